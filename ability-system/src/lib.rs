@@ -1,0 +1,1 @@
+//! Attributes, effects, abilities, cues, health and stamina for games.

@@ -1,0 +1,1 @@
+//! The question of how much fits, and the providers that answer it.

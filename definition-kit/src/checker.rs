@@ -1,0 +1,243 @@
+//! Collects the problems of a compilation.
+
+use std::collections::HashSet;
+
+use gameplay_tags::{BadTag, NameMap, Tag, TagQuery, TagQueryDef, TagSet};
+
+use crate::{KeyPath, Problem, Problems, Segment, Severity, Vocabulary, nearest};
+
+/// Finding the nearest name looks at every name, so only this many problems get one.
+const MOST_SUGGESTIONS: usize = 200;
+
+/// Follows a compilation through the definitions and notes each problem where it is, so that all
+/// of them are reported at once.
+#[derive(Debug)]
+pub struct Checker {
+    vocabulary: Vocabulary,
+    path: KeyPath,
+    problems: Vec<Problem>,
+    missing_code: Severity,
+    /// Judged at the end, when every declaration is known.
+    tag_uses: Vec<(Tag, KeyPath)>,
+    allowed_tags: Vec<Tag>,
+    tags_are_declared: bool,
+}
+
+impl Checker {
+    /// A checker for definitions that take their ids from `vocabulary`.
+    pub fn new(vocabulary: &Vocabulary) -> Self {
+        Self {
+            vocabulary: vocabulary.clone(),
+            path: KeyPath::default(),
+            problems: Vec::new(),
+            missing_code: Severity::Error,
+            tag_uses: Vec::new(),
+            allowed_tags: Vec::new(),
+            tags_are_declared: false,
+        }
+    }
+
+    /// The name tables.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.vocabulary
+    }
+
+    /// Makes a name of a game's code that is not registered a warning, for tools that run without
+    /// the game.
+    pub fn tolerate_missing_code(&mut self) {
+        self.missing_code = Severity::Warning;
+    }
+
+    /// Runs `check` one key or index further in.
+    pub fn at<R>(&mut self, segment: impl Into<Segment>, check: impl FnOnce(&mut Self) -> R) -> R {
+        self.path.0.push(segment.into());
+        let result = check(self);
+        self.path.0.pop();
+        result
+    }
+
+    /// Runs `check` in the definition `name` of a `table`.
+    pub fn within<R>(&mut self, table: &str, name: &str, check: impl FnOnce(&mut Self) -> R) -> R {
+        self.at(table, |checker| checker.at(name, check))
+    }
+
+    /// Compiles each entry of the list under `key`, leaving out those that fail.
+    pub fn each<'a, T, R>(
+        &mut self,
+        key: &str,
+        list: &'a [T],
+        mut check: impl FnMut(&mut Self, &'a T) -> Option<R>,
+    ) -> Vec<R> {
+        if list.is_empty() {
+            return Vec::new();
+        }
+        self.at(key, |checker| {
+            let entries = list.iter().enumerate();
+            entries.filter_map(|(index, entry)| checker.at(index, |c| check(c, entry))).collect()
+        })
+    }
+
+    /// Notes an error here.
+    pub fn error(&mut self, message: impl Into<String>) -> &mut Problem {
+        self.note(Severity::Error, message.into())
+    }
+
+    /// Notes an error at a key of this place.
+    pub fn error_at(&mut self, key: &str, message: impl Into<String>) -> &mut Problem {
+        let problem = self.error(message);
+        problem.path.0.push(key.into());
+        problem
+    }
+
+    /// Notes a warning here.
+    pub fn warn(&mut self, message: impl Into<String>) -> &mut Problem {
+        self.note(Severity::Warning, message.into())
+    }
+
+    fn note(&mut self, severity: Severity, message: String) -> &mut Problem {
+        self.problems.push_mut(Problem { severity, path: self.path.clone(), message, help: None })
+    }
+
+    /// Notes that there is no `kind` of this `name`, with the nearest of `known`.
+    pub fn unknown<'a>(
+        &mut self,
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) {
+        self.suggest(Severity::Error, format!("there is no {kind} `{name}`"), name, known);
+    }
+
+    fn suggest<'a>(
+        &mut self,
+        severity: Severity,
+        message: String,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) {
+        let nearest = (self.problems.len() < MOST_SUGGESTIONS).then(|| nearest(name, known));
+        self.note(severity, message).help =
+            nearest.flatten().map(|nearest| format!("did you mean `{nearest}`?"));
+    }
+
+    /// The game's code that is registered under `name`.
+    pub fn code<'a, T>(&mut self, kind: &str, name: &str, code: &'a NameMap<T>) -> Option<&'a T> {
+        let found = code.get(name);
+        if found.is_none() {
+            let message = format!("the game has registered no {kind} `{name}`");
+            self.suggest(self.missing_code, message, name, code.iter().map(|(name, _)| name));
+        }
+        found
+    }
+
+    /// A number that must be finite; 0 in place of any other.
+    pub fn finite(&mut self, key: &str, value: f64) -> f64 {
+        if value.is_finite() {
+            return value;
+        }
+        self.error_at(key, format!("`{key}` is {value}, and must be a finite number"));
+        0.0
+    }
+
+    /// A tag that the definitions use here.
+    pub fn tag(&mut self, name: &str) -> Option<Tag> {
+        self.use_tag(self.vocabulary.tags().intern(name))
+    }
+
+    fn use_tag(&mut self, tag: Result<Tag, BadTag>) -> Option<Tag> {
+        match &tag {
+            Ok(tag) => self.tag_uses.push((*tag, self.path.clone())),
+            Err(error) => _ = self.error(error.to_string()),
+        }
+        tag.ok()
+    }
+
+    /// The list of tags under `key`, without repeats.
+    pub fn tags(&mut self, key: &str, names: &[String]) -> Vec<Tag> {
+        let mut seen = HashSet::new();
+        self.each(key, names, |checker, name| checker.tag(name).filter(|&tag| seen.insert(tag)))
+    }
+
+    /// The list of tags under `key`, as a set.
+    pub fn tag_set(&mut self, key: &str, names: &[String]) -> TagSet {
+        let tags = self.tags(key, names);
+        TagSet::of(self.vocabulary.tags(), tags)
+    }
+
+    /// The query under `key`.
+    pub fn query(&mut self, key: &str, query: &TagQueryDef) -> TagQuery {
+        let table = self.vocabulary.tags().clone();
+        query.compile_with(&table, |inner, _, tag| {
+            let depth = self.path.0.len();
+            self.path.0.push(key.into());
+            self.path.0.extend(inner.iter().flat_map(|&(list, at)| [list.into(), at.into()]));
+            self.use_tag(tag);
+            self.path.0.truncate(depth);
+        })
+    }
+
+    /// Declares a tag. Once any is declared, using one that is not is an error.
+    pub fn declare_tag(&mut self, name: &str) {
+        self.tags_are_declared = true;
+        self.builtin_tag(name);
+    }
+
+    /// A tag that needs no declaration.
+    pub fn builtin_tag(&mut self, name: &str) -> Option<Tag> {
+        let tag = self.vocabulary.tags().intern(name);
+        let tag = tag.map_err(|error| _ = self.error(error.to_string())).ok();
+        self.allowed_tags.extend(tag);
+        tag
+    }
+
+    /// Whether a tag has been declared so far.
+    pub fn is_declared(&self, name: &str) -> bool {
+        self.vocabulary.tags().get(name).is_some_and(|tag| self.allowed_tags.contains(&tag))
+    }
+
+    /// Ends the compilation, with its warnings or else with all its problems.
+    pub fn finish(mut self) -> Result<Vec<Problem>, Problems> {
+        if self.tags_are_declared {
+            self.check_tag_uses();
+        }
+        let failed = self.problems.iter().any(|problem| problem.severity == Severity::Error);
+        if failed { Err(Problems(self.problems)) } else { Ok(self.problems) }
+    }
+
+    fn check_tag_uses(&mut self) {
+        let table = self.vocabulary.tags().clone();
+        let allowed: Vec<Tag> = self.allowed_tags.iter().flat_map(|&t| table.lineage(t)).collect();
+        let lookup: HashSet<Tag> = allowed.iter().copied().collect();
+        for (tag, path) in std::mem::take(&mut self.tag_uses) {
+            if !lookup.contains(&tag) {
+                let name = table.name(tag);
+                self.path = path;
+                let message = format!("the tag `{name}` is not declared");
+                self.suggest(
+                    Severity::Error,
+                    message,
+                    name,
+                    allowed.iter().map(|&t| table.name(t)),
+                );
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn once_tags_are_declared_only_they_and_their_parents_may_be_used() {
+        let mut checker = Checker::new(&Vocabulary::new());
+        let query = TagQueryDef::new().none(["State", "State.Stuned"]);
+        checker.within("effects", "daze", |checker| checker.query("active_if", &query));
+        checker.declare_tag("State.Stunned");
+        assert_eq!(
+            checker.finish().unwrap_err().to_string(),
+            "effects.daze.active_if.none[1]: the tag `State.Stuned` is not declared \
+             (did you mean `State.Stunned`?)"
+        );
+    }
+}

@@ -1,0 +1,200 @@
+//! Compiled definitions, found by name or by id.
+
+use std::fmt;
+
+use gameplay_tags::{Key, NameId, NameMap, Names};
+
+use crate::{Checker, Vocabulary};
+
+/// A name that nothing has, or an id whose definition is gone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownName(Box<Unknown>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Unknown {
+    kind: &'static str,
+    name: String,
+    nearest: Option<String>,
+}
+
+impl UnknownName {
+    /// There is no `kind` of this `name` among `known`.
+    pub fn new<'a>(
+        kind: &'static str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let nearest = nearest(name, known).map(String::from);
+        Self(Box::new(Unknown { kind, name: name.into(), nearest }))
+    }
+
+    /// The name that was asked for.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+}
+
+impl fmt::Display for UnknownName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "there is no {} `{}`", self.0.kind, self.0.name)?;
+        self.0.nearest.iter().try_for_each(|nearest| write!(f, "; did you mean `{nearest}`?"))
+    }
+}
+
+impl std::error::Error for UnknownName {}
+
+/// The known name most like `name`, if any is near enough to have been meant.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST: usize = 200;
+    if name.len() > LONGEST {
+        return None;
+    }
+    let name = name.to_lowercase();
+    let near_enough = name.chars().count().div_ceil(2).max(1);
+    let distances = known.into_iter().filter(|known| known.len() <= LONGEST).map(|known| {
+        let lower = known.to_lowercase();
+        let is_part = name.len() >= 3 && lower.contains(&name);
+        let distance = strsim::osa_distance(&name, &lower);
+        (if is_part { distance.min(near_enough) } else { distance }, known)
+    });
+    let (distance, known) = distances.min_by_key(|&(distance, _)| distance)?;
+    (distance <= near_enough).then_some(known)
+}
+
+/// The definitions of one kind.
+///
+/// Names are declared first, so that definitions can refer to each other in any order. Ids come
+/// from the [`Vocabulary`], so there may be ids with no definition here.
+#[derive(Debug)]
+pub struct Definitions<I: NameId, T> {
+    names: Names<I>,
+    by_name: NameMap<I>,
+    order: Vec<I>,
+    by_id: Vec<Option<T>>,
+}
+
+impl<I: NameId, T> Definitions<I, T> {
+    /// No definitions yet.
+    pub fn new(vocabulary: &Vocabulary) -> Self {
+        let names = vocabulary.names();
+        Self { names, by_name: NameMap::new(), order: Vec::new(), by_id: Vec::new() }
+    }
+
+    /// Claims a name. One that is blank or taken is an error at the checker's place.
+    pub fn declare(&mut self, checker: &mut Checker, name: &str) -> Option<I> {
+        if name.trim().is_empty() {
+            checker.error(format!("this {} has no name", I::KIND));
+            return None;
+        }
+        if let Some(&first) = self.by_name.get(name) {
+            let first = self.names.name(first);
+            let problem = checker.error(format!("the {} `{name}` is defined twice", I::KIND));
+            if first != name {
+                problem.advise(format!("names ignore letter case, so it is the same as `{first}`"));
+            }
+            return None;
+        }
+        let id = self.names.intern(name);
+        self.by_name.insert(name, id);
+        self.order.push(id);
+        Some(id)
+    }
+
+    /// Lets a further name find a declared id.
+    pub fn alias(&mut self, name: &str, id: I) {
+        self.by_name.insert(name, id);
+    }
+
+    /// Gives a declared id its definition.
+    pub fn define(&mut self, id: I, definition: T) {
+        if self.by_id.len() <= id.index() {
+            self.by_id.resize_with(id.index() + 1, || None);
+        }
+        self.by_id[id.index()] = Some(definition);
+    }
+
+    /// The id of a declared name. Any other is an error at the checker's place.
+    pub fn refer(&self, checker: &mut Checker, name: &str) -> Option<I> {
+        let id = self.by_name.get(name).copied();
+        if id.is_none() {
+            checker.unknown(I::KIND, name, self.known());
+        }
+        id
+    }
+
+    /// The definition of an id.
+    #[inline]
+    pub fn get(&self, id: I) -> Option<&T> {
+        self.by_id.get(id.index())?.as_ref()
+    }
+
+    /// The definition of an id, while compiling.
+    pub fn get_mut(&mut self, id: I) -> Option<&mut T> {
+        self.by_id.get_mut(id.index())?.as_mut()
+    }
+
+    /// The id of a declared name. An id is passed through unchecked.
+    #[inline]
+    pub fn id(&self, key: impl Key<I>) -> Option<I> {
+        key.id_or_name().map_or_else(|name| self.by_name.get(name).copied(), Some)
+    }
+
+    /// The id and definition of a name or an id.
+    #[inline]
+    pub fn find(&self, key: impl Key<I>) -> Result<(I, &T), UnknownName> {
+        let key = key.id_or_name();
+        let id = key.map_or_else(|name| self.by_name.get(name).copied(), Some);
+        id.and_then(|id| Some((id, self.get(id)?))).ok_or_else(|| self.unknown(key))
+    }
+
+    #[cold]
+    fn unknown(&self, key: Result<I, &str>) -> UnknownName {
+        UnknownName::new(I::KIND, key.map_or_else(|name| name, |id| self.name(id)), self.known())
+    }
+
+    fn known(&self) -> impl Iterator<Item = &str> {
+        self.by_name.iter().map(|(name, _)| name)
+    }
+
+    /// The name of an id, even one with no definition here.
+    pub fn name(&self, id: I) -> &str {
+        self.names.name(id)
+    }
+
+    /// The table that the ids come from.
+    pub fn names(&self) -> &Names<I> {
+        &self.names
+    }
+
+    /// Every definition, in the order of declaration.
+    pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
+        self.order.iter().filter_map(|&id| Some((id, self.get(id)?)))
+    }
+}
+
+/// For ids that compiled definitions hold of each other.
+///
+/// # Panics
+///
+/// If the id has no definition. Use [`get`](Definitions::get) for an id from outside.
+impl<I: NameId, T> std::ops::Index<I> for Definitions<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        self.get(id).expect("compiled definitions refer only to each other")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_near_name_is_suggested() {
+        let known = ["fireball", "blink", "IncomingDamage"];
+        assert_eq!(nearest("Firebell", known), Some("fireball"));
+        assert_eq!(nearest("damage", known), Some("IncomingDamage"));
+        assert_eq!(nearest("teleport", known), None);
+    }
+}

@@ -1,0 +1,25 @@
+//! What Panoply's catalogs share, so that items and effects are defined, checked and extended in
+//! one way without knowing of each other.
+//!
+//! - A [`Vocabulary`] gives names their ids, and [`Definitions`] holds what they name.
+//! - A [`Checker`] collects every [`Problem`] of a compilation, each with its [`KeyPath`].
+//! - [`Fragments`] and [`Data`] carry a game's own types, on definitions and in saved state.
+//! - An [`EventQueue`] keeps events until the game drains them.
+
+mod checker;
+mod data;
+mod definitions;
+mod fragments;
+mod problem;
+mod queue;
+mod visibility;
+mod vocabulary;
+
+pub use checker::Checker;
+pub use data::{Data, DataError};
+pub use definitions::{Definitions, UnknownName, nearest};
+pub use fragments::Fragments;
+pub use problem::{KeyPath, Problem, Problems, Segment, Severity};
+pub use queue::EventQueue;
+pub use visibility::Visibility;
+pub use vocabulary::{ValueName, Vocabulary};

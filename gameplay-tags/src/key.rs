@@ -1,0 +1,72 @@
+//! Arguments that may be a name or, as the fast path, its id.
+
+use crate::{NameId, Names};
+
+mod sealed {
+    pub trait Sealed<I> {}
+}
+
+/// A name, or the id that it resolves to.
+pub trait Key<I: NameId>: sealed::Sealed<I> {
+    /// The id, or else the name that still has to be looked up.
+    fn id_or_name(&self) -> Result<I, &str>;
+
+    /// This key as an owned value.
+    #[inline]
+    fn to_ref(&self) -> Ref<I> {
+        self.id_or_name().map_or_else(|name| Ref(Err(name.into())), |id| Ref(Ok(id)))
+    }
+
+    /// The id, if the table has met the name.
+    #[inline]
+    fn find_in(&self, names: &Names<I>) -> Option<I> {
+        self.id_or_name().map_or_else(|name| names.get(name), Some)
+    }
+
+    /// The id; a new name is added to the table.
+    #[inline]
+    fn intern_in(&self, names: &Names<I>) -> I {
+        self.id_or_name().unwrap_or_else(|name| names.intern(name))
+    }
+}
+
+/// An owned [`Key`], as requests keep it until they run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ref<I>(Result<I, Box<str>>);
+
+impl<I: NameId> sealed::Sealed<I> for I {}
+impl<I: NameId> Key<I> for I {
+    #[inline]
+    fn id_or_name(&self) -> Result<I, &str> {
+        Ok(*self)
+    }
+}
+
+macro_rules! keys {
+    ($this:ident => $body:expr; $($ty:ty),+) => {$(
+        impl<I: NameId> sealed::Sealed<I> for $ty {}
+        impl<I: NameId> Key<I> for $ty {
+            #[inline]
+            fn id_or_name(&self) -> Result<I, &str> {
+                let $this = self;
+                $body
+            }
+        }
+    )+};
+}
+
+keys!(name => Err(name); &str, String);
+keys!(owned => owned.0.as_ref().copied().map_err(|name| &**name); Ref<I>);
+
+impl<I: NameId> Ref<I> {
+    /// This key without giving it away.
+    #[inline]
+    pub fn key(&self) -> impl Key<I> + Copy + '_ {
+        Lent(self.id_or_name())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Lent<'a, I>(Result<I, &'a str>);
+
+keys!(lent => lent.0; Lent<'_, I>);

@@ -1,0 +1,35 @@
+//! Hierarchical gameplay tags: dotted names such as `State.Burning.Badly`.
+//!
+//! Holding `A.B` matches `A`; holding `A` does not match `A.B`. Names ignore letter case and keep
+//! the spelling that they were first met with.
+//!
+//! ```
+//! use gameplay_tags::{TagQueryDef, TagSet, TagTable};
+//!
+//! let table = TagTable::new();
+//! let held = TagSet::of(&table, [table.intern("State.Burning.Badly")?]);
+//!
+//! let on_fire = TagQueryDef::new().any(["state.burning"]).none(["State.Wet"]);
+//! assert!(on_fire.compile(&table)?.matches(&held));
+//! # Ok::<(), gameplay_tags::BadTag>(())
+//! ```
+//!
+//! Only interning touches text. A [`Tag`] is four bytes, and a [`TagSet`] already holds the
+//! parents of its tags, so a match is a search among a few integers.
+
+mod counts;
+mod key;
+mod name;
+mod query;
+mod set;
+mod table;
+
+pub use counts::TagCounts;
+pub use key::{Key, Ref};
+pub use name::{NameId, NameMap, Names, same_name};
+pub use query::{HasTags, TagQuery, TagQueryDef, TagTerm};
+pub use set::TagSet;
+pub use table::{BadTag, Tag, TagTable};
+
+/// How deep a tag or a query may nest.
+pub const MAX_DEPTH: usize = 32;

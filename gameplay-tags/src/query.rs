@@ -1,0 +1,212 @@
+//! Conditions over tags.
+
+use serde::{Deserialize, Deserializer};
+use serde_untagged::UntaggedEnumVisitor;
+
+use crate::{BadTag, MAX_DEPTH, Tag, TagTable};
+
+/// Anything that a [`TagQuery`] can be asked of.
+pub trait HasTags {
+    /// Whether it holds this tag or one of its children.
+    fn has_tag(&self, tag: Tag) -> bool;
+}
+
+/// A pair holds the tags of both.
+impl<A: HasTags, B: HasTags> HasTags for (&A, &B) {
+    fn has_tag(&self, tag: Tag) -> bool {
+        self.0.has_tag(tag) || self.1.has_tag(tag)
+    }
+}
+
+/// A query as it is written: `all`, `any` and `none` lists. An empty list asks nothing.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a tag query: a table of `all`, `any` or `none`")]
+pub struct TagQueryDef {
+    all: Vec<TagTerm>,
+    any: Vec<TagTerm>,
+    none: Vec<TagTerm>,
+}
+
+/// An entry in a list of a [`TagQueryDef`]: a tag's name, or a further query.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TagTerm(Term<String, TagQueryDef>);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Term<T, Q> {
+    Tag(T),
+    Query(Box<Q>),
+}
+
+impl From<&str> for TagTerm {
+    fn from(name: &str) -> Self {
+        Self(Term::Tag(name.into()))
+    }
+}
+
+impl From<TagQueryDef> for TagTerm {
+    fn from(query: TagQueryDef) -> Self {
+        Self(Term::Query(Box::new(query)))
+    }
+}
+
+impl<'de> Deserialize<'de> for TagTerm {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        UntaggedEnumVisitor::new()
+            .expecting("a tag or a further query")
+            .string(|name| Ok(name.into()))
+            .map(|map| map.deserialize::<TagQueryDef>().map(Self::from))
+            .deserialize(deserializer)
+    }
+}
+
+impl TagQueryDef {
+    /// The query that asks nothing, and so always holds.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Each of these must match.
+    pub fn all(mut self, terms: impl IntoIterator<Item: Into<TagTerm>>) -> Self {
+        self.all.extend(terms.into_iter().map(Into::into));
+        self
+    }
+
+    /// At least one of these must match.
+    pub fn any(mut self, terms: impl IntoIterator<Item: Into<TagTerm>>) -> Self {
+        self.any.extend(terms.into_iter().map(Into::into));
+        self
+    }
+
+    /// None of these may match.
+    pub fn none(mut self, terms: impl IntoIterator<Item: Into<TagTerm>>) -> Self {
+        self.none.extend(terms.into_iter().map(Into::into));
+        self
+    }
+
+    /// Resolves the names.
+    pub fn compile(&self, table: &TagTable) -> Result<TagQuery, BadTag> {
+        let mut first_error = None;
+        let query = self.compile_with(table, |_, _, tag| {
+            if let Err(error) = tag {
+                first_error.get_or_insert(error);
+            }
+        });
+        first_error.map_or(Ok(query), Err)
+    }
+
+    /// Resolves the names, leaving out bad ones. `visit` hears of each, with the lists and
+    /// positions that lead to it.
+    pub fn compile_with(
+        &self,
+        table: &TagTable,
+        mut visit: impl FnMut(&[(&'static str, usize)], &str, Result<Tag, BadTag>),
+    ) -> TagQuery {
+        self.compile_at(table, &mut Vec::new(), &mut visit)
+    }
+
+    fn compile_at(
+        &self,
+        table: &TagTable,
+        path: &mut Vec<(&'static str, usize)>,
+        visit: &mut impl FnMut(&[(&'static str, usize)], &str, Result<Tag, BadTag>),
+    ) -> TagQuery {
+        let mut list = |key, terms: &[TagTerm]| {
+            let mut compiled = Vec::new();
+            for (index, term) in terms.iter().enumerate() {
+                path.push((key, index));
+                match &term.0 {
+                    Term::Tag(name) => {
+                        let tag = table.intern(name.as_str());
+                        compiled.extend(tag.iter().copied().map(Term::Tag));
+                        visit(path, name, tag);
+                    }
+                    Term::Query(_) if path.len() >= MAX_DEPTH => {
+                        visit(path, "", Err(BadTag::new("{…}", "queries nest at most 32 deep")));
+                    }
+                    Term::Query(inner) => {
+                        compiled.push(Term::Query(Box::new(inner.compile_at(table, path, visit))));
+                    }
+                }
+                path.pop();
+            }
+            compiled.into_boxed_slice()
+        };
+        TagQuery {
+            all: list("all", &self.all),
+            any: list("any", &self.any),
+            none: list("none", &self.none),
+        }
+    }
+}
+
+/// A [`TagQueryDef`] with its names resolved. The default asks nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TagQuery {
+    all: Box<[Term<Tag, TagQuery>]>,
+    any: Box<[Term<Tag, TagQuery>]>,
+    none: Box<[Term<Tag, TagQuery>]>,
+}
+
+impl TagQuery {
+    /// Whether the query holds for these tags.
+    #[inline]
+    pub fn matches(&self, tags: &impl HasTags) -> bool {
+        let holds = |term: &Term<Tag, TagQuery>| match term {
+            Term::Tag(tag) => tags.has_tag(*tag),
+            Term::Query(query) => query.matches(tags),
+        };
+        self.all.iter().all(holds)
+            && (self.any.is_empty() || self.any.iter().any(holds))
+            && !self.none.iter().any(holds)
+    }
+
+    /// Whether all three lists are empty.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty() && self.any.is_empty() && self.none.is_empty()
+    }
+
+    /// Every tag that the query names, at any depth.
+    pub fn tags(&self) -> Vec<Tag> {
+        let terms = self.all.iter().chain(&self.any).chain(&self.none);
+        terms
+            .flat_map(|term| match term {
+                Term::Tag(tag) => vec![*tag],
+                Term::Query(query) => query.tags(),
+            })
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::TagSet;
+
+    #[test]
+    fn lists_combine_and_nest() {
+        let table = TagTable::new();
+        let query = TagQueryDef::new()
+            .all(["Body"])
+            .any([TagTerm::from("Wet"), TagQueryDef::new().all(["Cold", "Night"]).into()])
+            .none(["Dead"])
+            .compile(&table)
+            .unwrap();
+        let holds = |names: &[&str]| {
+            query.matches(&TagSet::of(&table, names.iter().map(|&n| table.intern(n).unwrap())))
+        };
+        assert!(holds(&["Body.Soft", "Wet"]));
+        assert!(holds(&["Body", "Cold", "Night"]));
+        assert!(!holds(&["Body", "Cold"]));
+        assert!(!holds(&["Body", "Wet", "Dead.Long"]));
+        assert!(TagQuery::default().matches(&TagSet::new()));
+    }
+
+    #[test]
+    fn a_query_nests_32_deep_and_no_deeper() {
+        let nested =
+            |depth| (1..depth).fold(TagQueryDef::new(), |q, _| TagQueryDef::new().all([q]));
+        assert!(nested(32).compile(&TagTable::new()).is_ok());
+        assert!(nested(33).compile(&TagTable::new()).is_err());
+    }
+}

@@ -1,0 +1,99 @@
+//! Sets of tags.
+
+use smallvec::SmallVec;
+
+use crate::{HasTags, Tag, TagTable};
+
+/// Some tags, kept together with their parents so that a match needs no table.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TagSet {
+    /// The tags as given, sorted, and then the parents that they imply, sorted.
+    tags: SmallVec<[Tag; 6]>,
+    given: u32,
+}
+
+impl TagSet {
+    /// The set with no tags.
+    pub const fn new() -> Self {
+        Self { tags: SmallVec::new_const(), given: 0 }
+    }
+
+    /// The set of these tags.
+    pub fn of(table: &TagTable, tags: impl IntoIterator<Item = Tag>) -> Self {
+        let mut tags: SmallVec<[Tag; 6]> = tags.into_iter().collect();
+        tags.sort_unstable();
+        tags.dedup();
+        let mut implied: SmallVec<[Tag; 16]> = (tags.iter())
+            .flat_map(|&tag| table.lineage(tag).skip(1))
+            .filter(|parent| tags.binary_search(parent).is_err())
+            .collect();
+        implied.sort_unstable();
+        implied.dedup();
+        let given = tags.len() as u32;
+        tags.extend(implied);
+        Self { tags, given }
+    }
+
+    /// Both lists must be sorted, and the second hold just the parents that the first lacks.
+    pub(crate) fn from_parts(
+        given: impl Iterator<Item = Tag>,
+        implied: impl Iterator<Item = Tag>,
+    ) -> Self {
+        let mut tags: SmallVec<[Tag; 6]> = given.collect();
+        let given = tags.len() as u32;
+        tags.extend(implied);
+        Self { tags, given }
+    }
+
+    /// Whether the set holds this tag or one of its children.
+    #[inline]
+    pub fn has(&self, tag: Tag) -> bool {
+        self.tags.contains(&tag)
+    }
+
+    /// Whether the set [has](Self::has) any of these.
+    #[inline]
+    pub fn has_any(&self, tags: &[Tag]) -> bool {
+        tags.iter().any(|&tag| self.has(tag))
+    }
+
+    /// Whether there are no tags.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.tags.is_empty()
+    }
+
+    /// The tags as given, without their parents, in the order of their ids.
+    pub fn iter(&self) -> impl Iterator<Item = Tag> + '_ {
+        self.tags[..self.given as usize].iter().copied()
+    }
+
+    /// The names of the tags as given, sorted: the same in every run.
+    pub fn names<'t>(&self, table: &'t TagTable) -> Vec<&'t str> {
+        let mut names: Vec<_> = self.iter().map(|tag| table.name(tag)).collect();
+        names.sort_unstable();
+        names
+    }
+}
+
+impl HasTags for TagSet {
+    #[inline]
+    fn has_tag(&self, tag: Tag) -> bool {
+        self.has(tag)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sets_are_equal_in_any_order_but_a_given_parent_counts() {
+        let table = TagTable::new();
+        let [a, ab, c] = ["A", "A.B", "C"].map(|name| table.intern(name).unwrap());
+        assert_eq!(TagSet::of(&table, [ab, c, ab]), TagSet::of(&table, [c, ab]));
+        assert_ne!(TagSet::of(&table, [ab]), TagSet::of(&table, [a, ab]));
+        assert!(TagSet::of(&table, [ab]).has(a));
+        assert_eq!(TagSet::of(&table, [c, ab]).names(&table), ["A.B", "C"]);
+    }
+}

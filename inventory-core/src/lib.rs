@@ -1,0 +1,1 @@
+//! Items, containers, slots and all-or-nothing transactions for games.

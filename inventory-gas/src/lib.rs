@@ -1,0 +1,1 @@
+//! Items that grant effects, abilities and attribute sets while they sit somewhere.

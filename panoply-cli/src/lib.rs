@@ -1,0 +1,1 @@
+//! The panoply command, and a scenario runner for games' own tests.
