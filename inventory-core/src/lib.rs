@@ -1,1 +1,96 @@
 //! Items, containers, slots and all-or-nothing transactions for games.
+//!
+//! Definitions are compiled once into an [`InventoryCatalog`]. One [`Inventory`] holds the
+//! containers of every owner, so a trade is an ordinary [`Transaction`]: all of it happens, or none.
+//!
+//! ```
+//! use inventory_core::*;
+//!
+//! let catalog = InventoryCatalogBuilder::new()
+//!     .item("helm", ItemDef::new().tags(["Item.Helm"]).weight(2.5))
+//!     .layout("backpack", LayoutDef::new("Container.Bag", 20).max_weight(50))
+//!     .layout(
+//!         "paperdoll",
+//!         LayoutDef::tagged("Container.Equipment", [SlotDef::new("Slot.Head")]).state("Equipped"),
+//!     )
+//!     .build()?;
+//!
+//! let mut inventory = Inventory::new(catalog);
+//! let hero = OwnerId::new(1);
+//! let bag = inventory.add_container(hero, "bag", "backpack", Context::EMPTY)?;
+//! let worn = inventory.add_container(hero, "worn", "paperdoll", Context::EMPTY)?;
+//!
+//! let helm = inventory.commit(&Transaction::new().give(bag, "helm"))?.item(0).unwrap();
+//! inventory.commit(&Transaction::new().equip(helm, worn))?;
+//! assert_eq!(inventory.query(hero).state("Equipped").units(), 1);
+//!
+//! let too_many = Transaction::new().give(bag, NewItem::new("helm").units(21));
+//! assert_eq!(inventory.commit(&too_many).unwrap_err().reason(), "no_room");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Costs
+//!
+//! | Call | Cost follows |
+//! |---|---|
+//! | move, equip, swap, split, merge, set, select | the tagged slots of the containers, never their other piles |
+//! | give, transfer, take | one integer comparison for each slot up to the last one in use |
+//! | a pile with contents | the same; its contents too if it goes deeper or to another owner |
+//! | a refusal | what the transaction had done until then |
+//! | a view, a weight, an [`Observer`] whose owner has not changed | nothing |
+//!
+//! With ids in place of names no text is touched, and once its buffers have grown a transaction
+//! that only moves piles allocates nothing. A container's memory follows the highest slot that it
+//! has used, not its capacity.
+
+mod catalog;
+mod commit;
+mod definition;
+mod event;
+mod extracted;
+mod goods;
+mod id;
+mod inventory;
+mod marks;
+mod observer;
+mod placement;
+mod query;
+mod rule;
+mod slots;
+mod state;
+mod store;
+mod transaction;
+mod view;
+mod weight;
+
+pub use capacity_registry::{
+    BindError, CapacityProvider, CapacityQuery, CapacityRegistry, CapacitySource, Context, Measure,
+};
+pub use definition_kit::{Data, Problems, UnknownName, ValueName, Visibility};
+pub use gameplay_tags::{Key, Tag, TagQueryDef, TagSet};
+
+pub use catalog::{InventoryCatalog, InventoryCatalogBuilder};
+pub use definition::{
+    CapacityDef, ItemDef, ItemDefinition, LayoutDef, LayoutDefinition, SlotDef, SlotDefinition,
+};
+pub use event::{Change, InventoryEvent, Location};
+pub use extracted::ExtractedItem;
+pub use id::{ContainerId, ContainerName, ItemId, ItemKind, LayoutId, OwnerId};
+pub use inventory::{AddContainerError, Inventory};
+pub use marks::Marks;
+pub use observer::{Observer, ObserverHandler};
+pub use placement::{FilterMiss, Placement, PlacementFilter};
+pub use query::ItemQuery;
+pub use rule::{ContainerRule, RuleQuery};
+pub use state::state_tag;
+pub use transaction::{
+    ContainerRef, ItemRef, NewItem, Operation, Place, Receipt, Refusal, SlotRef, Transaction,
+    TransactionError,
+};
+pub use view::{ContainerView, ItemView};
+
+/// The most slots that a container can have.
+pub const MAX_SLOTS: usize = 65_535;
+
+/// How many containers that items hold may lie one inside the other.
+pub const MAX_NESTING: usize = 16;

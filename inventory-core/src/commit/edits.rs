@@ -1,0 +1,76 @@
+//! Operations that move nothing: set state, tags, counter and instance object; select.
+
+use definition_kit::{Data, ValueName};
+use gameplay_tags::{BadTag, Key, Ref, Tag, TagSet};
+use smallvec::SmallVec;
+
+use super::journal::{Field, Step};
+use super::{Checked, Commit, Target};
+use crate::store::PileKey;
+use crate::{Change, InventoryEvent, Refusal, TransactionError};
+
+impl Commit<'_> {
+    pub(super) fn set_state(
+        &mut self,
+        pile: PileKey,
+        state: Option<&Ref<Tag>>,
+    ) -> Checked<PileKey> {
+        let state = state.map(|state| self.catalog.state_tag(state.key())).transpose();
+        let state = state.map_err(|error| self.bad_tag(pile, error))?;
+        if self.store.piles[pile].own_state != state {
+            self.edit(pile, Field::State(state), Change::State);
+        }
+        Ok(pile)
+    }
+
+    pub(super) fn set_tags(&mut self, pile: PileKey, tags: &[Ref<Tag>]) -> Checked<PileKey> {
+        let table = self.catalog.tags();
+        let tags: Result<SmallVec<[Tag; 8]>, _> =
+            tags.iter().map(|tag| table.intern(tag.key())).collect();
+        let tags = TagSet::of(table, tags.map_err(|error| self.bad_tag(pile, error))?);
+        if self.store.piles[pile].goods.tags != tags {
+            self.edit(pile, Field::Tags(tags), Change::Tags);
+        }
+        Ok(pile)
+    }
+
+    pub(super) fn set_counter(
+        &mut self,
+        pile: PileKey,
+        name: &Ref<ValueName>,
+        value: Option<i64>,
+    ) -> PileKey {
+        let name = name.intern_in(self.catalog.vocabulary().values());
+        if self.store.piles[pile].goods.counters.get(name) != value {
+            self.edit(pile, Field::Counter(name, value), Change::Counter(name));
+        }
+        pile
+    }
+
+    pub(super) fn set_instance(&mut self, pile: PileKey, instance: Option<&Data>) -> PileKey {
+        if self.store.piles[pile].goods.instance.as_ref() != instance {
+            self.edit(pile, Field::Instance(instance.cloned()), Change::Instance);
+        }
+        pile
+    }
+
+    pub(super) fn select(&mut self, Target { container: key, slot }: Target) -> Checked {
+        let selecting = &mut self.store.containers[key];
+        let (owner, container, capacity) = (selecting.owner, selecting.id, selecting.limits.slots);
+        if let Some(slot) = slot.filter(|&slot| slot >= capacity) {
+            let error = Refusal::NoSuchSlot.error().within(container);
+            return Err(error.at_slot(slot).limited_to(capacity as f64));
+        }
+        let before = std::mem::replace(&mut selecting.selected, slot);
+        if before != slot {
+            self.touch(key);
+            self.journal.steps.push(Step::Selected(key, before));
+            self.journal.events.push(InventoryEvent::Selected { owner, container, slot });
+        }
+        Ok(())
+    }
+
+    fn bad_tag(&self, pile: PileKey, error: BadTag) -> TransactionError {
+        self.refuse(Refusal::BadTag(Box::new(error)), pile)
+    }
+}

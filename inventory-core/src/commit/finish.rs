@@ -1,0 +1,193 @@
+//! The end of a transaction: judging its final state, and making it known.
+
+use super::journal::{Field, Step, Touched};
+use super::{Checked, Commit};
+use crate::definition::Limits;
+use crate::store::{Container, ContainerKey, Pile, PileKey};
+use crate::{ContainerId, InventoryEvent, OwnerId, Refusal, TransactionError};
+
+impl Commit<'_> {
+    /// Only what the transaction changed is judged, so a state that a content update has made
+    /// illegal does not refuse everything else.
+    pub(super) fn judge_final_state(&self) -> Checked {
+        for touched in &self.journal.touched {
+            let container = &self.store.containers[touched.container];
+            if container.weight > container.limits.weight.max(touched.weight)
+                && !self.store.is_retired(container)
+            {
+                return Err(self.too_heavy(touched.container));
+            }
+        }
+        for step in &self.journal.steps {
+            let &Step::Laid(key) = step else { continue };
+            let pile = &self.store.piles[key];
+            if self.store.containers[pile.spot.container].blockers > 0
+                && !pile.is_retired
+                && self.conflicts(pile.spot).next().is_some()
+            {
+                return Err(self.refuse(Refusal::SlotBlocked, key));
+            }
+        }
+        Ok(())
+    }
+
+    /// Blames the last pile that came or grew in the container, at any depth.
+    #[cold]
+    fn too_heavy(&self, key: ContainerKey) -> TransactionError {
+        let container = &self.store.containers[key];
+        let error = Refusal::TooHeavy.error().within(container.id);
+        let error = error.limited_to(container.limits.weight.to_f64());
+        let is_inside = |pile: &&Pile| {
+            let hosts = self.store.hosts(pile.spot.container).map(|host| &self.store.piles[host]);
+            !pile.is_retired && hosts.chain([*pile]).any(|pile| pile.spot.container == key)
+        };
+        let mut gains = self.journal.steps.iter().rev().filter_map(|step| match *step {
+            Step::Laid(pile) => Some(&self.store.piles[pile]),
+            Step::Edited(pile, Field::Units(before)) => {
+                Some(&self.store.piles[pile]).filter(|pile| pile.units > before)
+            }
+            _ => None,
+        });
+        match gains.find(is_inside) {
+            Some(pile) => error.about(Some(pile.id), pile.goods.kind),
+            None => error,
+        }
+    }
+
+    /// Raises the events, marks and versions of all steps, and forgets how to undo them.
+    pub(super) fn publish(&mut self) {
+        for event in self.journal.events.drain(..) {
+            self.events.push(event);
+        }
+        self.publish_touched();
+
+        let mut steps = std::mem::take(&mut self.journal.steps);
+        if self.marker.is_on {
+            steps.iter().for_each(|step| self.mark(step));
+        }
+        steps.iter().for_each(|step| self.follow_owner(step));
+        // Last, because earlier steps still refer to these piles.
+        for step in steps.drain(..) {
+            if let Step::Retired(pile) = step {
+                self.store.free(pile);
+            }
+        }
+        self.journal.steps = steps;
+    }
+
+    fn publish_touched(&mut self) {
+        let mut advanced = None;
+        for Touched { container: key, weight, overflow } in self.journal.touched.drain(..) {
+            self.store.containers[key].is_touched = false;
+            let container = &self.store.containers[key];
+            if container.weight != weight {
+                self.marker.container(container.id);
+            }
+            if container.overflow != overflow && !self.store.is_retired(container) {
+                self.events.push(overflow_changed(container));
+            }
+            if advanced.replace(container.owner) != Some(container.owner) {
+                self.store.advance_version(container.owner);
+            }
+        }
+    }
+
+    fn mark(&mut self, step: &Step) {
+        match *step {
+            Step::Created(pile) | Step::Retired(pile) => {
+                let pile = &self.store.piles[pile];
+                self.marker.item(pile.id);
+                if pile.contents.is_some() {
+                    self.marker.container(ContainerId::contents_of(pile.id));
+                }
+            }
+            Step::Laid(pile) | Step::Edited(pile, Field::State(_) | Field::Tags(_)) => {
+                self.mark_with_heirs(pile);
+            }
+            Step::Edited(pile, _) => self.marker.item(self.store.piles[pile].id),
+            Step::Selected(container, before) => {
+                for slot in before.into_iter().chain(self.store.containers[container].selected) {
+                    if let Some(pile) = self.store.containers[container].slots.get(slot) {
+                        self.mark_with_heirs(pile);
+                    }
+                }
+            }
+            Step::Rehomed(container, _) => {
+                self.marker.container(self.store.containers[container].id);
+                self.for_each_pile(container, |commit, pile| {
+                    commit.marker.item(commit.store.piles[pile].id);
+                });
+            }
+            Step::Lifted(..) => {}
+        }
+    }
+
+    /// Marks a pile, and those that inherit their placement from it.
+    fn mark_with_heirs(&mut self, key: PileKey) {
+        let pile = &self.store.piles[key];
+        self.marker.item(pile.id);
+        if let Some(contents) = pile.contents
+            && self.reader().container(contents).layout().is_some_and(|layout| layout.inherits())
+        {
+            self.for_each_pile(contents, Self::mark_with_heirs);
+        }
+    }
+
+    /// Keeps track of whose provided capacities a container has.
+    #[inline]
+    fn follow_owner(&mut self, step: &Step) {
+        match *step {
+            Step::Created(pile) | Step::Retired(pile) => {
+                if let Some(contents) = self.store.piles[pile].contents {
+                    self.store.relist(self.catalog, contents);
+                }
+            }
+            Step::Rehomed(container, _) => {
+                self.store.relist(self.catalog, container);
+                if self.store.containers[container].listed_with.is_some() {
+                    self.refresh_limits(container);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn refresh_capacities(mut self, owner: OwnerId) -> bool {
+        let mut has_changed = false;
+        let mut next = 0;
+        while let Some(&(_, key)) =
+            self.store.owners.get(&owner).and_then(|it| it.provided.get(next))
+        {
+            has_changed |= self.refresh_limits(key);
+            next += 1;
+        }
+        has_changed
+    }
+
+    /// Returns whether the answers are different.
+    fn refresh_limits(&mut self, key: ContainerKey) -> bool {
+        let limits = self.ask_limits(key);
+        let container = &mut self.store.containers[key];
+        if container.limits == limits {
+            return false;
+        }
+        let (overflow, owner) = (container.overflow, container.owner);
+        container.set_limits(limits);
+        if container.overflow != overflow {
+            self.events.push(overflow_changed(container));
+        }
+        self.store.advance_version(owner);
+        true
+    }
+
+    pub(super) fn ask_limits(&self, container: ContainerKey) -> Limits {
+        let container = self.reader().container(container);
+        let layout = container.layout();
+        layout.map_or(Limits::CLOSED, |layout| layout.ask_limits(container.owner(), self.context))
+    }
+}
+
+fn overflow_changed(container: &Container) -> InventoryEvent {
+    let Container { owner, id, overflow, .. } = *container;
+    InventoryEvent::OverflowChanged { owner, container: id, piles: overflow }
+}

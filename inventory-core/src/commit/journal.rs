@@ -1,0 +1,251 @@
+//! The steps that operations are made of, each with its undoing.
+
+use definition_kit::{Data, ValueName};
+use gameplay_tags::{Tag, TagSet};
+
+use super::Commit;
+use crate::definition::Limits;
+use crate::goods::Goods;
+use crate::store::{ContainerKey, PileKey, Spot};
+use crate::weight::Weight;
+use crate::{Change, ContainerId, InventoryEvent, ItemId, Location, OwnerId};
+
+/// What the running transaction has done. It is empty between transactions, but keeps its memory.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Journal {
+    pub(super) steps: Vec<Step>,
+    pub(super) touched: Vec<Touched>,
+    /// Held back until the transaction is sure.
+    pub(super) events: Vec<InventoryEvent>,
+    /// Scratch space for one operation.
+    pub(super) piles: Vec<PileKey>,
+}
+
+/// One change, with what was there before it.
+#[derive(Clone, Debug)]
+pub(super) enum Step {
+    /// A pile came to be, with its own container.
+    Created(PileKey),
+    /// A pile ceased to be, with its own container.
+    Retired(PileKey),
+    Lifted(PileKey, Spot),
+    Laid(PileKey),
+    Edited(PileKey, Field),
+    Selected(ContainerKey, Option<usize>),
+    Rehomed(ContainerKey, OwnerId),
+}
+
+/// A value for one field of a pile.
+#[derive(Clone, Debug)]
+pub(super) enum Field {
+    Units(u32),
+    State(Option<Tag>),
+    Tags(TagSet),
+    Counter(ValueName, Option<i64>),
+    Instance(Option<Data>),
+}
+
+/// A container in which something changed, as it was before.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Touched {
+    pub(super) container: ContainerKey,
+    pub(super) weight: Weight,
+    pub(super) overflow: usize,
+}
+
+/// A pile that lies nowhere, and has to be [laid](Commit::lay) before its operation ends.
+#[must_use]
+pub(super) struct Lifted {
+    pub(super) pile: PileKey,
+    from: Location,
+    weight: Weight,
+}
+
+impl Commit<'_> {
+    /// Notes that something in a container is about to change.
+    #[inline]
+    pub(super) fn touch(&mut self, key: ContainerKey) {
+        self.add_weight(key, Weight::ZERO);
+    }
+
+    /// Touches a container, and changes its weight and that of each one that bears it.
+    #[inline]
+    fn add_weight(&mut self, mut key: ContainerKey, change: Weight) {
+        loop {
+            let container = &mut self.store.containers[key];
+            if !container.is_touched {
+                container.is_touched = true;
+                let (weight, overflow) = (container.weight, container.overflow);
+                self.journal.touched.push(Touched { container: key, weight, overflow });
+            }
+            container.weight += change;
+            match self.store.bearer(&self.store.containers[key]) {
+                Some(bearer) if change != Weight::ZERO => key = bearer,
+                _ => return,
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn lift(&mut self, pile: PileKey) -> Lifted {
+        let lifted = &self.store.piles[pile];
+        let (spot, weight) = (lifted.spot, self.store.weight_of(lifted));
+        let from = self.store.location(spot);
+        self.add_weight(spot.container, -weight);
+        self.store.vacate(pile);
+        self.journal.steps.push(Step::Lifted(pile, spot));
+        Lifted { pile, from, weight }
+    }
+
+    /// Ends a move in a free slot.
+    #[inline]
+    pub(super) fn lay(&mut self, Lifted { pile, from, weight }: Lifted, spot: Spot) {
+        let moved = &mut self.store.piles[pile];
+        let (item, contents) = (moved.id, moved.contents);
+        if moved.own_state.is_some() && moved.spot.container != spot.container {
+            self.journal.steps.push(Step::Edited(pile, Field::State(moved.own_state.take())));
+        }
+        self.occupy(pile, spot, weight);
+        let to = self.store.location(spot);
+        self.journal.events.push(InventoryEvent::Moved { item, from, to });
+        if let Some(contents) = contents {
+            self.rehome(contents, to.owner());
+        }
+    }
+
+    #[inline]
+    fn occupy(&mut self, pile: PileKey, spot: Spot, weight: Weight) {
+        self.add_weight(spot.container, weight);
+        self.store.occupy(pile, spot);
+        self.journal.steps.push(Step::Laid(pile));
+    }
+
+    fn rehome(&mut self, container: ContainerKey, owner: OwnerId) {
+        let before = std::mem::replace(&mut self.store.containers[container].owner, owner);
+        if before == owner {
+            return;
+        }
+        self.journal.steps.push(Step::Rehomed(container, before));
+        self.for_each_pile(container, |commit, pile| {
+            if let Some(contents) = commit.store.piles[pile].contents {
+                commit.rehome(contents, owner);
+            }
+        });
+    }
+
+    /// Makes a pile with a new id in a free slot.
+    pub(super) fn create(&mut self, goods: Goods, units: u32, spot: Spot) -> PileKey {
+        let id = ItemId::new(self.store.last_id + 1);
+        let holds = self.catalog.items().get(goods.kind).and_then(|item| item.holds());
+        let pile = self.store.add_pile(self.catalog, id, goods, units);
+        if let Some(layout) = holds {
+            let owner = self.store.containers[spot.container].owner;
+            let contents = ContainerId::contents_of(id);
+            self.store.add_container(self.catalog, contents, owner, layout, Limits::CLOSED);
+        }
+        self.introduce(pile, spot);
+        pile
+    }
+
+    /// Lays a pile that the store has just made in a free slot.
+    pub(super) fn introduce(&mut self, pile: PileKey, spot: Spot) {
+        self.record_created(pile, spot);
+        self.occupy(pile, spot, self.store.weight_of(&self.store.piles[pile]));
+    }
+
+    fn record_created(&mut self, key: PileKey, spot: Spot) {
+        let (pile, at) = (&self.store.piles[key], self.store.location(spot));
+        let (item, kind, units) = (pile.id, pile.goods.kind, pile.units);
+        self.journal.steps.push(Step::Created(key));
+        self.journal.events.push(InventoryEvent::Added { item, kind, units, at });
+        if let Some(contents) = pile.contents {
+            let limits = self.ask_limits(contents);
+            self.store.containers[contents].set_limits(limits);
+            self.for_each_pile(contents, |commit, inner| {
+                commit.record_created(inner, commit.store.piles[inner].spot);
+            });
+        }
+    }
+
+    /// Removes a pile with its contents.
+    pub(super) fn remove(&mut self, pile: PileKey) {
+        let Lifted { pile, .. } = self.lift(pile);
+        self.retire(pile);
+    }
+
+    fn retire(&mut self, key: PileKey) {
+        self.store.piles[key].is_retired = true;
+        let pile = &self.store.piles[key];
+        let (item, kind, units) = (pile.id, pile.goods.kind, pile.units);
+        let from = self.store.location(pile.spot);
+        self.store.by_id.remove(&item);
+        self.journal.steps.push(Step::Retired(key));
+        self.journal.events.push(InventoryEvent::Removed { item, kind, units, from });
+        if let Some(contents) = pile.contents {
+            self.for_each_pile(contents, Self::retire);
+        }
+    }
+
+    /// Sets the units of a pile. With none it is gone.
+    pub(super) fn set_units(&mut self, key: PileKey, after: u32) {
+        let pile = &self.store.piles[key];
+        let before = pile.units;
+        if after == 0 {
+            self.remove(key);
+        } else if after != before {
+            let change = pile.unit_weight.times(after) - pile.unit_weight.times(before);
+            self.add_weight(pile.spot.container, change);
+            self.edit(key, Field::Units(after), Change::Units { before, after });
+        }
+    }
+
+    /// Gives a field of a pile another value.
+    pub(super) fn edit(&mut self, pile: PileKey, value: Field, change: Change) {
+        let (item, spot) = (self.store.piles[pile].id, self.store.piles[pile].spot);
+        self.touch(spot.container);
+        let before = self.replace(pile, value);
+        self.journal.steps.push(Step::Edited(pile, before));
+        let at = self.store.location(spot);
+        self.journal.events.push(InventoryEvent::Changed { item, at, change });
+    }
+
+    fn replace(&mut self, pile: PileKey, value: Field) -> Field {
+        use std::mem::replace;
+        let pile = &mut self.store.piles[pile];
+        match value {
+            Field::Units(units) => Field::Units(replace(&mut pile.units, units)),
+            Field::State(state) => Field::State(replace(&mut pile.own_state, state)),
+            Field::Tags(tags) => Field::Tags(replace(&mut pile.goods.tags, tags)),
+            Field::Counter(name, value) => {
+                Field::Counter(name, pile.goods.counters.set(name, value))
+            }
+            Field::Instance(data) => Field::Instance(replace(&mut pile.goods.instance, data)),
+        }
+    }
+
+    /// Undoes every step, newest first.
+    pub(super) fn roll_back(&mut self) {
+        self.journal.events.clear();
+        for Touched { container, weight, .. } in self.journal.touched.drain(..) {
+            let container = &mut self.store.containers[container];
+            (container.weight, container.is_touched) = (weight, false);
+        }
+        while let Some(step) = self.journal.steps.pop() {
+            match step {
+                Step::Created(pile) => {
+                    self.store.by_id.remove(&self.store.piles[pile].id);
+                    self.store.free(pile);
+                }
+                Step::Retired(pile) => {
+                    self.store.piles[pile].is_retired = false;
+                    self.store.by_id.insert(self.store.piles[pile].id, pile);
+                }
+                Step::Lifted(pile, spot) => self.store.occupy(pile, spot),
+                Step::Laid(pile) => self.store.vacate(pile),
+                Step::Edited(pile, before) => _ = self.replace(pile, before),
+                Step::Selected(container, slot) => self.store.containers[container].selected = slot,
+                Step::Rehomed(container, owner) => self.store.containers[container].owner = owner,
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Items and layouts, as they are written (`…Def`) and as they are compiled (`…Definition`).
+
+mod capacity;
+mod item;
+mod layout;
+mod slot;
+
+pub use capacity::CapacityDef;
+pub use item::{ItemDef, ItemDefinition};
+pub use layout::{LayoutDef, LayoutDefinition};
+pub use slot::{SlotDef, SlotDefinition};
+
+pub(crate) use capacity::Limits;
+pub(crate) use layout::GameCode;
+
+use definition_kit::Checker;
+
+/// The `max_stack` of an item or a slot; 1 in place of one that is out of range.
+fn max_stack(checker: &mut Checker, written: i64) -> u32 {
+    u32::try_from(written).ok().filter(|&units| units > 0).unwrap_or_else(|| {
+        let message = format!("`max_stack` is {written}, and must be from 1 to {}", u32::MAX);
+        checker.error_at("max_stack", message);
+        1
+    })
+}
+
+fn owned(names: impl IntoIterator<Item: Into<String>>) -> impl Iterator<Item = String> {
+    names.into_iter().map(Into::into)
+}

@@ -1,0 +1,209 @@
+//! Item definitions.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+
+use definition_kit::{Checker, Definitions, Fragments, ValueName};
+use gameplay_tags::{Tag, TagSet};
+use serde::Deserialize;
+
+use super::owned;
+use crate::goods::Counters;
+use crate::weight::Weight;
+use crate::{LayoutDefinition, LayoutId};
+
+/// An item, as it is written.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an item: a table of `tags`, `weight` and so on")]
+pub struct ItemDef {
+    name: Option<String>,
+    tags: Vec<String>,
+    max_stack: Option<i64>,
+    weight: f64,
+    counters: BTreeMap<String, i64>,
+    blocks_slots: Vec<String>,
+    holds: Option<String>,
+    #[serde(skip)]
+    fragments: Fragments,
+}
+
+impl ItemDef {
+    /// An item that has no tags, weighs nothing and does not stack.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The name that players see.
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Adds tags, by which containers and slots accept it.
+    pub fn tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.tags.extend(owned(tags));
+        self
+    }
+
+    /// The most units in one pile.
+    pub fn max_stack(mut self, units: u32) -> Self {
+        self.max_stack = Some(units.into());
+        self
+    }
+
+    /// The weight of one unit.
+    pub fn weight(mut self, weight: f64) -> Self {
+        self.weight = weight;
+        self
+    }
+
+    /// A counter that a new one starts with.
+    pub fn counter(mut self, name: impl Into<String>, value: i64) -> Self {
+        self.counters.insert(name.into(), value);
+        self
+    }
+
+    /// While it is in a tagged slot, the container's other slots that match must be empty.
+    pub fn blocks_slots(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.blocks_slots.extend(owned(tags));
+        self
+    }
+
+    /// Each one holds a container of this layout. Such an item cannot stack.
+    pub fn holds(mut self, layout: impl Into<String>) -> Self {
+        self.holds = Some(layout.into());
+        self
+    }
+
+    /// Attaches a value for others to interpret, in place of any other of its type.
+    pub fn fragment(mut self, fragment: impl Any + Send + Sync) -> Self {
+        self.fragments.insert(fragment);
+        self
+    }
+
+    /// What is attached.
+    pub fn fragments(&self) -> &Fragments {
+        &self.fragments
+    }
+
+    /// What is attached, to add to.
+    pub fn fragments_mut(&mut self) -> &mut Fragments {
+        &mut self.fragments
+    }
+
+    pub(crate) fn compile(
+        &self,
+        checker: &mut Checker,
+        name: &str,
+        layouts: &Definitions<LayoutId, LayoutDefinition>,
+    ) -> ItemDefinition {
+        let max_stack = self.max_stack.map_or(1, |written| super::max_stack(checker, written));
+        if self.holds.is_some() && max_stack > 1 {
+            checker
+                .error_at("max_stack", "an item that `holds` a container cannot stack")
+                .advise("set `max_stack = 1`");
+        }
+        ItemDefinition {
+            name: name.into(),
+            display_name: self.name.as_deref().unwrap_or(name).into(),
+            tags: checker.tag_set("tags", &self.tags),
+            max_stack,
+            unit_weight: self.compile_weight(checker),
+            counters: checker.at("counters", |checker| self.compile_counters(checker)),
+            blocks_slots: checker.tags("blocks_slots", &self.blocks_slots).into(),
+            holds: (self.holds.as_ref())
+                .and_then(|layout| checker.at("holds", |checker| layouts.refer(checker, layout))),
+            fragments: self.fragments.clone(),
+        }
+    }
+
+    fn compile_weight(&self, checker: &mut Checker) -> Weight {
+        let (weight, most) = (self.weight, Weight::HEAVIEST_UNIT);
+        if (0.0..=most).contains(&weight) {
+            return Weight::from_f64(weight);
+        }
+        checker.error_at("weight", format!("`weight` is {weight}, and must be from 0 to {most}"));
+        Weight::ZERO
+    }
+
+    fn compile_counters(&self, checker: &mut Checker) -> Counters {
+        let mut counters = Counters::default();
+        for (name, &value) in &self.counters {
+            let id = checker.vocabulary().values().intern(name);
+            if name.trim().is_empty() {
+                checker.error_at(name, "this counter has no name");
+            } else if counters.set(id, Some(value)).is_some() {
+                checker
+                    .error_at(name, format!("the counter `{name}` is defined twice"))
+                    .advise("names ignore letter case");
+            }
+        }
+        counters
+    }
+}
+
+/// A compiled [`ItemDef`].
+#[derive(Debug)]
+pub struct ItemDefinition {
+    name: Box<str>,
+    display_name: Box<str>,
+    tags: TagSet,
+    max_stack: u32,
+    pub(crate) unit_weight: Weight,
+    pub(crate) counters: Counters,
+    blocks_slots: Box<[Tag]>,
+    holds: Option<LayoutId>,
+    fragments: Fragments,
+}
+
+impl ItemDefinition {
+    /// The name that it is defined under.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name that players see, or else the one that it is defined under.
+    pub fn display_name(&self) -> &str {
+        &self.display_name
+    }
+
+    /// Its tags.
+    #[inline]
+    pub fn tags(&self) -> &TagSet {
+        &self.tags
+    }
+
+    /// The most units in one pile.
+    #[inline]
+    pub fn max_stack(&self) -> u32 {
+        self.max_stack
+    }
+
+    /// The weight of one unit.
+    pub fn weight(&self) -> f64 {
+        self.unit_weight.to_f64()
+    }
+
+    /// The counters that a new one starts with, sorted by id.
+    pub fn counters(&self) -> &[(ValueName, i64)] {
+        self.counters.as_slice()
+    }
+
+    /// The slots that it keeps empty while it is in a tagged slot.
+    #[inline]
+    pub fn blocks_slots(&self) -> &[Tag] {
+        &self.blocks_slots
+    }
+
+    /// The layout of the container that each one holds.
+    #[inline]
+    pub fn holds(&self) -> Option<LayoutId> {
+        self.holds
+    }
+
+    /// What is attached for others to interpret.
+    #[inline]
+    pub fn fragments(&self) -> &Fragments {
+        &self.fragments
+    }
+}

@@ -1,0 +1,125 @@
+//! What an inventory tells the game.
+
+use crate::{ContainerId, ItemId, ItemKind, OwnerId};
+
+/// Something that happened in an inventory. A refused transaction raises none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InventoryEvent {
+    /// A pile was given, split off or inserted. Each pile inside it follows with its own event.
+    #[non_exhaustive]
+    Added {
+        /// The pile.
+        item: ItemId,
+        /// Which item it is.
+        kind: ItemKind,
+        /// Its units.
+        units: u32,
+        /// Where it was put.
+        at: Location,
+    },
+    /// A pile was used up, destroyed or extracted. Each pile inside it follows with its own event.
+    #[non_exhaustive]
+    Removed {
+        /// The pile.
+        item: ItemId,
+        /// Which item it was.
+        kind: ItemKind,
+        /// The units that it had.
+        units: u32,
+        /// Where it lay.
+        from: Location,
+    },
+    /// A pile went to another slot, with all that it holds.
+    #[non_exhaustive]
+    Moved {
+        /// The pile.
+        item: ItemId,
+        /// Where it lay.
+        from: Location,
+        /// Where it was put.
+        to: Location,
+    },
+    /// A pile changed where it lies.
+    #[non_exhaustive]
+    Changed {
+        /// The pile.
+        item: ItemId,
+        /// Where it lies.
+        at: Location,
+        /// What is different.
+        change: Change,
+    },
+    /// A container has another selected slot, or none.
+    #[non_exhaustive]
+    Selected {
+        /// The container's outermost owner.
+        owner: OwnerId,
+        /// The container.
+        container: ContainerId,
+        /// The slot that is selected now.
+        slot: Option<usize>,
+    },
+    /// Another number of piles lies at or past a container's capacity.
+    #[non_exhaustive]
+    OverflowChanged {
+        /// The container's outermost owner.
+        owner: OwnerId,
+        /// The container.
+        container: ContainerId,
+        /// How many do now.
+        piles: usize,
+    },
+}
+
+/// What is different about a pile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Change {
+    /// How many units it has.
+    #[non_exhaustive]
+    Units {
+        /// How many it had.
+        before: u32,
+        /// How many it has.
+        after: u32,
+    },
+    /// Its own state.
+    State,
+    /// Its dynamic tags.
+    Tags,
+    /// This counter.
+    Counter(definition_kit::ValueName),
+    /// Its instance object.
+    Instance,
+}
+
+/// Where a pile lay when an event was raised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    owner: OwnerId,
+    container: ContainerId,
+    slot: usize,
+}
+
+impl Location {
+    #[inline]
+    pub(crate) fn new(owner: OwnerId, container: ContainerId, slot: usize) -> Self {
+        Self { owner, container, slot }
+    }
+
+    /// The outermost owner.
+    pub fn owner(self) -> OwnerId {
+        self.owner
+    }
+
+    /// The container.
+    pub fn container(self) -> ContainerId {
+        self.container
+    }
+
+    /// The slot, from 0.
+    pub fn slot(self) -> usize {
+        self.slot
+    }
+}

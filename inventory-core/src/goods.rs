@@ -1,0 +1,56 @@
+//! What a pile is made of, apart from how many units it has and where it lies.
+
+use definition_kit::{Data, ValueName};
+use gameplay_tags::TagSet;
+use smallvec::SmallVec;
+
+use crate::ItemKind;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Goods {
+    pub(crate) kind: ItemKind,
+    pub(crate) counters: Counters,
+    pub(crate) tags: TagSet,
+    pub(crate) instance: Option<Data>,
+}
+
+impl Goods {
+    /// Whether units of both could share a pile, if neither holds a container.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.instance.is_none() && self == other
+    }
+}
+
+/// Sorted by id, so that equal counters compare equal.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Counters(SmallVec<[(ValueName, i64); 2]>);
+
+impl Counters {
+    #[inline]
+    pub(crate) fn as_slice(&self) -> &[(ValueName, i64)] {
+        &self.0
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, name: ValueName) -> Option<i64> {
+        self.position(name).ok().map(|at| self.0[at].1)
+    }
+
+    /// Sets or removes a counter, and returns what it was.
+    pub(crate) fn set(&mut self, name: ValueName, value: Option<i64>) -> Option<i64> {
+        match (self.position(name), value) {
+            (Ok(at), Some(value)) => Some(std::mem::replace(&mut self.0[at].1, value)),
+            (Ok(at), None) => Some(self.0.remove(at).1),
+            (Err(at), Some(value)) => {
+                self.0.insert(at, (name, value));
+                None
+            }
+            (Err(_), None) => None,
+        }
+    }
+
+    #[inline]
+    fn position(&self, name: ValueName) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&name, |&(name, _)| name)
+    }
+}

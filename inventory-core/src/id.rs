@@ -1,0 +1,116 @@
+//! What names owners, items, containers and definitions.
+
+use std::fmt;
+
+use gameplay_tags::name_id;
+use serde::{Deserialize, Serialize};
+
+name_id! {
+    /// The name of an item definition.
+    pub struct ItemKind: "item";
+    /// The name of a container layout.
+    pub struct LayoutId: "container layout";
+    /// What an owner calls one of its containers: `bag`, `worn`.
+    pub struct ContainerName: "container";
+}
+
+/// Whoever has containers: a player, a chest, an account. The game chooses the number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct OwnerId(u64);
+
+impl OwnerId {
+    /// The owner of this number.
+    #[inline]
+    pub const fn new(number: u64) -> Self {
+        Self(number)
+    }
+
+    /// Its number.
+    #[inline]
+    pub const fn get(self) -> u64 {
+        self.0
+    }
+}
+
+impl fmt::Display for OwnerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "owner {}", self.0)
+    }
+}
+
+/// One pile, wherever it goes. Ids count up from 1 and are never reused, so a lower one is older.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ItemId(u64);
+
+impl ItemId {
+    /// The id of this number.
+    #[inline]
+    pub const fn new(number: u64) -> Self {
+        Self(number)
+    }
+
+    /// Its number.
+    #[inline]
+    pub const fn get(self) -> u64 {
+        self.0
+    }
+}
+
+impl fmt::Display for ItemId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "item {}", self.0)
+    }
+}
+
+/// A container, named by what it belongs to. So it means the same after a load, and in a fork.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ContainerId(pub(crate) Holder);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Holder {
+    Owner(OwnerId, ContainerName),
+    Item(ItemId),
+}
+
+impl ContainerId {
+    /// The container that an owner has under a name.
+    #[inline]
+    pub const fn named(owner: OwnerId, name: ContainerName) -> Self {
+        Self(Holder::Owner(owner, name))
+    }
+
+    /// The container that an item holds.
+    #[inline]
+    pub const fn contents_of(item: ItemId) -> Self {
+        Self(Holder::Item(item))
+    }
+
+    /// The owner and name, unless an item holds it.
+    #[inline]
+    pub const fn owner_and_name(self) -> Option<(OwnerId, ContainerName)> {
+        match self.0 {
+            Holder::Owner(owner, name) => Some((owner, name)),
+            Holder::Item(_) => None,
+        }
+    }
+
+    /// The item that holds it, if one does.
+    #[inline]
+    pub const fn host(self) -> Option<ItemId> {
+        match self.0 {
+            Holder::Owner(..) => None,
+            Holder::Item(item) => Some(item),
+        }
+    }
+}
+
+impl fmt::Display for ContainerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Holder::Owner(owner, _) => write!(f, "a container of {owner}"),
+            Holder::Item(item) => write!(f, "the contents of {item}"),
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! The store of every container and item, and the ways in and out of it.
+
+use capacity_registry::Context;
+use definition_kit::{EventQueue, UnknownName};
+use gameplay_tags::Key;
+
+use crate::commit::{Commit, Journal};
+use crate::marks::Marker;
+use crate::observer::Lineage;
+use crate::store::Store;
+use crate::view::Reader;
+use crate::{
+    ContainerId, ContainerName, ContainerView, ExtractedItem, InventoryCatalog, InventoryEvent,
+    ItemId, ItemQuery, ItemView, LayoutId, Marks, OwnerId, Receipt, Transaction, TransactionError,
+};
+
+/// Why [`Inventory::add_container`] added none.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AddContainerError {
+    /// The catalog has no such layout.
+    #[error(transparent)]
+    UnknownLayout(#[from] UnknownName),
+    /// The owner has a container of that name.
+    #[error("the owner already has a container named `{0}`")]
+    NameTaken(Box<str>),
+}
+
+/// Every container and item of a game, whoever owns them. A clone is a rollback point.
+#[derive(Clone, Debug)]
+pub struct Inventory {
+    catalog: InventoryCatalog,
+    store: Store,
+    journal: Journal,
+    marker: Marker,
+    events: EventQueue<InventoryEvent>,
+    pub(crate) lineage: Lineage,
+}
+
+impl Inventory {
+    /// An inventory with no owners.
+    pub fn new(catalog: InventoryCatalog) -> Self {
+        Self {
+            catalog,
+            store: Store::default(),
+            journal: Journal::default(),
+            marker: Marker::default(),
+            events: EventQueue::new(),
+            lineage: Lineage::default(),
+        }
+    }
+
+    /// Its definitions.
+    #[inline]
+    pub fn catalog(&self) -> &InventoryCatalog {
+        &self.catalog
+    }
+
+    /// Gives an owner an empty container. An owner exists while it has any. The context is for
+    /// the layout's capacity providers.
+    pub fn add_container(
+        &mut self,
+        owner: OwnerId,
+        name: impl Key<ContainerName>,
+        layout: impl Key<LayoutId>,
+        context: Context,
+    ) -> Result<ContainerId, AddContainerError> {
+        let (layout, definition) = self.catalog.layouts().find(layout)?;
+        let names = self.catalog.container_names();
+        let name = name.intern_in(names);
+        let id = ContainerId::named(owner, name);
+        if self.store.container_key(id).is_some() {
+            return Err(AddContainerError::NameTaken(names.name(name).into()));
+        }
+        let limits = definition.ask_limits(owner, context);
+        let key = self.store.add_container(&self.catalog, id, owner, layout, limits);
+        self.store.relist(&self.catalog, key);
+        self.store.advance_version(owner);
+        self.marker.container(id);
+        Ok(id)
+    }
+
+    /// Removes an owner's containers, and hands back what lay in them, in the order of
+    /// [`items`](Self::items).
+    pub fn remove_owner(&mut self, owner: OwnerId) -> Vec<ExtractedItem> {
+        self.begin(Context::EMPTY).remove_owner(owner)
+    }
+
+    /// Runs a transaction: all of it, or none.
+    #[inline]
+    pub fn commit(&mut self, transaction: &Transaction) -> Result<Receipt, TransactionError> {
+        self.commit_with(transaction, Context::EMPTY)
+    }
+
+    /// Runs a transaction, lending `context` to the game's rules and capacity providers.
+    pub fn commit_with(
+        &mut self,
+        transaction: &Transaction,
+        context: Context,
+    ) -> Result<Receipt, TransactionError> {
+        let _span = tracing::debug_span!("commit", operations = transaction.len()).entered();
+        self.begin(context).run(transaction.operations())
+    }
+
+    /// Asks the providers again for the capacities of an owner's containers, at any depth, and
+    /// returns whether any is different. Nothing moves: piles past a capacity become overflow.
+    ///
+    /// Otherwise they are only asked when a container is made or comes to another owner.
+    pub fn refresh_capacities(&mut self, owner: OwnerId, context: Context) -> bool {
+        self.has_provided_capacities(owner) && self.begin(context).refresh_capacities(owner)
+    }
+
+    /// Whether any container of an owner, at any depth, has a capacity from a provider.
+    #[inline]
+    pub fn has_provided_capacities(&self, owner: OwnerId) -> bool {
+        self.store.owners.get(&owner).is_some_and(|owner| !owner.provided.is_empty())
+    }
+
+    /// A pile.
+    #[inline]
+    pub fn item(&self, item: ItemId) -> Option<ItemView<'_>> {
+        self.store.pile_key(item).map(|key| self.reader().item(key))
+    }
+
+    /// A container.
+    #[inline]
+    pub fn container(&self, container: ContainerId) -> Option<ContainerView<'_>> {
+        self.store.container_key(container).map(|key| self.reader().container(key))
+    }
+
+    /// The container that an owner has under a name.
+    pub fn find_container(
+        &self,
+        owner: OwnerId,
+        name: impl Key<ContainerName>,
+    ) -> Option<ContainerId> {
+        let id = ContainerId::named(owner, name.find_in(self.catalog.container_names())?);
+        self.store.container_key(id).map(|_| id)
+    }
+
+    /// Every owner, lowest first.
+    pub fn owners(&self) -> impl Iterator<Item = OwnerId> + use<> {
+        let mut owners: Vec<_> = self.store.owners.keys().copied().collect();
+        owners.sort_unstable();
+        owners.into_iter()
+    }
+
+    /// An owner's own containers, in the order they were added.
+    pub fn containers(&self, owner: OwnerId) -> impl Iterator<Item = ContainerView<'_>> {
+        self.store.containers_of(owner).iter().map(|&(_, key)| self.reader().container(key))
+    }
+
+    /// An owner's items at any depth: by container and slot, each before its contents.
+    pub fn items(&self, owner: OwnerId) -> impl Iterator<Item = ItemView<'_>> {
+        self.containers(owner).flat_map(|container| {
+            std::iter::successors(container.next_item(0), |item| item.next_in_walk())
+        })
+    }
+
+    /// Finds an owner's items by definition, tag, container, slot and state.
+    pub fn query(&self, owner: OwnerId) -> ItemQuery<'_> {
+        ItemQuery::new(self, owner)
+    }
+
+    /// A number that changes whenever anything of this owner does; 0 if it has no containers. It
+    /// says nothing about another inventory, not even a clone.
+    #[inline]
+    pub fn version(&self, owner: OwnerId) -> u64 {
+        self.store.owners.get(&owner).map_or(0, |owner| owner.version)
+    }
+
+    /// A copy with only these owners, to try a transaction on. It gives the ids that this one
+    /// would, and marks if this one does, but starts with no marks or events.
+    pub fn fork(&self, owners: impl IntoIterator<Item = OwnerId>) -> Self {
+        let mut fork = Self::new(self.catalog.clone());
+        fork.store.last_id = self.store.last_id;
+        fork.marker.is_on = self.marker.is_on;
+        for owner in owners {
+            if fork.store.owners.contains_key(&owner) {
+                continue;
+            }
+            for &(name, key) in self.store.containers_of(owner) {
+                let (id, packed) =
+                    (ContainerId::named(owner, name), self.store.pack_container(key));
+                fork.store.unpack_container(&self.catalog, &packed, id, owner);
+            }
+            for &(_, key) in self.store.owners.get(&owner).into_iter().flat_map(|it| &it.provided) {
+                if let Some(copy) = fork.store.container_key(self.store.containers[key].id) {
+                    fork.store.relist(&self.catalog, copy);
+                }
+            }
+            fork.store.advance_version(owner);
+        }
+        fork
+    }
+
+    /// Starts or stops recording [`Marks`]. It is off at first, so that nothing grows unread.
+    pub fn set_marking(&mut self, on: bool) {
+        self.marker.is_on = on;
+    }
+
+    /// Whether any marks wait to be taken.
+    #[inline]
+    pub fn has_marks(&self) -> bool {
+        !self.marker.is_empty()
+    }
+
+    /// Replaces `marks` with those recorded since the last call.
+    pub fn take_marks(&mut self, marks: &mut Marks) {
+        self.marker.take(marks);
+    }
+
+    /// Takes the waiting events, oldest first. Those that the iterator does not reach stay.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = InventoryEvent> {
+        std::iter::from_fn(|| self.events.pop())
+    }
+
+    /// The queue of events.
+    #[inline]
+    pub fn events(&self) -> &EventQueue<InventoryEvent> {
+        &self.events
+    }
+
+    /// The queue of events, to set its limit or to read it beside another.
+    #[inline]
+    pub fn events_mut(&mut self) -> &mut EventQueue<InventoryEvent> {
+        &mut self.events
+    }
+
+    #[inline]
+    fn reader(&self) -> Reader<'_> {
+        Reader { catalog: &self.catalog, store: &self.store }
+    }
+
+    #[inline]
+    fn begin<'a>(&'a mut self, context: Context<'a>) -> Commit<'a> {
+        let Self { catalog, store, journal, marker, events, .. } = self;
+        Commit { catalog, store, journal, marker, events, context }
+    }
+}

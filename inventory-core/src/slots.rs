@@ -1,0 +1,178 @@
+//! Which pile lies in which slot of one container.
+
+use gameplay_tags::NameId;
+use smallvec::SmallVec;
+
+use crate::ItemKind;
+use crate::store::PileKey;
+
+const WORD: usize = u64::BITS as usize;
+
+/// Stands in `kinds` for a free slot. No table of names grows this far.
+const NO_KIND: u32 = u32::MAX;
+
+/// Grows to the highest slot that was ever used. It knows nothing of capacity.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Slots {
+    piles: Vec<Option<PileKey>>,
+    /// Beside `piles`, so that a search for one kind reads no pile.
+    kinds: Vec<u32>,
+    /// A bit for each slot in use.
+    used: Bits,
+    /// A bit for each word of `used` that is all ones.
+    full: Bits,
+    len: usize,
+}
+
+impl Slots {
+    /// How many piles there are.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, slot: usize) -> Option<PileKey> {
+        *self.piles.get(slot)?
+    }
+
+    /// Fills a slot that is free.
+    #[inline]
+    pub(crate) fn fill(&mut self, slot: usize, pile: PileKey, kind: ItemKind) {
+        if slot >= self.piles.len() {
+            self.grow(slot + 1);
+        }
+        self.piles[slot] = Some(pile);
+        self.kinds[slot] = kind.index() as u32;
+        self.len += 1;
+        if self.used.set(slot) == u64::MAX {
+            self.full.set(slot / WORD);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, slots: usize) {
+        self.piles.resize(slots, None);
+        self.kinds.resize(slots, NO_KIND);
+        self.used.0.resize(slots.div_ceil(WORD), 0);
+        self.full.0.resize(slots.div_ceil(WORD * WORD), 0);
+    }
+
+    /// Frees a slot that is in use.
+    #[inline]
+    pub(crate) fn clear(&mut self, slot: usize) {
+        self.piles[slot] = None;
+        self.kinds[slot] = NO_KIND;
+        self.len -= 1;
+        if self.used.clear(slot) == u64::MAX {
+            self.full.clear(slot / WORD);
+        }
+    }
+
+    /// The first free slot at or after `from`.
+    #[inline]
+    pub(crate) fn next_free(&self, from: usize) -> usize {
+        self.used.next_clear_in_word(from).unwrap_or_else(|| {
+            let word = self.full.next_clear(from / WORD + 1);
+            self.used.next_clear(word * WORD)
+        })
+    }
+
+    /// The first pile at or after `from`, with its slot.
+    #[inline]
+    pub(crate) fn next_pile(&self, from: usize) -> Option<(usize, PileKey)> {
+        let slot = self.used.next_set(from)?;
+        Some((slot, self.get(slot)?))
+    }
+
+    /// The first pile of a kind at or after `from`, with its slot.
+    #[inline]
+    pub(crate) fn next_of_kind(&self, kind: ItemKind, from: usize) -> Option<(usize, PileKey)> {
+        let (kind, rest) = (kind.index() as u32, self.kinds.get(from..)?);
+        // `contains` compares many slots at a time, which `position` does not.
+        let slot = from + rest.contains(&kind).then(|| rest.iter().position(|&k| k == kind))??;
+        Some((slot, self.get(slot)?))
+    }
+
+    /// The piles at or after `from`, in slot order.
+    pub(crate) fn iter_from(&self, from: usize) -> impl Iterator<Item = (usize, PileKey)> {
+        std::iter::successors(self.next_pile(from), |&(slot, _)| self.next_pile(slot + 1))
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, PileKey)> {
+        self.iter_from(0)
+    }
+
+    pub(crate) fn of_kind(&self, kind: ItemKind) -> impl Iterator<Item = PileKey> {
+        let next = move |&(slot, _): &(usize, _)| self.next_of_kind(kind, slot + 1);
+        std::iter::successors(self.next_of_kind(kind, 0), next).map(|(_, pile)| pile)
+    }
+}
+
+/// Bits past the end read as clear.
+#[derive(Clone, Debug, Default)]
+struct Bits(SmallVec<[u64; 2]>);
+
+impl Bits {
+    /// Returns the bit's word as it is afterwards.
+    #[inline]
+    fn set(&mut self, bit: usize) -> u64 {
+        let word = &mut self.0[bit / WORD];
+        *word |= 1 << (bit % WORD);
+        *word
+    }
+
+    /// Returns the bit's word as it was before.
+    #[inline]
+    fn clear(&mut self, bit: usize) -> u64 {
+        let word = &mut self.0[bit / WORD];
+        std::mem::replace(word, *word & !(1 << (bit % WORD)))
+    }
+
+    #[inline]
+    fn next_clear_in_word(&self, from: usize) -> Option<usize> {
+        let clear = !self.0.get(from / WORD).copied().unwrap_or(0) >> (from % WORD);
+        (clear != 0).then(|| from + clear.trailing_zeros() as usize)
+    }
+
+    fn next_clear(&self, mut from: usize) -> usize {
+        loop {
+            match self.next_clear_in_word(from) {
+                Some(bit) => return bit,
+                None => from = (from / WORD + 1) * WORD,
+            }
+        }
+    }
+
+    #[inline]
+    fn next_set(&self, mut from: usize) -> Option<usize> {
+        loop {
+            match self.0.get(from / WORD)? >> (from % WORD) {
+                0 => from = (from / WORD + 1) * WORD,
+                set => return Some(from + set.trailing_zeros() as usize),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn free_slots_are_found_across_full_words() {
+        let (pile, kind) = (PileKey::default(), ItemKind::from_index(0));
+        let mut slots = Slots::default();
+        for slot in 0..8_192 {
+            assert_eq!(slots.next_free(0), slot);
+            slots.fill(slot, pile, kind);
+        }
+        for hole in [8_191, 4_096, 4_095, 64, 63, 0] {
+            slots.clear(hole);
+            assert_eq!((slots.next_free(0), slots.next_free(hole)), (hole, hole));
+        }
+        assert_eq!(slots.next_free(65), 4_095);
+        assert_eq!(slots.iter().count(), slots.len());
+        assert_eq!(slots.next_pile(4_095).map(|(slot, _)| slot), Some(4_097));
+    }
+}

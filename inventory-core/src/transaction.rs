@@ -1,0 +1,208 @@
+//! Lists of operations that happen together or not at all.
+
+mod error;
+mod operation;
+mod place;
+mod receipt;
+
+pub use error::{Refusal, TransactionError};
+pub use operation::{NewItem, Operation};
+pub use place::{ContainerRef, ItemRef, Place, SlotRef};
+pub use receipt::Receipt;
+
+pub(crate) use receipt::Outcome;
+
+use definition_kit::{Data, ValueName};
+use gameplay_tags::{Key, Tag};
+use smallvec::SmallVec;
+
+use crate::{ExtractedItem, ItemKind};
+
+/// Operations over any owners, as plain data. [`Inventory::commit`](crate::Inventory::commit) runs
+/// them in order, and undoes them all if one is refused.
+///
+/// Each is checked as it runs, except that weight and blocked slots are judged on the final state.
+/// Capacities stay as they were at the start. A later operation can name the pile that an earlier
+/// one made:
+///
+/// ```
+/// # use inventory_core::*;
+/// # fn reward(bag: ContainerId, worn: ContainerId) -> Transaction {
+/// let pouch = ItemRef::ResultOf(0);
+/// Transaction::new().give(bag, "pouch").give(pouch.contents(), "gem").equip(pouch, worn)
+/// # }
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use = "a transaction does nothing until it is committed"]
+pub struct Transaction {
+    operations: SmallVec<[Operation; 2]>,
+}
+
+impl Transaction {
+    /// No operations yet.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Its operations, in order.
+    #[inline]
+    pub fn operations(&self) -> &[Operation] {
+        &self.operations
+    }
+
+    /// How many operations it has, which is the number that the next one gets.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.operations.len()
+    }
+
+    /// Whether it has no operations.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.operations.is_empty()
+    }
+
+    /// Makes new units. They top up alike piles in slot order, then fill free slots that accept
+    /// them. With a slot named, only that slot.
+    #[inline]
+    pub fn give(self, to: impl Into<Place>, item: impl Into<NewItem>) -> Self {
+        self.then(Operation::Give { to: to.into(), item: item.into(), partial: false })
+    }
+
+    /// Gives as many units as there is room and spare weight for at that point, perhaps none.
+    /// [`Receipt::rest`] tells how many were left.
+    pub fn give_partial(self, to: impl Into<Place>, item: impl Into<NewItem>) -> Self {
+        self.then(Operation::Give { to: to.into(), item: item.into(), partial: true })
+    }
+
+    /// Moves a whole pile to the named slot, or to the first free one that accepts it. It never
+    /// merges. Here, and in a transfer or an equip, a pile that is already there stays as it is.
+    #[inline]
+    pub fn move_to(self, item: impl Into<ItemRef>, to: impl Into<Place>) -> Self {
+        self.then(Operation::Move { item: item.into(), to: to.into() })
+    }
+
+    /// Tops up alike piles from this one, then moves what is left, which keeps the id.
+    #[inline]
+    pub fn transfer(self, item: impl Into<ItemRef>, to: impl Into<Place>) -> Self {
+        self.then(Operation::Transfer { item: item.into(), to: to.into() })
+    }
+
+    /// Moves a pile to the named slot, else the first free one that accepts it, else the first that
+    /// accepts it. The occupant, and any pile in conflict by `blocks_slots`, goes to the pile's old
+    /// slot or else to a free one beside that.
+    #[inline]
+    pub fn equip(self, item: impl Into<ItemRef>, to: impl Into<Place>) -> Self {
+        self.then(Operation::Equip { item: item.into(), to: to.into() })
+    }
+
+    /// Exchanges two piles. Each must be allowed in the other's slot.
+    #[inline]
+    pub fn swap(self, first: impl Into<ItemRef>, second: impl Into<ItemRef>) -> Self {
+        self.then(Operation::Swap { first: first.into(), second: second.into() })
+    }
+
+    /// Takes some units, but not all, to a new pile in a free slot. It has the same counters and
+    /// dynamic tags, and no state or instance object of its own.
+    pub fn split(self, item: impl Into<ItemRef>, units: u64, to: impl Into<Place>) -> Self {
+        self.then(Operation::Split { item: item.into(), units, to: to.into() })
+    }
+
+    /// Moves as many units as fit into an alike pile. An emptied pile is gone.
+    pub fn merge(self, from: impl Into<ItemRef>, into: impl Into<ItemRef>) -> Self {
+        self.then(Operation::Merge { from: from.into(), into: into.into() })
+    }
+
+    /// Removes units of an item that lie directly in a container, lowest id first: a price.
+    #[inline]
+    pub fn take(self, from: impl Into<ContainerRef>, kind: impl Key<ItemKind>, units: u64) -> Self {
+        self.then(Operation::Take { from: from.into(), kind: kind.to_ref(), units })
+    }
+
+    /// Removes a pile with its contents.
+    pub fn destroy(self, item: impl Into<ItemRef>) -> Self {
+        self.then(Operation::Destroy { item: item.into(), units: None })
+    }
+
+    /// Removes some units of a pile, or all.
+    pub fn destroy_units(self, item: impl Into<ItemRef>, units: u64) -> Self {
+        self.then(Operation::Destroy { item: item.into(), units: Some(units) })
+    }
+
+    /// Removes a pile with its contents, and hands it over in [`Receipt::extracted`].
+    pub fn extract(self, item: impl Into<ItemRef>) -> Self {
+        self.then(Operation::Extract { item: item.into() })
+    }
+
+    /// Takes an extracted pile back, as a move would place it. The caller keeps its copy, so a
+    /// refusal loses nothing.
+    pub fn insert(self, item: &ExtractedItem, to: impl Into<Place>) -> Self {
+        self.then(Operation::Insert { item: item.clone(), to: to.into() })
+    }
+
+    /// Gives a pile a state of its own, until it leaves its container. The name may be short.
+    pub fn set_state(self, item: impl Into<ItemRef>, state: impl Key<Tag>) -> Self {
+        self.then(Operation::SetState { item: item.into(), state: Some(state.to_ref()) })
+    }
+
+    /// Leaves a pile's state to its container again.
+    pub fn clear_state(self, item: impl Into<ItemRef>) -> Self {
+        self.then(Operation::SetState { item: item.into(), state: None })
+    }
+
+    /// Replaces a pile's dynamic tags.
+    pub fn set_tags(
+        self,
+        item: impl Into<ItemRef>,
+        tags: impl IntoIterator<Item: Key<Tag>>,
+    ) -> Self {
+        let tags = tags.into_iter().map(|tag| tag.to_ref()).collect();
+        self.then(Operation::SetTags { item: item.into(), tags })
+    }
+
+    /// Removes a pile's dynamic tags.
+    pub fn clear_tags(self, item: impl Into<ItemRef>) -> Self {
+        self.then(Operation::SetTags { item: item.into(), tags: Vec::new() })
+    }
+
+    /// Sets one counter of a pile.
+    #[inline]
+    pub fn set_counter(
+        self,
+        item: impl Into<ItemRef>,
+        name: impl Key<ValueName>,
+        value: i64,
+    ) -> Self {
+        let (item, name) = (item.into(), name.to_ref());
+        self.then(Operation::SetCounter { item, name, value: Some(value) })
+    }
+
+    /// Removes one counter of a pile. A missing counter is not the same as 0.
+    pub fn clear_counter(self, item: impl Into<ItemRef>, name: impl Key<ValueName>) -> Self {
+        self.then(Operation::SetCounter { item: item.into(), name: name.to_ref(), value: None })
+    }
+
+    /// Gives a pile an instance object, which keeps it from merging.
+    pub fn set_instance(self, item: impl Into<ItemRef>, instance: Data) -> Self {
+        self.then(Operation::SetInstance { item: item.into(), instance: Some(instance) })
+    }
+
+    /// Removes a pile's instance object.
+    pub fn clear_instance(self, item: impl Into<ItemRef>) -> Self {
+        self.then(Operation::SetInstance { item: item.into(), instance: None })
+    }
+
+    /// Selects a slot of a container, or none if no slot is named.
+    #[inline]
+    pub fn select(self, place: impl Into<Place>) -> Self {
+        self.then(Operation::Select { place: place.into() })
+    }
+
+    /// Adds an operation that was read from another transaction.
+    #[inline]
+    pub fn then(mut self, operation: Operation) -> Self {
+        self.operations.push(operation);
+        self
+    }
+}

@@ -1,0 +1,204 @@
+//! Why a transaction was refused.
+
+use std::fmt;
+
+use definition_kit::UnknownName;
+use gameplay_tags::BadTag;
+
+use crate::{ContainerId, InventoryCatalog, ItemId, ItemKind};
+
+/// The cause of a [`TransactionError`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// No pile has that id.
+    #[error("there is no such item")]
+    NoSuchItem,
+    /// The owner has no such container, or the item holds none.
+    #[error("there is no such container")]
+    NoSuchContainer,
+    /// The slot is unknown, or at or past the capacity, which is the limit.
+    #[error("there is no such slot")]
+    NoSuchSlot,
+    /// The item's tags fail the `accepts` of the container, of the named slot, or of every slot.
+    #[error("the item is not accepted there")]
+    NotAccepted,
+    /// The named slot holds another pile.
+    #[error("the slot is occupied")]
+    SlotOccupied,
+    /// No slot is free, or the units do not fit. The limit is the capacity or the `max_stack`.
+    #[error("there is no room")]
+    NoRoom,
+    /// A container would end over its weight limit, and heavier than it was.
+    #[error("the container would be too heavy")]
+    TooHeavy,
+    /// A slot that an item's `blocks_slots` keeps empty would end up filled.
+    #[error("one item blocks the slot of another")]
+    SlotBlocked,
+    /// The units are 0, or more than the limit.
+    #[error("that number of units is not possible")]
+    BadAmount,
+    /// The piles differ, or one has an instance object or holds a container.
+    #[error("the piles are not alike")]
+    NotAlike,
+    /// An item would go inside itself.
+    #[error("the item would be inside itself")]
+    Cycle,
+    /// Containers would nest deeper than [`MAX_NESTING`](crate::MAX_NESTING).
+    #[error("containers would nest too deep")]
+    TooDeep,
+    /// An inserted pile has the id of one that is there.
+    #[error("the item is already in the inventory")]
+    DuplicateItem,
+    /// The catalog has no such item.
+    #[error(transparent)]
+    UnknownName(UnknownName),
+    /// A state or a dynamic tag is malformed.
+    #[error(transparent)]
+    BadTag(Box<BadTag>),
+    /// A [`ContainerRule`](crate::ContainerRule) refused, for this reason.
+    #[error("a rule refuses it: {0}")]
+    Rule(&'static str),
+}
+
+impl Refusal {
+    /// Its name in `snake_case`, or the reason that a rule gave. A malformed tag is `bad_value`.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::NoSuchItem => "no_such_item",
+            Self::NoSuchContainer => "no_such_container",
+            Self::NoSuchSlot => "no_such_slot",
+            Self::NotAccepted => "not_accepted",
+            Self::SlotOccupied => "slot_occupied",
+            Self::NoRoom => "no_room",
+            Self::TooHeavy => "too_heavy",
+            Self::SlotBlocked => "slot_blocked",
+            Self::BadAmount => "bad_amount",
+            Self::NotAlike => "not_alike",
+            Self::Cycle => "cycle",
+            Self::TooDeep => "too_deep",
+            Self::DuplicateItem => "duplicate_item",
+            Self::UnknownName(_) => "unknown_name",
+            Self::BadTag(_) => "bad_value",
+            Self::Rule(reason) => reason,
+        }
+    }
+}
+
+/// A refused transaction, which changed nothing: the cause, and what it concerns.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TransactionError {
+    pub(crate) refusal: Refusal,
+    pub(crate) operation: Option<usize>,
+    pub(crate) item: Option<ItemId>,
+    pub(crate) kind: Option<ItemKind>,
+    pub(crate) container: Option<ContainerId>,
+    pub(crate) slot: Option<usize>,
+    pub(crate) limit: Option<f64>,
+}
+
+impl TransactionError {
+    /// The cause.
+    pub fn refusal(&self) -> &Refusal {
+        &self.refusal
+    }
+
+    /// The cause by [name](Refusal::reason): `no_room`.
+    pub fn reason(&self) -> &'static str {
+        self.refusal.reason()
+    }
+
+    /// The number of the operation, from 0; none if it was the final state that was refused.
+    pub fn operation(&self) -> Option<usize> {
+        self.operation
+    }
+
+    /// The pile concerned. One that the transaction itself had made is gone again.
+    pub fn item(&self) -> Option<ItemId> {
+        self.item
+    }
+
+    /// Which item the units concerned are.
+    pub fn kind(&self) -> Option<ItemKind> {
+        self.kind
+    }
+
+    /// The container concerned.
+    pub fn container(&self) -> Option<ContainerId> {
+        self.container
+    }
+
+    /// The slot concerned.
+    pub fn slot(&self) -> Option<usize> {
+        self.slot
+    }
+
+    /// The limit that stood in the way: slots, units, weight or depth, as the [`Refusal`] says.
+    pub fn limit(&self) -> Option<f64> {
+        self.limit
+    }
+
+    /// Its message, with the names of the item and the container.
+    pub fn describe<'a>(&'a self, catalog: &'a InventoryCatalog) -> impl fmt::Display + 'a {
+        fmt::from_fn(move |f| self.write(f, Some(catalog)))
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>, names: Option<&InventoryCatalog>) -> fmt::Result {
+        let container = self.container.map(|id| match id.owner_and_name().zip(names) {
+            Some(((owner, name), names)) => {
+                format!("in `{}` of {owner}", names.container_names().name(name))
+            }
+            None => format!("in {id}"),
+        });
+        let details = [
+            self.kind.zip(names).map(|(kind, names)| format!("`{}`", names.items().name(kind))),
+            self.item.map(|item| item.to_string()),
+            container,
+            self.slot.map(|slot| format!("slot {slot}")),
+            self.limit.map(|limit| format!("limit {limit}")),
+        ];
+        let details: Vec<_> = details.into_iter().flatten().collect();
+        write!(f, "{}", self.refusal)?;
+        if details.is_empty() { Ok(()) } else { write!(f, " ({})", details.join(", ")) }
+    }
+
+    pub(crate) fn about(self, item: Option<ItemId>, kind: ItemKind) -> Self {
+        Self { item, kind: Some(kind), ..self }
+    }
+
+    pub(crate) fn within(self, container: ContainerId) -> Self {
+        Self { container: Some(container), ..self }
+    }
+
+    pub(crate) fn at_slot(self, slot: usize) -> Self {
+        Self { slot: Some(slot), ..self }
+    }
+
+    pub(crate) fn limited_to(self, limit: f64) -> Self {
+        Self { limit: Some(limit), ..self }
+    }
+}
+
+impl Refusal {
+    /// An error that concerns nothing yet.
+    #[cold]
+    pub(crate) fn error(self) -> TransactionError {
+        TransactionError {
+            refusal: self,
+            operation: None,
+            item: None,
+            kind: None,
+            container: None,
+            slot: None,
+            limit: None,
+        }
+    }
+}
+
+impl fmt::Display for TransactionError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, None)
+    }
+}
+
+impl std::error::Error for TransactionError {}

@@ -1,0 +1,184 @@
+//! The view of a pile.
+
+use std::fmt;
+
+use definition_kit::{Data, ValueName};
+use gameplay_tags::{Key, Tag, TagSet};
+
+use super::Reader;
+use crate::store::Pile;
+use crate::{ContainerView, ItemDefinition, ItemId, ItemKind, OwnerId, Placement};
+
+/// One pile in an inventory.
+#[derive(Clone, Copy)]
+pub struct ItemView<'a> {
+    pub(super) reader: Reader<'a>,
+    pub(crate) pile: &'a Pile,
+}
+
+impl<'a> ItemView<'a> {
+    /// Its id.
+    #[inline]
+    pub fn id(self) -> ItemId {
+        self.pile.id
+    }
+
+    /// Which item it is.
+    #[inline]
+    pub fn kind(self) -> ItemKind {
+        self.pile.goods.kind
+    }
+
+    /// Its definition. If the content no longer has one, the pile is inert: it weighs nothing, has
+    /// no tags and no [placement](Self::placement), but can still be moved or destroyed.
+    #[inline]
+    pub fn definition(self) -> Option<&'a ItemDefinition> {
+        self.reader.catalog.items().get(self.kind())
+    }
+
+    /// How many units it has: at least one.
+    #[inline]
+    pub fn units(self) -> u32 {
+        self.pile.units
+    }
+
+    /// The weight of its units, and of its contents unless they are weightless.
+    pub fn weight(self) -> f64 {
+        self.reader.store.weight_of(self.pile).to_f64()
+    }
+
+    /// Its counters, sorted by id. That order can differ between runs.
+    #[inline]
+    pub fn counters(self) -> &'a [(ValueName, i64)] {
+        self.pile.goods.counters.as_slice()
+    }
+
+    /// One of its counters.
+    #[inline]
+    pub fn counter(self, name: impl Key<ValueName>) -> Option<i64> {
+        self.pile.goods.counters.get(name.find_in(self.reader.catalog.vocabulary().values())?)
+    }
+
+    /// Its own dynamic tags.
+    #[inline]
+    pub fn dynamic_tags(self) -> &'a TagSet {
+        &self.pile.goods.tags
+    }
+
+    /// The game's object for this pile.
+    #[inline]
+    pub fn instance(self) -> Option<&'a Data> {
+        self.pile.goods.instance.as_ref()
+    }
+
+    /// The container that it lies in.
+    #[inline]
+    pub fn container(self) -> ContainerView<'a> {
+        self.reader.container(self.pile.spot.container)
+    }
+
+    /// The slot that it lies in, from 0.
+    #[inline]
+    pub fn slot(self) -> usize {
+        self.pile.spot.slot
+    }
+
+    /// The tag of that slot, unless it is a plain one.
+    #[inline]
+    pub fn slot_tag(self) -> Option<Tag> {
+        self.container().slot_tag(self.slot())
+    }
+
+    /// Its outermost owner.
+    #[inline]
+    pub fn owner(self) -> OwnerId {
+        self.container().owner()
+    }
+
+    /// The container that it holds.
+    #[inline]
+    pub fn contents(self) -> Option<ContainerView<'a>> {
+        self.pile.contents.map(|contents| self.reader.container(contents))
+    }
+
+    /// Whether its slot is at or past its container's capacity.
+    #[inline]
+    pub fn is_overflow(self) -> bool {
+        self.slot() >= self.container().capacity()
+    }
+
+    /// The state that was set on the pile itself.
+    #[inline]
+    pub fn own_state(self) -> Option<Tag> {
+        self.pile.own_state
+    }
+
+    /// Its equipment state: its own, else its container's, else `Stored`. In a layout that
+    /// inherits, its host's.
+    pub fn state(self) -> Tag {
+        let mut judged = self;
+        while let Some(host) = judged.inherits_from() {
+            judged = host;
+        }
+        judged.state_in_place()
+    }
+
+    /// Where it is and what it is doing there; in a layout that inherits, where its host is.
+    ///
+    /// An inert pile has none: its definition, its container's layout or its tagged slot is gone
+    /// from the content, or it inherits from a host that is inert. Overflow alone is not inert.
+    #[inline]
+    pub fn placement(self) -> Option<Placement<'a>> {
+        self.definition()?;
+        let layout = self.container().layout()?;
+        let slot_tag = match layout.slots() {
+            [] => None,
+            slots => Some(slots.get(self.slot())?.tag()),
+        };
+        if let Some(host) = self.inherits_from() {
+            return host.placement();
+        }
+        Some(Placement {
+            container_type: layout.type_tag(),
+            slot_tag,
+            dynamic_tags: self.dynamic_tags(),
+            state: self.state_in_place(),
+            table: self.reader.catalog.tags(),
+        })
+    }
+
+    #[inline]
+    fn inherits_from(self) -> Option<Self> {
+        let container = self.container();
+        let host = container.host()?;
+        container.layout()?.inherits().then_some(host)
+    }
+
+    #[inline]
+    fn state_in_place(self) -> Tag {
+        let container = self.container();
+        let declared = || {
+            let layout = container.layout()?;
+            let is_selected = container.selected() == Some(self.slot());
+            layout.selected_state().filter(|_| is_selected).or(layout.state())
+        };
+        self.own_state().or_else(declared).unwrap_or(self.reader.catalog.stored_state())
+    }
+
+    /// The next pile of a walk that visits each pile before its contents, and ends with the
+    /// outermost container.
+    pub(crate) fn next_in_walk(self) -> Option<Self> {
+        let first_inside = self.contents().and_then(|contents| contents.next_item(0));
+        first_inside.or_else(|| {
+            std::iter::successors(Some(self), |item| item.container().host())
+                .find_map(|item| item.container().next_item(item.slot() + 1))
+        })
+    }
+}
+
+impl fmt::Debug for ItemView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.reader.catalog.items().name(self.kind());
+        write!(f, "{}: {name} x{} in slot {}", self.id(), self.units(), self.slot())
+    }
+}
