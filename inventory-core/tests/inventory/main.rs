@@ -1,0 +1,12 @@
+//! The inventory, through its public API.
+
+mod capacity;
+mod changes;
+mod definitions;
+mod extraction;
+mod observers;
+mod operations;
+mod queries;
+mod random_play;
+mod rules;
+mod world;

@@ -1,0 +1,180 @@
+//! What must hold after any transaction at all.
+
+use std::collections::BTreeMap;
+
+use inventory_core::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::world::*;
+
+const KINDS: [&str; 9] =
+    ["arrow", "arrow", "ingot", "gem", "pouch", "magic_pouch", "sword", "shield", "maul"];
+
+/// The numbers that choose an operation and its arguments from what there is at the time.
+type Dice = [usize; 5];
+
+/// Adds an operation, and returns whether it keeps the units of every kind the same.
+fn add_operation(
+    world: &World,
+    ground: &[ExtractedItem],
+    all: Transaction,
+    dice: Dice,
+) -> (Transaction, bool) {
+    let [operation, first, second, slot, amount] = dice;
+    let mut items: Vec<ItemRef> = all_items(&world.inventory).map(|it| it.id().into()).collect();
+    items.extend((0..all.len().max(1)).map(ItemRef::ResultOf));
+    let containers: Vec<_> = all_containers(&world.inventory).map(ContainerView::id).collect();
+    let (item, other) = (items[first % items.len()], items[second % items.len()]);
+    let container = containers[second % containers.len()];
+    let place = if slot % 8 < 3 { container.slot(slot % 8) } else { container.into() };
+    let (kind, amount) = (KINDS[first % KINDS.len()], amount as u64 % 12);
+    match operation % 20 {
+        0 | 1 => (all.give(place, kind), false),
+        2 => (all.give(place, units(kind, amount)), false),
+        3 => (all.give_partial(place, units(kind, amount)), false),
+        4 => (all.take(container, kind, amount), false),
+        5 => (all.destroy_units(item, amount), false),
+        6 => (all.extract(item), false),
+        7 if !ground.is_empty() => (all.insert(&ground[first % ground.len()], place), false),
+        7 | 8 => (all.move_to(item, place), true),
+        9 => (all.transfer(item, place), true),
+        10 => (all.equip(item, place), true),
+        11 => (all.equip(item, world.worn.slot(slot % 3)), true),
+        12 => (all.swap(item, other), true),
+        13 => (all.split(item, amount % 4, place), true),
+        14 => (all.merge(item, other), true),
+        15 => (all.set_state(item, "Held"), true),
+        16 => (all.set_tags(item, ["Drawn"].into_iter().take(slot % 2)), true),
+        17 => (all.set_counter(item, "Cut", amount as i64 % 2), true),
+        18 => (all.select(world.hotbar.slot(slot % 2)), true),
+        _ => (all.select(place), true),
+    }
+}
+
+fn millionths(container: ContainerView) -> u64 {
+    let piles = container.items().map(|item| {
+        let unit = (item.definition().unwrap().weight() * 1e6).round() as u64;
+        let contents = item.contents().filter(|it| !it.layout().unwrap().is_weightless());
+        unit * u64::from(item.units()) + contents.map_or(0, millionths)
+    });
+    piles.sum()
+}
+
+fn totals(inventory: &Inventory) -> [u64; 9] {
+    KINDS
+        .map(|kind| inventory.owners().map(|owner| inventory.query(owner).kind(kind).units()).sum())
+}
+
+fn check_consistency(inventory: &Inventory) {
+    for container in all_containers(inventory) {
+        assert_eq!(container.weight(), millionths(container) as f64 / 1e6);
+        assert!(container.max_weight().is_none_or(|limit| container.weight() <= limit));
+        assert_eq!(container.piles(), container.items().count());
+        assert_eq!(container.overflow(), container.items().filter(|it| it.is_overflow()).count());
+        assert!(container.host().is_none_or(|host| host.owner() == container.owner()));
+        let is_maul = |item: ItemView| item.definition().unwrap().name() == "maul";
+        for maul in container.items().filter(|&item| is_maul(item) && item.slot_tag().is_some()) {
+            assert!(container.items().all(|other| other.id() == maul.id() || other.slot() == 2));
+        }
+    }
+    for item in all_items(inventory) {
+        assert!((1..=item.definition().unwrap().max_stack()).contains(&item.units()));
+        assert_eq!(inventory.item(item.id()).map(describe_item), Some(describe_item(item)));
+    }
+    for owner in inventory.owners() {
+        let is_provided = |it: ContainerView| it.layout().unwrap().has_provided_capacity();
+        let has_any = all_containers(inventory).any(|it| it.owner() == owner && is_provided(it));
+        assert_eq!(inventory.has_provided_capacities(owner), has_any);
+    }
+}
+
+fn check_changes_are_told(before: &Inventory, after: &Inventory, marks: &Marks) {
+    for id in all_items(before).chain(all_items(after)).map(ItemView::id) {
+        let [was, is] = [before, after].map(|inventory| inventory.item(id).map(describe_item));
+        assert!(was == is || marks.items().contains(&id), "{was:?} became {is:?} unmarked");
+    }
+    for id in all_containers(before).chain(all_containers(after)).map(ContainerView::id) {
+        let [was, is] =
+            [before, after].map(|it| it.container(id).map(|it| (it.owner(), it.weight())));
+        assert!(was == is || marks.containers().contains(&id), "{id:?} changed unmarked");
+    }
+    for owner in [HERO, FRIEND] {
+        let [was, is] = [before, after].map(|inventory| describe(&inventory.fork([owner])));
+        assert!(was == is || before.version(owner) != after.version(owner));
+    }
+}
+
+/// Where the events alone say that each pile is, and with how many units.
+type Mirror = BTreeMap<ItemId, (ContainerId, usize, u32)>;
+
+fn check_events(inventory: &mut Inventory, mirror: &mut Mirror) {
+    for event in inventory.drain_events() {
+        match event {
+            InventoryEvent::Added { item, units, at, .. } => {
+                assert_eq!(mirror.insert(item, (at.container(), at.slot(), units)), None);
+            }
+            InventoryEvent::Removed { item, units, from, .. } => {
+                assert_eq!(mirror.remove(&item), Some((from.container(), from.slot(), units)));
+            }
+            InventoryEvent::Moved { item, to, .. } => {
+                mirror.insert(item, (to.container(), to.slot(), mirror[&item].2));
+            }
+            InventoryEvent::Changed { item, at, change: Change::Units { after, .. }, .. } => {
+                mirror.insert(item, (at.container(), at.slot(), after));
+            }
+            _ => {}
+        }
+    }
+    let piles =
+        all_items(inventory).map(|it| (it.id(), (it.container().id(), it.slot(), it.units())));
+    assert_eq!(*mirror, piles.collect());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn nothing_is_lost_doubled_or_changed_untold(
+        rounds in prop::collection::vec((prop::collection::vec(any::<Dice>(), 1..4), 0..5_u8), 150),
+    ) {
+        let mut world = World::new();
+        world.add("elastic");
+        world.inventory.set_marking(true);
+        let (mut ground, mut marks, mut mirror) = (Vec::new(), Marks::new(), Mirror::new());
+        for (operations, size) in rounds {
+            let sizes = Sizes(size.into(), 2.0);
+            world.inventory.refresh_capacities(HERO, Context::new(&[&sizes]));
+            check_events(&mut world.inventory, &mut mirror);
+
+            let (transaction, conserves) = operations.iter().fold((tx(), true), |so_far, &dice| {
+                let (all, conserves) = add_operation(&world, &ground, so_far.0, dice);
+                (all, conserves && so_far.1)
+            });
+            let before = world.inventory.clone();
+            let result = world.inventory.commit_with(&transaction, Context::new(&[&sizes]));
+
+            // A fork is built anew, so it shares no keys or leftovers with the original.
+            let mut fork = before.fork([HERO, FRIEND]);
+            prop_assert_eq!(&fork.commit_with(&transaction, Context::new(&[&sizes])), &result);
+            prop_assert_eq!(describe(&fork), describe(&world.inventory));
+
+            world.inventory.take_marks(&mut marks);
+            match result {
+                Ok(receipt) => ground.extend(receipt.into_extracted()),
+                Err(_) => {
+                    prop_assert_eq!(describe(&world.inventory), describe(&before));
+                    prop_assert!(marks.is_empty() && world.inventory.events().peek().is_none());
+                }
+            }
+            prop_assert!(!conserves || totals(&world.inventory) == totals(&before));
+            check_consistency(&world.inventory);
+            check_changes_are_told(&before, &world.inventory, &marks);
+        }
+    }
+}
