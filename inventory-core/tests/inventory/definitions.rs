@@ -39,6 +39,7 @@ fn a_table_of_the_wrong_shape_says_what_was_expected() {
     let refused = |slots: Value| {
         from_value::<LayoutDef>(json!({ "type": "Bag", "slots": slots })).unwrap_err().to_string()
     };
+    assert!(from_value::<LayoutDef>(json!({ "type": "Bag", "slots": 3, "max_weight": 5 })).is_ok());
     assert!(refused(json!("many")).contains("a number of slots"));
     assert!(refused(json!({ "fallback": 1 })).contains("names no provider"));
     assert!(refused(json!({ "attribute": "A", "fallbak": 1 })).contains("`fallbak`"));
