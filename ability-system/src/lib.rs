@@ -1,1 +1,94 @@
-//! Attributes, effects, abilities, cues, health and stamina for games.
+//! Attributes, effects, abilities, cues, health and stamina, for any engine or none.
+//!
+//! A [`Catalog`] holds the definitions, and an [`AbilitySystem`] the actors and their timers. The
+//! game passes time in and drains [`Event`]s out. Every call settles before it returns.
+//!
+//! ```
+//! use std::time::Duration;
+//! use ability_system::*;
+//!
+//! let poison = EffectDef::timed(3.0).period(1.0).modifier(ModifierDef::add("IncomingDamage", "5 * level"));
+//! let catalog = Catalog::builder()
+//!     .effect("poison", poison)
+//!     .archetype("rat", ArchetypeDef::new().attribute_sets(["Health"]))
+//!     .build()?;
+//!
+//! // `()` is the host of a system that has no inventory around it.
+//! let mut system = AbilitySystem::new(catalog);
+//! let rat = system.spawn("rat", &mut ())?;
+//! system.actor_mut(rat, &mut ())?.apply(Application::new("poison").level(2.0))?;
+//! system.tick(Duration::from_secs(10), &mut ())?;
+//! assert_eq!(system.attribute(rat, "Health"), Some(70.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Costs
+//!
+//! Values are worked out when something changes, so a read by id is a few array lookups. A change
+//! refolds only the attributes that it reaches. A tick costs a heap operation for each timer that
+//! is due, and nothing for any other actor.
+
+mod ability;
+mod actor;
+mod attribute;
+mod catalog;
+mod code;
+mod definition;
+mod effect;
+mod error;
+mod event;
+mod formula;
+mod grant;
+mod host;
+mod id;
+mod random;
+mod source;
+mod step;
+mod system;
+mod time;
+mod timer;
+mod values;
+mod vitals;
+
+pub use ability::{
+    AbilityRun, AbilitySpec, Activation, ActivationError, Behavior, Cause, GameplayEvent, Learning,
+    NewEvent, Variable,
+};
+pub use actor::{ActorMut, ActorRef};
+pub use attribute::{
+    AttributeChange, AttributeHooks, BaseWrite, ExecutedModifier, ExplainedModifier, Explanation,
+    Gauge, HookContext, ModifierOrigin, UnclampedValue,
+};
+pub use catalog::{
+    AbilityDefinition, Archetype, AttributeDefinition, AttributeSetDefinition, Catalog,
+    CatalogBuilder, EffectDefinition,
+};
+pub use code::{Attempt, Calculation, CustomMagnitude, Execution, ExecutionContext, Requirement};
+use definition::Side;
+pub use definition::{
+    AbilityDef, ArchetypeDef, AttributeDef, AttributeSetDef, BoundDef, Capture, CurveDef,
+    DurationPolicy, EffectDef, EffectQueryDef, ExpirationPolicy, Instancing, Interpolation,
+    MagnitudeDef, ModifierDef, Op, PeriodPolicy, ReplicationMode, StackBy, StackingDef,
+};
+pub use definition_kit::{Data, Problems, UnknownName, ValueName, Visibility};
+pub use effect::{
+    ActiveEffect, Application, ApplyError, EffectContext, EffectError, EffectQuery, EffectSpec,
+    Suppression,
+};
+pub use error::{ActorError, NoSuchActor, TickError};
+pub use event::{CuePhase, EffectEvent, Event, EventKind, RunEvent, SpecEvent};
+pub use formula::{Condition, ConditionScope};
+pub use gameplay_tags::{Key, Tag, TagQueryDef, TagSet};
+pub use grant::{Change, Grant, ModifierHandle};
+pub use host::{Claim, Host};
+pub use id::{
+    AbilityId, ActorId, ArchetypeId, AttributeId, AttributeSetId, EffectHandle, EffectId, InputId,
+    RunHandle, SpecHandle,
+};
+pub use source::{SourceKey, SourceObject};
+pub use system::AbilitySystem;
+pub use time::Remaining;
+pub use vitals::{Damage, HealthPools};
+
+/// The most applied effects, and the most running activations, on one actor.
+const MOST_PER_ACTOR: usize = 4096;

@@ -1,0 +1,25 @@
+//! Abilities: the specs that an actor holds, and the runs that they start.
+
+mod activate;
+mod activation;
+mod behavior;
+mod commit;
+mod give;
+mod run;
+mod state;
+mod trigger;
+mod variable;
+mod view;
+
+pub use activate::ActivationError;
+pub(crate) use activate::rank_specs;
+pub use activation::Activation;
+pub(crate) use activation::Launch;
+pub use behavior::{AbilityRun, Behavior, Cause};
+pub use give::Learning;
+pub(crate) use state::{Abilities, Ending, Holder, Run, Spec, Terms};
+pub(crate) use trigger::QueuedEvent;
+pub use trigger::{GameplayEvent, NewEvent};
+pub use variable::Variable;
+pub(crate) use variable::Variables;
+pub use view::AbilitySpec;

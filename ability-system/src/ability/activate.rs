@@ -1,0 +1,308 @@
+//! Starting an ability: which spec, whether it may, and its first moments.
+
+use definition_kit::UnknownName;
+use gameplay_tags::Key;
+use smallvec::SmallVec;
+
+use super::activation::Choice;
+use super::state::Waits;
+use super::{Cause, Ending, Holder, Launch, Run, Spec, Terms, Variables};
+use crate::effect::Force;
+use crate::id::Serial;
+use crate::step::{Cut, Step};
+use crate::timer::Phase;
+use crate::values::finite;
+use crate::{
+    AbilityDefinition, Activation, ActorId, ActorRef, Event, Host, Instancing, MOST_PER_ACTOR,
+    RunHandle, SourceKey,
+};
+
+/// Why an ability did not start, or did not commit. They are tried in the order listed here.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ActivationError {
+    /// The level, a caller value or the location is not finite.
+    #[error("the level, a caller value or the location is not a finite number")]
+    BadValue,
+    /// The catalog has no such ability.
+    #[error(transparent)]
+    Unknown(#[from] UnknownName),
+    /// The actor has no spec that fits.
+    #[error("the actor does not have the ability")]
+    NotGranted,
+    /// The spec is running, and runs once at a time.
+    #[error("the ability is already running")]
+    AlreadyActive,
+    /// A running ability, or an effect in force, blocks its tags.
+    #[error("the ability is blocked")]
+    Blocked,
+    /// The actor's tags fail `activate_if`.
+    #[error("the actor's tags do not allow the ability")]
+    Requirements,
+    /// The actor has the cooldown's tag.
+    #[error("the ability is cooling down")]
+    Cooldown,
+    /// Paying would take a base below its minimum.
+    #[error("the actor cannot afford the ability")]
+    Cost,
+    /// What granted the ability cannot pay for it.
+    #[error("the item that gives the ability lacks the charges, units or ammunition")]
+    ItemCost,
+    /// It has `target_effects`, and was given no target.
+    #[error("the ability needs a target")]
+    NoTarget,
+    /// The actor has as many running activations as it can.
+    #[error("the actor already has 4,096 running activations, which is the limit")]
+    TooMany,
+    /// It would have taken a chain past its limit.
+    #[error("the chain is past its limit of 32 deep or 10,000 links")]
+    ChainCut,
+    /// A behavior tried to commit a run that is over.
+    #[error("the run is over")]
+    Over,
+}
+
+impl ActivationError {
+    /// The refusal's name, as scenarios spell it.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::BadValue => "bad_value",
+            Self::Unknown(_) => "unknown_name",
+            Self::NotGranted => "not_granted",
+            Self::AlreadyActive => "already_active",
+            Self::Blocked => "blocked",
+            Self::Requirements => "requirements",
+            Self::Cooldown => "cooldown",
+            Self::Cost => "cost",
+            Self::ItemCost => "item_cost",
+            Self::NoTarget => "no_target",
+            Self::TooMany => "too_many",
+            Self::ChainCut => "chain_cut",
+            Self::Over => "over",
+        }
+    }
+}
+
+/// Specs in the order that an activation tries them: by highest level, then those from no item,
+/// then by lowest item id.
+pub(crate) fn rank_specs<'a>(specs: impl Iterator<Item = &'a Spec>) -> SmallVec<[&'a Spec; 4]> {
+    let mut specs: SmallVec<[&Spec; 4]> = specs.collect();
+    let tie = |spec: &'a Spec| {
+        let key = spec.terms.source_key();
+        let grant = if let Holder::Grant(index) = spec.holder { Some(index) } else { None };
+        (matches!(key, Some(SourceKey::Number(_))), key, grant, spec.serial)
+    };
+    specs.sort_unstable_by(|a, b| {
+        b.terms.level.total_cmp(&a.terms.level).then_with(|| tie(a).cmp(&tie(b)))
+    });
+    specs
+}
+
+impl ActorRef<'_> {
+    /// The first spec that can start, or else the first one's refusal.
+    pub(crate) fn choose_spec(
+        self,
+        activation: &Activation,
+        launch: &Launch<'_>,
+        host: &dyn Host,
+    ) -> Result<Serial, ActivationError> {
+        let specs = self.state.abilities.specs.iter().filter(|spec| {
+            activation.source.as_ref().is_none_or(|key| spec.terms.source_key() == Some(key))
+        });
+        let candidates = match &activation.choice {
+            Choice::Ability(ability) => {
+                let (ability, _) = self.catalog().abilities().find(ability.key())?;
+                rank_specs(specs.filter(|spec| spec.ability == ability))
+            }
+            Choice::Input(input) => {
+                let input = input.find_in(self.catalog().inputs());
+                rank_specs(specs.filter(|spec| input.is_some() && spec.input == input))
+            }
+            Choice::Spec(handle) => rank_specs(
+                specs.filter(|spec| (self.id(), spec.serial) == (handle.actor, handle.serial)),
+            ),
+        };
+        let mut first_refusal = None;
+        for spec in candidates {
+            match self.may_start(spec, launch, host) {
+                Ok(()) => return Ok(spec.serial),
+                Err(refusal) => _ = first_refusal.get_or_insert(refusal),
+            }
+        }
+        Err(first_refusal.unwrap_or(ActivationError::NotGranted))
+    }
+
+    fn may_start(
+        self,
+        spec: &Spec,
+        launch: &Launch<'_>,
+        host: &dyn Host,
+    ) -> Result<(), ActivationError> {
+        let def = &self.catalog().abilities()[spec.ability];
+        let abilities = &self.state.abilities;
+        let runs_alone = def.instancing == Instancing::PerActor || spec.holder == Holder::Once;
+        if runs_alone && abilities.all_running().any(|run| run.spec == spec.serial) {
+            return Err(ActivationError::AlreadyActive);
+        }
+        if self.blocks(def) {
+            return Err(ActivationError::Blocked);
+        }
+        if !def.activate_if.matches(&self) {
+            return Err(ActivationError::Requirements);
+        }
+        let terms = launch.over(&spec.terms);
+        self.price(def, spec.holder, &terms, &mut self.system.random.clone(), host)?;
+        if launch.targets.is_empty() && !def.target_effects.is_empty() {
+            return Err(ActivationError::NoTarget);
+        }
+        if abilities.runs.len() >= MOST_PER_ACTOR {
+            return Err(ActivationError::TooMany);
+        }
+        Ok(())
+    }
+
+    fn blocks(self, ability: &AbilityDefinition) -> bool {
+        let catalog = self.catalog();
+        let by_runs =
+            self.state.abilities.all_running().map(|run| &catalog.abilities()[run.ability].blocks);
+        let in_force = self.state.effects.iter().filter(|active| active.force == Force::InForce);
+        let by_effects =
+            in_force.map(|active| &catalog.effects()[active.spec.effect].blocks_abilities);
+        !ability.tags.is_empty()
+            && by_runs.chain(by_effects).any(|blocked| ability.tags.has_any(blocked))
+    }
+}
+
+impl Step<'_> {
+    pub(crate) fn activate(
+        &mut self,
+        actor: ActorId,
+        activation: &Activation,
+    ) -> Result<RunHandle, ActivationError> {
+        let launch = activation.launch(self.catalog)?;
+        let spec = self.view(actor).choose_spec(activation, &launch, self.host)?;
+        self.link(actor, |step| step.start(actor, spec, &launch))
+            .unwrap_or_else(|Cut| Err(ActivationError::ChainCut))
+    }
+
+    pub(crate) fn activate_once(
+        &mut self,
+        actor: ActorId,
+        activation: &Activation,
+        level: f64,
+    ) -> Result<RunHandle, ActivationError> {
+        let launch = activation.launch(self.catalog)?;
+        let terms =
+            Terms { level: finite(level).ok_or(ActivationError::BadValue)?, ..Terms::plain(actor) };
+        let (Choice::Ability(ability), true) =
+            (&activation.choice, self.view(actor).has_ability_system())
+        else {
+            return Err(ActivationError::NotGranted);
+        };
+        let (ability, _) = self.catalog.abilities().find(ability.key())?;
+        let (holder, variables) = (Holder::Once, Variables::default());
+        let spec = Spec { serial: Serial::MAX, ability, holder, terms, input: None, variables };
+        self.view(actor).may_start(&spec, &launch, self.host)?;
+        let start = |step: &mut Self| {
+            let spec = step.give_spec(actor, ability, holder, spec.terms);
+            step.start(actor, spec, &launch)
+        };
+        self.link(actor, start).unwrap_or_else(|Cut| Err(ActivationError::ChainCut))
+    }
+
+    /// Starts a spec if it is there and can start. There is nobody to tell of a refusal.
+    pub(super) fn try_start(&mut self, actor: ActorId, spec: Serial, launch: &Launch<'_>) {
+        let Ok(view) = self.system.actor(actor) else { return };
+        if view
+            .state
+            .abilities
+            .spec(spec)
+            .is_some_and(|spec| view.may_start(spec, launch, self.host).is_ok())
+        {
+            let _ = self.link(actor, |step| step.start(actor, spec, launch));
+        }
+    }
+
+    fn start(
+        &mut self,
+        actor: ActorId,
+        spec: Serial,
+        launch: &Launch<'_>,
+    ) -> Result<RunHandle, ActivationError> {
+        let (serial, now) = (self.system.take_serial(), self.system.now);
+        let spec =
+            self.system.actors[actor].abilities.spec(spec).ok_or(ActivationError::NotGranted)?;
+        let def = &self.catalog.abilities()[spec.ability];
+        let run = Run {
+            serial,
+            ability: spec.ability,
+            spec: spec.serial,
+            holder: spec.holder,
+            terms: launch.over(&spec.terms),
+            own_values: launch.values.clone(),
+            targets: launch.targets.into(),
+            input: spec.input,
+            ends_at: def.duration.filter(|&duration| duration > 0).map(|duration| now + duration),
+            waits: Waits::default(),
+            variables: Variables::default(),
+            ending: None,
+            is_busy: false,
+        };
+        self.emit(Event::AbilityActivated(run.event(actor)));
+        self.cancel_runs(actor, |_, other| other.tags.has_any(&def.cancels));
+        self.insert_run(actor, run);
+        self.settle();
+
+        if def.behavior.is_some() {
+            let cause = launch.event.map_or(Cause::Activated, Cause::Event);
+            self.call_behavior(actor, serial, cause, |behavior, run| behavior.activate(run));
+        } else {
+            self.play_out(actor, serial, def);
+        }
+        self.settle();
+        self.start_fresh();
+        Ok(RunHandle { actor, serial })
+    }
+
+    /// Structure: puts a run among the actor's, with its clocks as they are.
+    pub(crate) fn insert_run(&mut self, actor: ActorId, run: Run) {
+        let Run { serial, ability, ends_at, .. } = run;
+        let clocks = [(Phase::End, ends_at), (Phase::Wake, run.waits.until)];
+        self.system.actors[actor].abilities.runs.push(run);
+        self.count_tags(actor, &self.catalog.abilities()[ability].owned_tags, 1);
+        for (phase, at) in clocks {
+            at.into_iter().for_each(|at| self.schedule(phase, actor, serial, at));
+        }
+    }
+
+    /// What an ability with no behavior does.
+    fn play_out(&mut self, actor: ActorId, serial: Serial, def: &AbilityDefinition) {
+        let Some(run) = self.system.actors[actor].abilities.running(serial) else { return };
+        let (terms, targets) = (run.terms.clone(), run.targets.clone());
+        if self.commit(actor, serial).is_err() {
+            return self.end_run(actor, serial, Ending::Cancelled);
+        }
+        self.apply_effects(actor, def, &terms, &targets);
+        self.reconcile_payment(actor, serial);
+        if def.duration == Some(0) {
+            self.end_run(actor, serial, Ending::Ended);
+        }
+    }
+
+    /// A refused effect undoes nothing, and holds up no other.
+    pub(super) fn apply_effects(
+        &mut self,
+        actor: ActorId,
+        def: &AbilityDefinition,
+        terms: &Terms,
+        targets: &[ActorId],
+    ) {
+        let own = def.self_effects.iter().map(|effect| (actor, effect));
+        let aimed =
+            targets.iter().flat_map(|&target| def.target_effects.iter().map(move |e| (target, e)));
+        for (target, &effect) in own.chain(aimed) {
+            let spec = self.system.spec_on_terms(effect, terms);
+            let _ = self.apply(target, spec);
+        }
+    }
+}

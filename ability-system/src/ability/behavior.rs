@@ -1,0 +1,263 @@
+//! Where a game's own code runs an ability.
+
+use std::any::Any;
+use std::fmt;
+use std::time::Duration;
+
+use definition_kit::{Data, DataError, ValueName};
+use gameplay_tags::{BadTag, Key, Tag};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::state::Waits;
+use super::{Ending, Run};
+use crate::time::{self, SHORTEST};
+use crate::timer::Phase;
+use crate::{
+    AbilityId, AbilitySystem, ActivationError, ActorId, ActorMut, ActorRef, Application,
+    ApplyError, EffectContext, EffectHandle, EffectSpec, GameplayEvent, Host, Instancing,
+    NoSuchActor, RunHandle, SourceObject, Variable,
+};
+
+/// The code of an ability that decides for itself when to commit and when to end. Content names it
+/// in `behavior`.
+///
+/// A behavior is a state machine with no state of its own: what it must remember goes in
+/// [`Variable`]s, so that a clone or a save of the system carries on from the same point.
+pub trait Behavior: Send + Sync + 'static {
+    /// The run has started, and has its tags and blocks. Nothing has been paid.
+    fn activate(&self, run: &mut AbilityRun<'_>);
+
+    /// Something that the run waited for has come; [`AbilityRun::cause`] says what.
+    fn resume(&self, _run: &mut AbilityRun<'_>) {}
+
+    /// The run is over, and [`AbilityRun::cause`] says how. Its tags and blocks are already gone.
+    fn end(&self, _run: &mut AbilityRun<'_>) {}
+}
+
+/// Why a [`Behavior`] is being called.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Cause<'a> {
+    /// It was asked for, or activates on grant.
+    Activated,
+    /// A gameplay event started it, or came as it waited.
+    Event(&'a GameplayEvent),
+    /// The time that it waited for has passed.
+    Time,
+    /// Its input was let go.
+    InputReleased,
+    /// It ended itself, or reached its duration.
+    Ended,
+    /// Something cut it short.
+    Cancelled,
+}
+
+/// What a [`Behavior`] can see and do.
+pub struct AbilityRun<'a> {
+    pub(super) system: &'a mut AbilitySystem,
+    pub(super) host: &'a mut dyn Host,
+    pub(super) handle: RunHandle,
+    pub(super) cause: Cause<'a>,
+}
+
+impl<'a> AbilityRun<'a> {
+    fn state(&self) -> &Run {
+        let run = self.system.actors[self.handle.actor].abilities.run(self.handle.serial);
+        run.expect("a run is kept while its behavior is being called")
+    }
+
+    fn state_mut(&mut self) -> &mut Run {
+        let run = self.system.actors[self.handle.actor].abilities.run_mut(self.handle.serial);
+        run.expect("a run is kept while its behavior is being called")
+    }
+
+    /// Why the behavior is being called.
+    pub fn cause(&self) -> Cause<'a> {
+        self.cause
+    }
+
+    /// This run.
+    pub fn handle(&self) -> RunHandle {
+        self.handle
+    }
+
+    /// Its ability.
+    pub fn ability(&self) -> AbilityId {
+        self.state().ability
+    }
+
+    /// Whether it has not ended. Something that the behavior did may have cancelled it.
+    pub fn is_running(&self) -> bool {
+        self.state().ending.is_none()
+    }
+
+    /// Its level now, which follows its spec.
+    pub fn level(&self) -> f64 {
+        self.state().terms.level
+    }
+
+    /// A caller value now. For an item's ability, the item's counters are among them.
+    pub fn value(&self, name: impl Key<ValueName>) -> Option<f64> {
+        self.state().terms.values.get(name.find_in(self.system.catalog.vocabulary().values())?)
+    }
+
+    /// The item, or other thing, that it acts for.
+    pub fn source_object(&self) -> Option<&SourceObject> {
+        self.context().source_object()
+    }
+
+    /// The context that its effects get, with the activation's location and payload.
+    pub fn context(&self) -> &EffectContext {
+        &self.state().terms.context
+    }
+
+    /// The targets that it was started with.
+    pub fn targets(&self) -> &[ActorId] {
+        &self.state().targets
+    }
+
+    /// The actor that runs it.
+    pub fn actor(&self) -> ActorRef<'_> {
+        ActorRef { system: self.system, state: &self.system.actors[self.handle.actor] }
+    }
+
+    /// Every actor, to read.
+    pub fn system(&self) -> &AbilitySystem {
+        self.system
+    }
+
+    /// Any actor, to change as a part of this step.
+    pub fn actor_mut(&mut self, actor: ActorId) -> Result<ActorMut<'_>, NoSuchActor> {
+        self.system.actor_mut(actor, self.host)
+    }
+
+    /// Pays the cost, the cooldown and the item's cost, or none of them. What that does to the
+    /// item's grants is worked out when the callback returns.
+    pub fn commit(&mut self) -> Result<(), ActivationError> {
+        let RunHandle { actor, serial } = self.handle;
+        self.system.step(self.host, |step| step.commit(actor, serial))
+    }
+
+    /// Applies the ability's `self_effects`, and then its `target_effects` to each target.
+    pub fn apply_effects(&mut self) {
+        let (actor, run) = (self.handle.actor, self.state());
+        let (ability, terms, targets) = (run.ability, run.terms.clone(), run.targets.clone());
+        self.system.step(self.host, |step| {
+            step.apply_effects(actor, &step.catalog.abilities()[ability], &terms, &targets);
+        });
+    }
+
+    /// Applies an effect with the run's level, source, source object and caller values, except
+    /// where the application gives its own.
+    pub fn apply(
+        &mut self,
+        target: ActorId,
+        effect: impl Into<Application>,
+    ) -> Result<Option<EffectHandle>, ApplyError> {
+        let spec = self.system.resolve_over(effect.into(), Some(&self.state().terms))?;
+        self.system.step(self.host, |step| step.apply(target, spec))
+    }
+
+    /// Makes a spec as [`apply`](Self::apply) would, for something that lands later.
+    pub fn make_spec(&self, effect: impl Into<Application>) -> Result<EffectSpec, ApplyError> {
+        let spec = self.system.resolve_over(effect.into(), Some(&self.state().terms))?;
+        Ok(self.system.outlast_source(spec))
+    }
+
+    /// Resumes after this long, at least 1 ms, in place of any earlier wait for time.
+    pub fn wait(&mut self, time: Duration) {
+        let at = self.system.now + time::from_duration(time).max(SHORTEST);
+        self.state_mut().waits.until = Some(at);
+        let RunHandle { actor, serial } = self.handle;
+        self.system.step(self.host, |step| step.schedule(Phase::Wake, actor, serial, at));
+    }
+
+    /// Resumes at the next gameplay event with this tag, or one of its children.
+    pub fn wait_for_event(&mut self, tag: impl Key<Tag>) -> Result<(), BadTag> {
+        let tag = self.system.catalog.tags().intern(tag)?;
+        let events = &mut self.state_mut().waits.events;
+        if !events.contains(&tag) {
+            events.push(tag);
+        }
+        Ok(())
+    }
+
+    /// Resumes when the spec's input is next let go.
+    pub fn wait_for_release(&mut self) {
+        self.state_mut().waits.release = true;
+    }
+
+    /// Forgets all that it waits for. Otherwise each wait stays until it comes.
+    pub fn stop_waiting(&mut self) {
+        self.state_mut().waits = Waits::default();
+    }
+
+    /// Ends the run.
+    pub fn end(&mut self) {
+        self.finish(Ending::Ended);
+    }
+
+    /// Ends the run as cancelled.
+    pub fn cancel(&mut self) {
+        self.finish(Ending::Cancelled);
+    }
+
+    fn finish(&mut self, ending: Ending) {
+        let RunHandle { actor, serial } = self.handle;
+        self.system.step(self.host, |step| step.end_run(actor, serial, ending));
+    }
+
+    /// The spec, where that is what keeps the variables.
+    fn keeper(&self) -> Option<u64> {
+        let run = self.state();
+        (self.system.catalog.abilities()[run.ability].instancing == Instancing::PerActor)
+            .then_some(run.spec)
+    }
+
+    /// A variable: the spec's for a `per_actor` ability, this run's for a `per_execution` one.
+    pub fn get<T: DeserializeOwned + Default>(&self, variable: Variable<T>) -> T {
+        let spec = self
+            .keeper()
+            .and_then(|spec| self.system.actors[self.handle.actor].abilities.spec(spec));
+        spec.map_or(&self.state().variables, |spec| &spec.variables).get(variable)
+    }
+
+    /// Sets a variable. A value that could not be saved, such as NaN, is refused.
+    pub fn set<T: Serialize + DeserializeOwned>(
+        &mut self,
+        variable: Variable<T>,
+        value: T,
+    ) -> Result<(), DataError> {
+        let data = Data::new(&value)?;
+        match self
+            .keeper()
+            .and_then(|spec| self.system.actors[self.handle.actor].abilities.spec_mut(spec))
+        {
+            Some(spec) => spec.variables.set(variable.name, data),
+            None => self.state_mut().variables.set(variable.name, data),
+        }
+        Ok(())
+    }
+
+    /// The host, if it is an `H`.
+    pub fn host<H: Host>(&self) -> Option<&H> {
+        (self.host as &dyn Any).downcast_ref()
+    }
+
+    /// Changes the host, if it is an `H`, and then has it reconcile.
+    pub fn with_host<H: Host, R>(
+        &mut self,
+        change: impl FnOnce(&mut H, &AbilitySystem) -> R,
+    ) -> Option<R> {
+        let result = change((self.host as &mut dyn Any).downcast_mut()?, self.system);
+        self.system.step(self.host, |step| step.reconcile());
+        Some(result)
+    }
+}
+
+impl fmt::Debug for AbilityRun<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AbilityRun").field("cause", &self.cause).field("run", self.state()).finish()
+    }
+}

@@ -1,0 +1,131 @@
+//! Paying for an ability: its cost, its cooldown, and what its item gives up.
+
+use gameplay_tags::HasTags;
+
+use super::{Holder, Terms};
+use crate::catalog::Cost;
+use crate::code::Outputs;
+use crate::effect::{Inputs, Moment};
+use crate::id::Serial;
+use crate::random::Random;
+use crate::step::Step;
+use crate::{
+    AbilityDefinition, ActivationError, ActorId, ActorRef, Claim, EffectId, EffectSpec, Event,
+    Host, RunHandle, attribute,
+};
+
+/// A cost, worked out in full before any of it is paid.
+pub(super) struct Bill {
+    spec: EffectSpec,
+    modifiers: Outputs,
+}
+
+fn claim(actor: ActorId, holder: Holder, terms: &Terms) -> Option<Claim<'_>> {
+    let Holder::Grant(index) = holder else { return None };
+    Some(Claim { actor, source_object: terms.context.source_object()?, index })
+}
+
+impl ActorRef<'_> {
+    /// Checks the cooldown, the cost and the item's cost, and gives the bill.
+    pub(super) fn price(
+        self,
+        def: &AbilityDefinition,
+        holder: Holder,
+        terms: &Terms,
+        random: &mut Random,
+        host: &dyn Host,
+    ) -> Result<Option<Bill>, ActivationError> {
+        let mut cooldown_tags =
+            def.cooldown.iter().flat_map(|&id| &self.catalog().effects()[id].grants_tags);
+        if cooldown_tags.any(|&tag| self.has_tag(tag)) {
+            return Err(ActivationError::Cooldown);
+        }
+        let bill = def
+            .cost
+            .map(|cost| self.bill(cost, terms, random).ok_or(ActivationError::Cost))
+            .transpose()?;
+        if claim(self.id(), holder, terms).is_some_and(|claim| !host.can_pay(self.system, &claim)) {
+            return Err(ActivationError::ItemCost);
+        }
+        Ok(bill)
+    }
+
+    /// `None` unless paying leaves every base at or above its minimum, or 0 where it has none.
+    fn bill(self, cost: Cost, terms: &Terms, random: &mut Random) -> Option<Bill> {
+        let spec = self.own_spec(cost.effect, terms);
+        let inputs = Inputs::new(self.system, self.state, &spec, Moment::OnTheSpot);
+        let modifiers: Outputs = (self.catalog().effects()[cost.effect].modifiers.iter())
+            .map(|m| (m.attribute, m.op, cost.sign * inputs.evaluate(&m.magnitude, Some(random))))
+            .collect();
+        let attributes = &self.state.attributes;
+        for (position, &(id, ..)) in modifiers.iter().enumerate() {
+            let so_far = modifiers[..=position].iter().filter(|modifier| modifier.0 == id);
+            let base = attributes.present(id)?.base;
+            let left =
+                so_far.fold(base, |base, &(_, op, value)| attribute::execute(base, op, value, 1));
+            if left < attributes.bounds(&self.catalog().attributes()[id]).min.unwrap_or(0.0) {
+                return None;
+            }
+        }
+        Some(Bill { spec, modifiers })
+    }
+
+    /// A spec from the actor to itself, ready to land without gates.
+    fn own_spec(self, effect: EffectId, terms: &Terms) -> EffectSpec {
+        let mut spec = self.system.spec_on_terms(effect, terms);
+        spec.capture_target(&self.catalog().effects()[effect], self.state);
+        spec
+    }
+}
+
+impl Step<'_> {
+    /// Checks all three again, and pays all or nothing.
+    pub(super) fn commit(&mut self, actor: ActorId, serial: Serial) -> Result<(), ActivationError> {
+        let run =
+            self.system.actors[actor].abilities.running(serial).ok_or(ActivationError::Over)?;
+        let (def, event) = (&self.catalog.abilities()[run.ability], run.event(actor));
+        let (holder, terms) = (run.holder, run.terms.clone());
+        let mut random = self.system.random.clone();
+        let bill = self.view(actor).price(def, holder, &terms, &mut random, self.host)?;
+        // The host goes first, as the only one that could still say no.
+        if let Some(claim) = claim(actor, holder, &terms) {
+            if !self.host.pay(self.system, &claim) {
+                return Err(ActivationError::ItemCost);
+            }
+            self.system.work.paid.push(event.run);
+        }
+        self.system.random = random;
+
+        if let Some(Bill { spec, modifiers }) = bill {
+            let effect = spec.event(actor, None);
+            self.emit(Event::EffectApplied(effect));
+            for modifier in modifiers {
+                self.execute_modifier(effect, &spec, modifier, 1);
+            }
+            self.finish_executing(effect, &spec, 1);
+            self.set_off(actor, &spec, None);
+        }
+        if let Some(cooldown) = def.cooldown {
+            let spec = self.view(actor).own_spec(cooldown, &terms);
+            // A cooldown that comes to nothing is over as it begins.
+            if let Ok(duration) = self.duration_of(actor, &spec) {
+                self.land(actor, spec, duration);
+            }
+        }
+        self.emit(Event::AbilityCommitted(event));
+        Ok(())
+    }
+
+    /// Lets the host catch up with what a run has had it pay.
+    pub(super) fn reconcile_payment(&mut self, actor: ActorId, serial: Serial) {
+        let Some(at) =
+            self.system.work.paid.iter().position(|&run| run == RunHandle { actor, serial })
+        else {
+            return;
+        };
+        // An outer run that has paid is still applying its effects, and will reconcile for both.
+        if at == 0 {
+            self.reconcile();
+        }
+    }
+}

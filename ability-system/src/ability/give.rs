@@ -1,0 +1,178 @@
+//! Giving and revoking specs.
+
+use gameplay_tags::{Key, Ref};
+use smallvec::SmallVec;
+
+use super::{Ending, Holder, Launch, Spec, Terms, Variables};
+use crate::id::Serial;
+use crate::step::Step;
+use crate::values::finite;
+use crate::{
+    AbilityId, ActorError, ActorId, ActorRef, Event, InputId, Instancing, RunHandle, SourceObject,
+    SpecEvent, SpecHandle,
+};
+
+/// An ability to learn, and how. A name or an id is one already, at level 1.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Learning {
+    ability: Ref<AbilityId>,
+    level: f64,
+    input: Option<Ref<InputId>>,
+    source_object: Option<SourceObject>,
+}
+
+impl Learning {
+    /// This ability, at level 1.
+    pub fn new(ability: impl Key<AbilityId>) -> Self {
+        Self { ability: ability.to_ref(), level: 1.0, input: None, source_object: None }
+    }
+
+    /// Its level.
+    pub fn level(self, level: f64) -> Self {
+        Self { level, ..self }
+    }
+
+    /// The input that it is bound to, in place of the ability's own.
+    pub fn input(self, input: impl Key<InputId>) -> Self {
+        Self { input: Some(input.to_ref()), ..self }
+    }
+
+    /// What it acts for. Two source objects give two specs.
+    pub fn source_object(self, object: impl Into<SourceObject>) -> Self {
+        Self { source_object: Some(object.into()), ..self }
+    }
+
+    pub(crate) fn resolve(
+        self,
+        actor: ActorRef<'_>,
+    ) -> Result<(AbilityId, Terms, Option<InputId>), ActorError> {
+        let (ability, _) = actor.catalog().abilities().find(self.ability)?;
+        let mut terms = Terms::plain(actor.id());
+        terms.level = finite(self.level).ok_or(ActorError::BadValue)?;
+        terms.context.source_object = self.source_object;
+        Ok((ability, terms, self.input.map(|input| input.intern_in(actor.catalog().inputs()))))
+    }
+}
+
+impl<K: Key<AbilityId>> From<K> for Learning {
+    fn from(ability: K) -> Self {
+        Self::new(ability)
+    }
+}
+
+impl Spec {
+    fn event(&self, actor: ActorId) -> SpecEvent {
+        SpecEvent { actor, ability: self.ability, spec: SpecHandle { actor, serial: self.serial } }
+    }
+}
+
+impl Step<'_> {
+    /// Structure.
+    pub(crate) fn give_spec(
+        &mut self,
+        actor: ActorId,
+        ability: AbilityId,
+        holder: Holder,
+        terms: Terms,
+    ) -> Serial {
+        let def = &self.catalog.abilities()[ability];
+        let serial = self.system.take_serial();
+        let spec = Spec {
+            serial,
+            ability,
+            holder,
+            terms,
+            input: def.input,
+            variables: Variables::default(),
+        };
+        self.emit(Event::AbilityGiven(spec.event(actor)));
+        self.system.actors[actor].abilities.specs.push(spec);
+        if def.activate_on_grant && holder != Holder::Once {
+            self.system.work.fresh.push(SpecHandle { actor, serial });
+        }
+        serial
+    }
+
+    /// Structure: gives a learned spec, or updates the one from the same source object.
+    pub(crate) fn learn(
+        &mut self,
+        actor: ActorId,
+        ability: AbilityId,
+        terms: Terms,
+        input: Option<InputId>,
+    ) -> Serial {
+        let abilities = &mut self.system.actors[actor].abilities;
+        let known = abilities.specs.iter().find(|spec| {
+            (spec.ability, spec.holder) == (ability, Holder::Learned)
+                && SourceObject::same(
+                    spec.terms.context.source_object(),
+                    terms.context.source_object(),
+                )
+        });
+        let serial = match known.map(|spec| spec.serial) {
+            Some(serial) => {
+                abilities.set_terms(&terms, |spec| spec.serial == serial);
+                serial
+            }
+            None => self.give_spec(actor, ability, Holder::Learned, terms),
+        };
+        if let Some(spec) = self.system.actors[actor].abilities.spec_mut(serial) {
+            spec.input = input.or(spec.input);
+        }
+        serial
+    }
+
+    /// Structure: revokes the specs that match and cancels their runs, and says how many did.
+    pub(crate) fn revoke_specs(
+        &mut self,
+        actor: ActorId,
+        matches: impl Fn(&Spec) -> bool,
+    ) -> usize {
+        let specs = &mut self.system.actors[actor].abilities.specs;
+        let revoked: SmallVec<[Spec; 1]> = specs.extract_if(.., |spec| matches(spec)).collect();
+        for spec in &revoked {
+            let shares_variables =
+                self.catalog.abilities()[spec.ability].instancing == Instancing::PerActor;
+            let mut runs = SmallVec::<[Serial; 2]>::new();
+            for run in self.system.actors[actor]
+                .abilities
+                .runs
+                .iter_mut()
+                .filter(|run| run.spec == spec.serial)
+            {
+                if shares_variables {
+                    run.variables = spec.variables.clone();
+                }
+                runs.push(run.serial);
+            }
+            for serial in runs {
+                let cost_its_grant = self.system.work.is_reconciling
+                    && self.system.work.paid.contains(&RunHandle { actor, serial });
+                if !cost_its_grant {
+                    self.end_run(actor, serial, Ending::Cancelled);
+                }
+            }
+            self.emit(Event::AbilityRevoked(spec.event(actor)));
+        }
+        revoked.len()
+    }
+
+    /// Tries the new specs that activate on grant, and says whether there were any.
+    #[inline]
+    pub(crate) fn start_fresh(&mut self) -> bool {
+        if self.system.work.fresh.is_empty() {
+            return false;
+        }
+        let fresh = std::mem::take(&mut self.system.work.fresh);
+        self.start_specs(fresh);
+        true
+    }
+
+    #[inline]
+    pub(crate) fn start_specs(&mut self, specs: Vec<SpecHandle>) {
+        for SpecHandle { actor, serial } in specs {
+            self.settle();
+            self.try_start(actor, serial, &Launch::default());
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! One actor's specs and runs.
+
+use gameplay_tags::Tag;
+use smallvec::SmallVec;
+
+use super::Variables;
+use crate::id::Serial;
+use crate::time::Nanos;
+use crate::values::CallerValues;
+use crate::{AbilityId, ActorId, EffectContext, InputId, RunEvent, RunHandle, SourceKey};
+
+/// What is handed down from a grant to an ability, from that to its effects, and on down a chain.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Terms {
+    pub(crate) level: f64,
+    pub(crate) context: EffectContext,
+    pub(crate) values: CallerValues,
+}
+
+impl Terms {
+    /// Level 1, from the actor itself.
+    pub(crate) fn plain(actor: ActorId) -> Self {
+        let context = EffectContext { source: Some(actor), ..EffectContext::default() };
+        Self { level: 1.0, context, values: CallerValues::default() }
+    }
+
+    /// An ability's effects come from the actor that uses it, whoever gave it the ability.
+    pub(crate) fn for_ability_of(mut self, actor: ActorId) -> Self {
+        self.context.source = Some(actor);
+        self.context.extras = None;
+        self
+    }
+
+    pub(crate) fn source_key(&self) -> Option<&SourceKey> {
+        self.context.source_object().map(|object| &object.key)
+    }
+}
+
+/// What keeps a spec there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Holder {
+    Learned,
+    /// Its one run.
+    Once,
+    Effect(Serial),
+    /// The host, as this grant of the source object.
+    Grant(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Spec {
+    pub(crate) serial: Serial,
+    pub(crate) ability: AbilityId,
+    pub(crate) holder: Holder,
+    pub(crate) terms: Terms,
+    pub(crate) input: Option<InputId>,
+    pub(crate) variables: Variables,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Ended,
+    Cancelled,
+}
+
+/// What a behavior waits for. Each stays until it comes, and comes once.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Waits {
+    pub(crate) until: Option<Nanos>,
+    pub(crate) events: Vec<Tag>,
+    pub(crate) release: bool,
+}
+
+/// An activation. It has all that it needs, because it can outlast its spec.
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    pub(crate) serial: Serial,
+    pub(crate) ability: AbilityId,
+    pub(crate) spec: Serial,
+    pub(crate) holder: Holder,
+    /// The spec's terms, with what the activation brought laid over them.
+    pub(crate) terms: Terms,
+    pub(crate) own_values: CallerValues,
+    pub(crate) targets: SmallVec<[ActorId; 2]>,
+    pub(crate) input: Option<InputId>,
+    pub(crate) ends_at: Option<Nanos>,
+    pub(crate) waits: Waits,
+    /// Its own for `per_execution`, and its spec's once that is gone.
+    pub(crate) variables: Variables,
+    /// It is over, and stays only until its behavior has heard.
+    pub(crate) ending: Option<Ending>,
+    /// Its behavior is in the middle of a callback.
+    pub(crate) is_busy: bool,
+}
+
+impl Run {
+    pub(crate) fn event(&self, actor: ActorId) -> RunEvent {
+        RunEvent { actor, ability: self.ability, run: RunHandle { actor, serial: self.serial } }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Abilities {
+    /// Oldest first.
+    pub(crate) specs: Vec<Spec>,
+    /// Oldest first.
+    pub(crate) runs: Vec<Run>,
+}
+
+impl Abilities {
+    pub(crate) fn spec(&self, serial: Serial) -> Option<&Spec> {
+        self.specs.get(self.specs.binary_search_by_key(&serial, |spec| spec.serial).ok()?)
+    }
+
+    pub(crate) fn spec_mut(&mut self, serial: Serial) -> Option<&mut Spec> {
+        let at = self.specs.binary_search_by_key(&serial, |spec| spec.serial).ok()?;
+        self.specs.get_mut(at)
+    }
+
+    pub(crate) fn run_position(&self, serial: Serial) -> Option<usize> {
+        self.runs.binary_search_by_key(&serial, |run| run.serial).ok()
+    }
+
+    /// A run, even one that is over.
+    pub(crate) fn run(&self, serial: Serial) -> Option<&Run> {
+        self.runs.get(self.run_position(serial)?)
+    }
+
+    pub(crate) fn run_mut(&mut self, serial: Serial) -> Option<&mut Run> {
+        self.run_position(serial).map(|at| &mut self.runs[at])
+    }
+
+    pub(crate) fn running(&self, serial: Serial) -> Option<&Run> {
+        self.run(serial).filter(|run| run.ending.is_none())
+    }
+
+    pub(crate) fn all_running(&self) -> impl Iterator<Item = &Run> {
+        self.runs.iter().filter(|run| run.ending.is_none())
+    }
+
+    /// Changes the terms of some specs in place, and of their runs.
+    pub(crate) fn set_terms(&mut self, terms: &Terms, matches: impl Fn(&Spec) -> bool) {
+        for spec in self.specs.iter_mut().filter(|spec| matches(spec) && spec.terms != *terms) {
+            spec.terms = terms.clone();
+            for run in self.runs.iter_mut().filter(|run| run.spec == spec.serial) {
+                let extras = run.terms.context.extras.take();
+                run.terms = terms.clone();
+                run.terms.context.extras = extras;
+                run.terms.values.extend(&run.own_values);
+            }
+        }
+    }
+}

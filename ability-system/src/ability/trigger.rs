@@ -1,0 +1,151 @@
+//! Gameplay events, and the abilities that they start and wake.
+
+use std::sync::Arc;
+
+use definition_kit::Data;
+use gameplay_tags::{Key, Ref, Tag, TagSet};
+use smallvec::SmallVec;
+
+use super::{Cause, Launch};
+use crate::effect::Extras;
+use crate::id::Serial;
+use crate::step::Step;
+use crate::values::{CallerValues, finite};
+use crate::{AbilitySystem, ActorError, ActorId, Catalog, Event};
+
+/// A gameplay event to send. A tag is one already.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NewEvent {
+    tag: Ref<Tag>,
+    other: Option<ActorId>,
+    magnitude: f64,
+    tags: Vec<Ref<Tag>>,
+    payload: Option<Data>,
+}
+
+impl NewEvent {
+    /// An event with this tag, and a magnitude of 0.
+    pub fn new(tag: impl Key<Tag>) -> Self {
+        Self { tag: tag.to_ref(), other: None, magnitude: 0.0, tags: Vec::new(), payload: None }
+    }
+
+    /// The other actor, which becomes the target of the abilities that it starts.
+    pub fn other(self, other: ActorId) -> Self {
+        Self { other: Some(other), ..self }
+    }
+
+    /// The number that those abilities get as the caller value `Magnitude`.
+    pub fn magnitude(self, magnitude: f64) -> Self {
+        Self { magnitude, ..self }
+    }
+
+    /// Adds a tag for `trigger_if` to ask about.
+    pub fn tagged(mut self, tag: impl Key<Tag>) -> Self {
+        self.tags.push(tag.to_ref());
+        self
+    }
+
+    /// The game's own values.
+    pub fn payload(self, payload: Data) -> Self {
+        Self { payload: Some(payload), ..self }
+    }
+
+    pub(crate) fn resolve(self, catalog: &Catalog) -> Result<GameplayEvent, ActorError> {
+        let table = catalog.tags();
+        let tags: Result<Vec<_>, _> = self.tags.into_iter().map(|tag| table.intern(tag)).collect();
+        Ok(GameplayEvent {
+            tag: table.intern(self.tag)?,
+            other: self.other,
+            magnitude: finite(self.magnitude).ok_or(ActorError::BadValue)?,
+            tags: TagSet::of(table, tags?),
+            payload: self.payload,
+        })
+    }
+}
+
+impl<K: Key<Tag>> From<K> for NewEvent {
+    fn from(tag: K) -> Self {
+        Self::new(tag)
+    }
+}
+
+/// Something that happened to an actor, for its abilities to answer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GameplayEvent {
+    /// What happened.
+    pub tag: Tag,
+    /// The other actor in it.
+    pub other: Option<ActorId>,
+    /// How much.
+    pub magnitude: f64,
+    /// Further tags, such as those of the effect that dealt damage.
+    pub tags: TagSet,
+    /// The game's own values.
+    pub payload: Option<Data>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct QueuedEvent {
+    actor: ActorId,
+    event: GameplayEvent,
+    /// How deep in its chain it was raised. Thorns that answer thorns go ever deeper, and so end.
+    depth: u32,
+}
+
+impl AbilitySystem {
+    pub(crate) fn queue_event(&mut self, actor: ActorId, event: GameplayEvent) {
+        self.work.gameplay_events.push_back(QueuedEvent { actor, event, depth: self.work.depth });
+    }
+}
+
+impl Step<'_> {
+    /// Handles the oldest waiting event, and says whether there was one.
+    #[inline]
+    pub(crate) fn handle_gameplay_event(&mut self) -> bool {
+        let Some(QueuedEvent { actor, event, depth }) =
+            self.system.work.gameplay_events.pop_front()
+        else {
+            return false;
+        };
+        if self.system.actors.get(actor).is_some_and(|actor| actor.has_ability_system) {
+            let outer = std::mem::replace(&mut self.system.work.depth, depth);
+            self.handle(actor, &event);
+            self.system.work.depth = outer;
+        }
+        true
+    }
+
+    fn handle(&mut self, actor: ActorId, event: &GameplayEvent) {
+        self.emit(Event::Gameplay { actor, event: event.clone() });
+        let catalog = self.catalog;
+        let is_heard = |wanted: &Tag| catalog.tags().matches(event.tag, *wanted);
+
+        // Both lists are made first, so that what the event starts does not hear it again.
+        let waiting = self.runs_where(actor, |run| run.waits.events.iter().any(is_heard));
+        let triggered = self.system.actors[actor].abilities.specs.iter().filter(|spec| {
+            let def = &catalog.abilities()[spec.ability];
+            def.triggers.iter().any(is_heard) && def.trigger_if.matches(&event.tags)
+        });
+        let triggered: SmallVec<[Serial; 4]> = triggered.map(|spec| spec.serial).collect();
+
+        for serial in waiting {
+            self.wake(actor, serial, Cause::Event(event), |run| {
+                run.waits.events.extract_if(.., |tag| is_heard(tag)).count() > 0
+            });
+        }
+        if triggered.is_empty() {
+            return;
+        }
+        let mut values = CallerValues::default();
+        values.set(catalog.0.magnitude, event.magnitude);
+        let extras = event
+            .payload
+            .clone()
+            .map(|data| Arc::new(Extras { payload: Some(data), ..Extras::default() }));
+        let launch = Launch { targets: event.other.as_slice(), values, extras, event: Some(event) };
+        for spec in triggered {
+            self.try_start(actor, spec, &launch);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Actors: their state, where it is kept, and the views through which a game reaches it.
+
+mod arena;
+mod lifecycle;
+mod read;
+mod tags;
+mod write;
+
+use std::sync::Arc;
+
+pub(crate) use arena::Actors;
+use gameplay_tags::{Tag, TagCounts};
+pub use read::ActorRef;
+pub(crate) use tags::LooseTag;
+pub use write::ActorMut;
+
+use crate::ability::Abilities;
+use crate::attribute::Attributes;
+use crate::effect::{Effects, Remains};
+use crate::{ActorId, ReplicationMode};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Actor {
+    pub(crate) id: ActorId,
+    /// Without it the rest stays empty, but the actor can still be an effect's source.
+    pub(crate) has_ability_system: bool,
+    pub(crate) in_play: bool,
+    pub(crate) replication: ReplicationMode,
+    pub(crate) attributes: Attributes,
+    pub(crate) effects: Effects,
+    pub(crate) abilities: Abilities,
+    /// All its tags: loose ones, and those of effects and running abilities.
+    pub(crate) tags: TagCounts,
+    pub(crate) loose_tags: Vec<LooseTag>,
+    /// The target of each effect elsewhere that would miss this actor as its source. Sorted.
+    pub(crate) dependents: Vec<ActorId>,
+    /// While it is being despawned: what others read in its place.
+    pub(crate) remains: Option<Arc<Remains>>,
+
+    /// The counts that tags had before this step changed them.
+    pub(crate) tags_before: Vec<(Tag, u64)>,
+    pub(crate) is_unstable: bool,
+    pub(crate) has_changed: bool,
+}
+
+impl Actor {
+    pub(crate) fn new(id: ActorId) -> Self {
+        Self {
+            id,
+            has_ability_system: false,
+            in_play: true,
+            replication: ReplicationMode::default(),
+            attributes: Attributes::default(),
+            effects: Effects::default(),
+            abilities: Abilities::default(),
+            tags: TagCounts::new(),
+            loose_tags: Vec::new(),
+            dependents: Vec::new(),
+            remains: None,
+            tags_before: Vec::new(),
+            is_unstable: false,
+            has_changed: false,
+        }
+    }
+
+    /// Puts it on the list of actors whose suppression must be looked at.
+    #[inline]
+    pub(crate) fn unsettle(&mut self, unstable: &mut Vec<ActorId>) {
+        if !self.effects.watched.is_empty() && !self.is_unstable {
+            self.is_unstable = true;
+            unstable.push(self.id);
+        }
+    }
+
+    /// Puts it on the list of actors that this step has changed.
+    #[inline]
+    pub(crate) fn note_change(&mut self, changed: &mut Vec<ActorId>) {
+        if !self.has_changed {
+            self.has_changed = true;
+            changed.push(self.id);
+        }
+    }
+}

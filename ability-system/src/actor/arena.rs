@@ -1,0 +1,84 @@
+//! Where actors are kept.
+//!
+//! This is not a slot map from a library because ids are visible: which one comes next must follow
+//! from state that a save can hold.
+
+use std::ops::{Index, IndexMut};
+
+use super::Actor;
+use crate::ActorId;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Actors {
+    slots: Vec<Option<Box<Actor>>>,
+    /// The ids that the empty slots give next, from the back.
+    pub(crate) free: Vec<ActorId>,
+}
+
+impl Actors {
+    pub(crate) fn insert(&mut self) -> ActorId {
+        let id =
+            self.free.pop().unwrap_or(ActorId { index: self.slots.len() as u32, generation: 0 });
+        self.put(Actor::new(id));
+        id
+    }
+
+    pub(crate) fn put(&mut self, actor: Actor) {
+        let index = actor.id.index as usize;
+        self.reserve(index + 1);
+        self.slots[index] = Some(Box::new(actor));
+    }
+
+    pub(crate) fn reserve(&mut self, slots: usize) {
+        if self.slots.len() < slots {
+            self.slots.resize_with(slots, || None);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, id: ActorId) {
+        self.slots[id.index as usize] = None;
+        self.free.push(ActorId { generation: id.generation.wrapping_add(1), ..id });
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: ActorId) -> Option<&Actor> {
+        self.slots.get(id.index as usize)?.as_deref().filter(|actor| actor.id == id)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
+        self.at_mut(id.index).filter(|actor| actor.id == id)
+    }
+
+    #[inline]
+    pub(crate) fn at_mut(&mut self, index: u32) -> Option<&mut Actor> {
+        self.slots.get_mut(index as usize)?.as_deref_mut()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Actor> {
+        self.slots.iter().filter_map(Option::as_deref)
+    }
+
+    pub(crate) fn subset(&self, ids: impl IntoIterator<Item = ActorId>) -> Self {
+        let mut subset = Self::default();
+        ids.into_iter().filter_map(|id| self.get(id)).for_each(|actor| subset.put(actor.clone()));
+        subset
+    }
+}
+
+/// For an id that was checked in this step: nothing can despawn an actor in the middle of one.
+impl Index<ActorId> for Actors {
+    type Output = Actor;
+
+    #[inline]
+    fn index(&self, id: ActorId) -> &Actor {
+        self.get(id).expect("an actor outlasts the step that checked it")
+    }
+}
+
+impl IndexMut<ActorId> for Actors {
+    #[inline]
+    fn index_mut(&mut self, id: ActorId) -> &mut Actor {
+        self.get_mut(id).expect("an actor outlasts the step that checked it")
+    }
+}

@@ -1,0 +1,69 @@
+//! An actor's counted tags.
+
+use gameplay_tags::Tag;
+
+use crate::step::Step;
+use crate::{ActorId, Event};
+
+/// A tag that the game gave an actor itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LooseTag {
+    pub(crate) tag: Tag,
+    pub(crate) count: u32,
+    pub(crate) replicated: bool,
+}
+
+impl Step<'_> {
+    /// Structure: adds each of `tags` that many times, or removes it if `times` is negative.
+    pub(crate) fn count_tags(&mut self, actor: ActorId, tags: &[Tag], times: i64) {
+        if tags.is_empty() {
+            return;
+        }
+        let table = self.catalog.tags();
+        let actor = &mut self.system.actors[actor];
+        for &tag in tags {
+            for each in table.lineage(tag) {
+                if !actor.tags_before.iter().any(|before| before.0 == each) {
+                    actor.tags_before.push((each, actor.tags.count(each)));
+                }
+            }
+            if times < 0 {
+                actor.tags.remove(table, tag, times.unsigned_abs() as u32);
+            } else {
+                actor.tags.add(table, tag, times as u32);
+            }
+        }
+        actor.unsettle(&mut self.system.work.unstable);
+        actor.note_change(&mut self.system.work.changed_actors);
+    }
+
+    /// Structure: sets how often a loose tag is held. Once marked to replicate, it stays so for as
+    /// long as it is held.
+    pub(crate) fn set_loose_tag(&mut self, actor: ActorId, new: LooseTag) {
+        let loose = &mut self.system.actors[actor].loose_tags;
+        let position = loose.iter().position(|loose| loose.tag == new.tag);
+        let old = position.map_or(0, |at| loose[at].count);
+        match (position, new.count) {
+            (None, 0) => return,
+            (None, _) => loose.push(new),
+            (Some(at), 0) => _ = loose.remove(at),
+            (Some(at), _) => {
+                loose[at] = LooseTag { replicated: loose[at].replicated || new.replicated, ..new };
+            }
+        }
+        self.count_tags(actor, &[new.tag], i64::from(new.count) - i64::from(old));
+    }
+
+    pub(crate) fn report_tags(&mut self, id: ActorId) {
+        let Some(actor) = self.system.actors.get_mut(id) else { return };
+        actor.has_changed = false;
+        let mut before = std::mem::take(&mut actor.tags_before);
+        for (tag, old) in before.drain(..) {
+            let new = self.system.actors[id].tags.count(tag);
+            if new != old {
+                self.emit(Event::TagChanged { actor: id, tag, old, new });
+            }
+        }
+        self.system.actors[id].tags_before = before;
+    }
+}

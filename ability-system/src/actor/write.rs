@@ -1,0 +1,308 @@
+//! Changing an actor.
+
+use std::fmt;
+
+use definition_kit::ValueName;
+use gameplay_tags::{Key, Tag};
+
+use super::LooseTag;
+use crate::ability::{Ending, Holder};
+use crate::effect::Departure;
+use crate::step::Step;
+use crate::values::finite;
+use crate::{
+    AbilityId, AbilitySystem, Activation, ActivationError, ActorError, ActorId, ActorRef,
+    Application, ApplyError, ArchetypeId, AttributeId, AttributeSetId, EffectError, EffectHandle,
+    EffectId, EffectQuery, EffectSpec, Host, InputId, Learning, NewEvent, ReplicationMode,
+    RunHandle, SpecHandle, UnknownName,
+};
+
+/// An actor, to change. Each call is one step: it settles before it returns, and if it is refused
+/// it changes nothing.
+pub struct ActorMut<'a> {
+    pub(crate) system: &'a mut AbilitySystem,
+    pub(crate) host: &'a mut dyn Host,
+    pub(crate) id: ActorId,
+}
+
+impl ActorMut<'_> {
+    /// The actor, to read.
+    #[inline]
+    pub fn view(&self) -> ActorRef<'_> {
+        ActorRef { system: self.system, state: &self.system.actors[self.id] }
+    }
+
+    #[inline]
+    fn step<R>(&mut self, work: impl FnOnce(&mut Step<'_>, ActorId) -> R) -> R {
+        let actor = self.id;
+        self.system.step(self.host, |step| work(step, actor))
+    }
+
+    fn require_ability_system(&self) -> Result<(), ActorError> {
+        self.view().has_ability_system().then_some(()).ok_or(ActorError::NoAbilitySystem)
+    }
+
+    /// Gives an actor that has no ability system one, with all that `archetype` puts in it.
+    pub fn add_ability_system(
+        &mut self,
+        archetype: impl Key<ArchetypeId>,
+    ) -> Result<(), ActorError> {
+        let (archetype, _) = self.system.catalog.archetypes().find(archetype)?;
+        if self.view().has_ability_system() {
+            return Err(ActorError::HasAbilitySystem);
+        }
+        self.step(|step, actor| step.add_ability_system(actor, archetype));
+        Ok(())
+    }
+
+    /// Revokes all its grants until it begins play again. Its bases wait as they are.
+    pub fn end_play(&mut self) {
+        self.step(|step, actor| step.set_in_play(actor, false));
+    }
+
+    /// Derives its grants again.
+    pub fn begin_play(&mut self) {
+        self.step(|step, actor| step.set_in_play(actor, true));
+    }
+
+    /// Sets which clients its active effects reach.
+    pub fn set_replication(&mut self, mode: ReplicationMode) {
+        self.system.actors[self.id].replication = mode;
+    }
+
+    // Attributes and tags
+
+    /// Sets a base, within the attribute's bounds.
+    pub fn set_base(
+        &mut self,
+        attribute: impl Key<AttributeId>,
+        value: f64,
+    ) -> Result<(), ActorError> {
+        let (attribute, value) = self.view().check_base(attribute, value)?;
+        self.step(|step, actor| step.write_base(actor, attribute, value));
+        Ok(())
+    }
+
+    /// Gives it a set to keep, whatever its grants give.
+    pub fn add_attribute_set(&mut self, set: impl Key<AttributeSetId>) -> Result<(), ActorError> {
+        self.set_innate(set, true)
+    }
+
+    /// Takes a set away, unless a grant gives it too. Its bases are kept for its return.
+    pub fn remove_attribute_set(
+        &mut self,
+        set: impl Key<AttributeSetId>,
+    ) -> Result<(), ActorError> {
+        self.set_innate(set, false)
+    }
+
+    fn set_innate(
+        &mut self,
+        set: impl Key<AttributeSetId>,
+        innate: bool,
+    ) -> Result<(), ActorError> {
+        let (set, _) = self.system.catalog.attribute_sets().find(set)?;
+        self.require_ability_system()?;
+        self.step(|step, actor| step.hold_set(actor, set, |held| held.innate = innate));
+        Ok(())
+    }
+
+    /// Adds one count of a loose tag.
+    pub fn add_tag(&mut self, tag: impl Key<Tag>) -> Result<(), ActorError> {
+        self.count_loose_tag(tag, 1, false)
+    }
+
+    /// Adds one count of a loose tag that also reaches the actor's owners.
+    pub fn add_replicated_tag(&mut self, tag: impl Key<Tag>) -> Result<(), ActorError> {
+        self.count_loose_tag(tag, 1, true)
+    }
+
+    /// Removes one count of a loose tag, if it has any.
+    pub fn remove_tag(&mut self, tag: impl Key<Tag>) -> Result<(), ActorError> {
+        self.count_loose_tag(tag, -1, false)
+    }
+
+    fn count_loose_tag(
+        &mut self,
+        tag: impl Key<Tag>,
+        by: i32,
+        replicated: bool,
+    ) -> Result<(), ActorError> {
+        self.require_ability_system()?;
+        let tag = self.system.catalog.tags().intern(tag)?;
+        let held = self.view().state.loose_tags.iter().find(|loose| loose.tag == tag);
+        let count = held.map_or(0, |loose| loose.count).saturating_add_signed(by);
+        self.step(|step, actor| step.set_loose_tag(actor, LooseTag { tag, count, replicated }));
+        Ok(())
+    }
+
+    // Effects
+
+    /// Applies an effect: a name, an id, or an [`Application`] that says more. A lasting effect
+    /// gives its handle.
+    pub fn apply(
+        &mut self,
+        effect: impl Into<Application>,
+    ) -> Result<Option<EffectHandle>, ApplyError> {
+        let spec = self.system.resolve(effect.into())?;
+        self.step(|step, actor| step.apply(actor, spec))
+    }
+
+    /// Applies a spec that was [made earlier](AbilitySystem::make_spec).
+    pub fn apply_spec(&mut self, spec: &EffectSpec) -> Result<Option<EffectHandle>, ApplyError> {
+        self.system.catalog.effects().find(spec.effect)?;
+        self.step(|step, actor| step.apply(actor, spec.clone()))
+    }
+
+    fn applied(&self, handle: EffectHandle) -> Result<&EffectSpec, EffectError> {
+        match self.view().effect(handle) {
+            None => Err(EffectError::NoSuchEffect),
+            Some(active) if active.is_granted() => Err(EffectError::Granted),
+            Some(active) => Ok(active.spec()),
+        }
+    }
+
+    /// Removes an applied effect, with all its stacks.
+    pub fn remove(&mut self, handle: EffectHandle) -> Result<(), EffectError> {
+        self.applied(handle)?;
+        self.step(|step, actor| step.remove_effect(actor, handle.serial, Departure::Removed));
+        Ok(())
+    }
+
+    /// Removes every applied instance of an effect, and says how many there were.
+    pub fn remove_all(&mut self, effect: impl Key<EffectId>) -> Result<usize, UnknownName> {
+        self.remove_stacks(effect, u32::MAX)
+    }
+
+    /// Takes `stacks` from every applied instance of an effect, and says how many there were. One
+    /// that has no more than that is removed.
+    pub fn remove_stacks(
+        &mut self,
+        effect: impl Key<EffectId>,
+        stacks: u32,
+    ) -> Result<usize, UnknownName> {
+        let (effect, _) = self.system.catalog.effects().find(effect)?;
+        Ok(self.step(|step, actor| {
+            step.remove_where(actor, stacks, |active| active.spec.effect == effect)
+        }))
+    }
+
+    /// Removes every applied effect that matches, and says how many there were.
+    pub fn remove_matching(&mut self, query: &EffectQuery) -> usize {
+        self.step(|step, actor| {
+            let catalog = step.catalog;
+            step.remove_where(actor, u32::MAX, |active| query.matches_spec(catalog, &active.spec))
+        })
+    }
+
+    /// Changes an applied effect's level in place. Its clocks run on.
+    pub fn set_effect_level(
+        &mut self,
+        handle: EffectHandle,
+        level: f64,
+    ) -> Result<(), EffectError> {
+        let level = finite(level).ok_or(EffectError::BadValue)?;
+        let spec = EffectSpec { level, ..self.applied(handle)?.clone() };
+        self.step(|step, actor| step.revise(actor, handle.serial, |active| active.spec = spec));
+        Ok(())
+    }
+
+    /// Changes one of an applied effect's caller values in place. Its clocks run on.
+    pub fn set_effect_value(
+        &mut self,
+        handle: EffectHandle,
+        name: impl Key<ValueName>,
+        value: f64,
+    ) -> Result<(), EffectError> {
+        let value = finite(value).ok_or(EffectError::BadValue)?;
+        self.applied(handle)?;
+        let name = name.intern_in(self.system.catalog.vocabulary().values());
+        self.step(|step, actor| {
+            step.revise(actor, handle.serial, |active| active.spec.values.set(name, value));
+        });
+        Ok(())
+    }
+
+    // Abilities
+
+    /// Gives it an ability: a name, an id, or a [`Learning`] that says more. Learning one again
+    /// from the same source object only updates its spec.
+    pub fn learn(&mut self, ability: impl Into<Learning>) -> Result<SpecHandle, ActorError> {
+        let (ability, terms, input) = ability.into().resolve(self.view())?;
+        self.require_ability_system()?;
+        let serial = self.step(|step, actor| step.learn(actor, ability, terms, input));
+        Ok(SpecHandle { actor: self.id, serial })
+    }
+
+    /// Takes away every learned spec of an ability, cancelling its runs, and says how many there
+    /// were. What grants and effects give stays.
+    pub fn forget(&mut self, ability: impl Key<AbilityId>) -> Result<usize, UnknownName> {
+        let (ability, _) = self.system.catalog.abilities().find(ability)?;
+        Ok(self.step(|step, actor| {
+            step.revoke_specs(actor, |spec| {
+                spec.ability == ability && spec.holder == Holder::Learned
+            })
+        }))
+    }
+
+    /// Binds a spec to an input, in place of any other. Says whether the spec is there.
+    pub fn bind_input(&mut self, spec: SpecHandle, input: impl Key<InputId>) -> bool {
+        let input = input.intern_in(self.system.catalog.inputs());
+        let found = self.system.actors[self.id].abilities.spec_mut(spec.serial);
+        found.filter(|_| spec.actor == self.id).map(|spec| spec.input = Some(input)).is_some()
+    }
+
+    /// Starts an ability: a name, an id, or an [`Activation`] that says more. The run may already
+    /// be over when this returns.
+    pub fn activate(
+        &mut self,
+        ability: impl Into<Activation>,
+    ) -> Result<RunHandle, ActivationError> {
+        let activation = ability.into();
+        self.step(|step, actor| step.activate(actor, &activation))
+    }
+
+    /// Gives it an ability for one run only, and starts that.
+    pub fn activate_once(
+        &mut self,
+        ability: impl Into<Activation>,
+        level: f64,
+    ) -> Result<RunHandle, ActivationError> {
+        let activation = ability.into();
+        self.step(|step, actor| step.activate_once(actor, &activation, level))
+    }
+
+    /// Wakes the running abilities that wait for this input to be let go.
+    pub fn release_input(&mut self, input: impl Key<InputId>) {
+        if let Some(input) = input.find_in(self.system.catalog.inputs()) {
+            self.step(|step, actor| step.wake_on_release(actor, input));
+        }
+    }
+
+    /// Cancels every run of an ability, and says how many there were.
+    pub fn cancel(&mut self, ability: impl Key<AbilityId>) -> Result<usize, UnknownName> {
+        let (ability, _) = self.system.catalog.abilities().find(ability)?;
+        Ok(self.step(|step, actor| step.cancel_runs(actor, |run, _| run.ability == ability)))
+    }
+
+    /// Cancels one run, if it is still running.
+    pub fn cancel_run(&mut self, run: RunHandle) {
+        if run.actor == self.id {
+            self.step(|step, actor| step.end_run(actor, run.serial, Ending::Cancelled));
+        }
+    }
+
+    /// Sends it a gameplay event: a tag, or a [`NewEvent`] that says more.
+    pub fn send_event(&mut self, event: impl Into<NewEvent>) -> Result<(), ActorError> {
+        self.require_ability_system()?;
+        let event = event.into().resolve(&self.system.catalog)?;
+        self.step(|step, actor| step.system.queue_event(actor, event));
+        Ok(())
+    }
+}
+
+impl fmt::Debug for ActorMut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.id.fmt(f)
+    }
+}

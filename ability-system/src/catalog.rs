@@ -1,0 +1,125 @@
+//! Definitions, compiled: names resolved, formulas flattened, and the order of evaluation fixed.
+
+mod ability;
+mod archetype;
+mod attribute;
+mod builder;
+mod curve;
+mod effect;
+mod evaluation_order;
+mod graph;
+mod lint;
+mod magnitude;
+mod suppression_order;
+
+use std::sync::Arc;
+
+pub use ability::AbilityDefinition;
+pub(crate) use ability::Cost;
+pub use archetype::Archetype;
+pub use attribute::{AttributeDefinition, AttributeSetDefinition};
+pub(crate) use attribute::{Bound, refer_to_attribute};
+pub use builder::CatalogBuilder;
+use definition_kit::{Checker, Definitions, Problems, ValueName, Vocabulary};
+pub use effect::EffectDefinition;
+pub(crate) use effect::{Lifetime, Modifier, Overflow};
+pub(crate) use evaluation_order::{CHANNELS, Rank, Stage};
+use gameplay_tags::{Names, Tag, TagTable};
+pub(crate) use magnitude::Magnitude;
+
+use crate::id::CurveId;
+use crate::vitals::DamageTags;
+use crate::{
+    AbilityId, ArchetypeId, AttributeId, AttributeSetId, EffectId, EffectQuery, EffectQueryDef,
+    InputId,
+};
+
+/// Everything that an [`AbilitySystem`](crate::AbilitySystem) can be asked to do. It never
+/// changes, and a clone is cheap.
+#[derive(Clone, Debug)]
+pub struct Catalog(pub(crate) Arc<Tables>);
+
+#[derive(Debug)]
+pub(crate) struct Tables {
+    vocabulary: Vocabulary,
+    attributes: Definitions<AttributeId, AttributeDefinition>,
+    sets: Definitions<AttributeSetId, AttributeSetDefinition>,
+    pub(crate) curves: Definitions<CurveId, curve::Curve>,
+    effects: Definitions<EffectId, EffectDefinition>,
+    abilities: Definitions<AbilityId, AbilityDefinition>,
+    archetypes: Definitions<ArchetypeId, Archetype>,
+    inputs: Names<InputId>,
+    /// What each [`Rank`] stands for.
+    pub(crate) stages: Vec<(AttributeId, Stage)>,
+    /// The caller value that carries a gameplay event's magnitude.
+    pub(crate) magnitude: ValueName,
+    pub(crate) not_saved: Option<Tag>,
+    pub(crate) damage_tags: DamageTags,
+}
+
+impl Catalog {
+    /// A builder that has only the built-in health and stamina.
+    pub fn builder() -> CatalogBuilder {
+        CatalogBuilder::new()
+    }
+
+    /// The name tables.
+    #[inline]
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.0.vocabulary
+    }
+
+    /// The tags.
+    #[inline]
+    pub fn tags(&self) -> &TagTable {
+        self.0.vocabulary.tags()
+    }
+
+    /// The attributes, as `Set.Name` or, where no other set has the name, as `Name`.
+    #[inline]
+    pub fn attributes(&self) -> &Definitions<AttributeId, AttributeDefinition> {
+        &self.0.attributes
+    }
+
+    /// The attribute sets.
+    #[inline]
+    pub fn attribute_sets(&self) -> &Definitions<AttributeSetId, AttributeSetDefinition> {
+        &self.0.sets
+    }
+
+    /// The effects. An ability's own cost and cooldown are among them, as `cost:<ability>` and
+    /// `cooldown:<ability>`.
+    #[inline]
+    pub fn effects(&self) -> &Definitions<EffectId, EffectDefinition> {
+        &self.0.effects
+    }
+
+    /// The abilities.
+    #[inline]
+    pub fn abilities(&self) -> &Definitions<AbilityId, AbilityDefinition> {
+        &self.0.abilities
+    }
+
+    /// What actors can be spawned from.
+    pub fn archetypes(&self) -> &Definitions<ArchetypeId, Archetype> {
+        &self.0.archetypes
+    }
+
+    /// The names of inputs.
+    pub fn inputs(&self) -> &Names<InputId> {
+        &self.0.inputs
+    }
+
+    /// Resolves a query over effects.
+    pub fn effect_query(&self, query: &EffectQueryDef) -> Result<EffectQuery, Problems> {
+        let mut checker = Checker::new(self.vocabulary());
+        let query = EffectQuery::compile(&mut checker, self.effects(), query);
+        checker.finish().map(|_| query)
+    }
+
+    /// The id of an attribute that other definitions name. An unknown or ambiguous name is an
+    /// error at the checker's place.
+    pub fn refer_to_attribute(&self, checker: &mut Checker, name: &str) -> Option<AttributeId> {
+        refer_to_attribute(checker, self.attributes(), name)
+    }
+}

@@ -1,0 +1,196 @@
+//! Attributes and their sets, compiled.
+
+use std::sync::Arc;
+
+use definition_kit::{Checker, Definitions, Visibility};
+use gameplay_tags::{NameMap, same_name};
+
+use super::builder::Code;
+use super::{CHANNELS, Rank, Stage, Tables};
+use crate::{AttributeHooks, AttributeId, AttributeSetDef, AttributeSetId, BoundDef};
+
+/// A compiled attribute set.
+#[derive(Debug)]
+pub struct AttributeSetDefinition {
+    pub(crate) attributes: Vec<AttributeId>,
+}
+
+impl AttributeSetDefinition {
+    /// Its attributes, in the order they were written.
+    pub fn attributes(&self) -> &[AttributeId] {
+        &self.attributes
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Bound {
+    Fixed(f64),
+    Attribute(AttributeId),
+}
+
+/// A compiled attribute.
+#[derive(Debug)]
+pub struct AttributeDefinition {
+    /// `Set.Name`.
+    qualified: Box<str>,
+    /// Where `Name` starts in it.
+    split: usize,
+    is_ambiguous: bool,
+    pub(crate) set: AttributeSetId,
+    pub(crate) base: f64,
+    pub(crate) min: Option<Bound>,
+    pub(crate) max: Option<Bound>,
+    pub(crate) meta: bool,
+    visibility: Visibility,
+    pub(crate) hooks: Vec<Arc<dyn AttributeHooks>>,
+    /// The attributes that have this one as a bound.
+    pub(crate) bounds_of: Vec<AttributeId>,
+    /// Each channel's place in the order of evaluation, and then the current value's.
+    pub(super) ranks: [Rank; CHANNELS + 1],
+    /// The channels after which some magnitude reads a source's value.
+    pub(crate) source_channels: Vec<u8>,
+}
+
+impl AttributeDefinition {
+    /// The shortest name that finds it: `Armor`, or `Combat.Armor` where two sets have one.
+    pub fn name(&self) -> &str {
+        if self.is_ambiguous { &self.qualified } else { self.own_name() }
+    }
+
+    pub(crate) fn own_name(&self) -> &str {
+        &self.qualified[self.split..]
+    }
+
+    /// The set that it belongs to.
+    pub fn set(&self) -> AttributeSetId {
+        self.set
+    }
+
+    /// Whether it is a mailbox for its set's hooks, and so always reads 0.
+    pub fn is_meta(&self) -> bool {
+        self.meta
+    }
+
+    /// Which clients it reaches.
+    pub fn visibility(&self) -> Visibility {
+        self.visibility
+    }
+
+    #[inline]
+    pub(crate) fn rank(&self, stage: Stage) -> Rank {
+        self.ranks[stage.index()]
+    }
+}
+
+pub(crate) fn refer_to_attribute(
+    checker: &mut Checker,
+    attributes: &Definitions<AttributeId, AttributeDefinition>,
+    name: &str,
+) -> Option<AttributeId> {
+    attributes.id(name).or_else(|| {
+        let sharing = attributes.iter().filter(|(_, other)| same_name(other.own_name(), name));
+        let choices: Vec<_> = sharing.map(|(_, other)| format!("`{}`", other.qualified)).collect();
+        if choices.is_empty() {
+            return attributes.refer(checker, name);
+        }
+        let problem = checker.error(format!("more than one set has an attribute `{name}`"));
+        problem.advise(format!("write {}", choices.join(" or ")));
+        None
+    })
+}
+
+pub(super) fn compile(
+    checker: &mut Checker,
+    tables: &mut Tables,
+    code: &Code,
+    sets: &[(AttributeSetId, &str, &AttributeSetDef)],
+) {
+    let mut by_own_name = NameMap::<usize>::new();
+    for (name, _) in sets.iter().flat_map(|(_, _, set)| &set.attributes) {
+        by_own_name.insert(name, by_own_name.get(name).map_or(1, |count| count + 1));
+    }
+
+    let mut declared = Vec::new();
+    for &(set, set_name, set_def) in sets {
+        let hooks = code.hooks.iter().filter(|(name, _)| same_name(name, set_name));
+        let hooks: Vec<_> = hooks.map(|(_, hooks)| Arc::clone(hooks)).collect();
+        let mut attributes = Vec::new();
+        for (name, def) in &set_def.attributes {
+            checker.within("attribute_sets", set_name, |checker| {
+                checker.at(name.as_str(), |checker| {
+                    if name.trim().is_empty() || name.contains('.') {
+                        checker.error("an attribute needs a name, with no dot in it");
+                        return;
+                    }
+                    let qualified = format!("{set_name}.{name}");
+                    let Some(id) = tables.attributes.declare(checker, &qualified) else { return };
+                    let is_ambiguous = by_own_name.get(name) != Some(&1);
+                    if !is_ambiguous {
+                        tables.attributes.alias(name, id);
+                    }
+                    if def.0.meta && def.0.base != 0.0 {
+                        checker.error("a meta attribute always has a base of 0");
+                    }
+                    let compiled = AttributeDefinition {
+                        split: qualified.len() - name.len(),
+                        qualified: qualified.into(),
+                        is_ambiguous,
+                        set,
+                        base: checker.finite("base", def.0.base) + 0.0,
+                        min: None,
+                        max: None,
+                        meta: def.0.meta,
+                        visibility: def.0.replicate.unwrap_or(Visibility::All),
+                        hooks: hooks.clone(),
+                        bounds_of: Vec::new(),
+                        ranks: [0; CHANNELS + 1],
+                        source_channels: Vec::new(),
+                    };
+                    tables.attributes.define(id, compiled);
+                    attributes.push(id);
+                    declared.push((id, set_name, name.as_str(), def));
+                });
+            });
+        }
+        tables.sets.define(set, AttributeSetDefinition { attributes });
+    }
+
+    for (id, set, name, def) in declared {
+        let [min, max] = [("min", &def.0.min), ("max", &def.0.max)].map(|(key, bound)| {
+            let bound = bound.as_ref()?;
+            checker.within("attribute_sets", set, |checker| {
+                checker.at(name, |checker| compile_bound(checker, tables, set, key, bound))
+            })
+        });
+        for bound in [min, max] {
+            if let Some(Bound::Attribute(other)) = bound
+                && let Some(other) = tables.attributes.get_mut(other)
+            {
+                other.bounds_of.push(id);
+            }
+        }
+        if let Some(attribute) = tables.attributes.get_mut(id) {
+            (attribute.min, attribute.max) = (min, max);
+        }
+    }
+
+    for (set, _) in &code.hooks {
+        checker.at("hooks", |checker| tables.sets.refer(checker, set));
+    }
+}
+
+/// A bound's name is looked for in its own set first.
+fn compile_bound(
+    checker: &mut Checker,
+    tables: &Tables,
+    set: &str,
+    key: &str,
+    bound: &BoundDef,
+) -> Option<Bound> {
+    match bound {
+        BoundDef::Fixed(value) => Some(Bound::Fixed(checker.finite(key, *value) + 0.0)),
+        BoundDef::Attribute(name) => (tables.attributes.id(format!("{set}.{name}")))
+            .or_else(|| checker.at(key, |c| refer_to_attribute(c, &tables.attributes, name)))
+            .map(Bound::Attribute),
+    }
+}

@@ -1,0 +1,102 @@
+//! Magnitudes, compiled.
+
+use std::sync::Arc;
+
+use definition_kit::Checker;
+
+use super::builder::Code;
+use super::{CHANNELS, Tables, refer_to_attribute};
+use crate::definition::{Aspect, MagnitudeForm};
+use crate::formula::{self, Input, Instruction, Program, Read, Scope};
+use crate::{Capture, CustomMagnitude, MagnitudeDef};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Magnitude {
+    Constant(f64),
+    Program(Program),
+    Custom(Arc<dyn CustomMagnitude>, Box<[Read]>),
+}
+
+impl Magnitude {
+    pub(crate) fn inputs(&self) -> Vec<Input> {
+        match self {
+            Self::Constant(_) => Vec::new(),
+            Self::Program(program) => program.inputs().collect(),
+            Self::Custom(_, captures) => captures.iter().copied().map(Input::Attribute).collect(),
+        }
+    }
+}
+
+const ADD: Instruction = Instruction::Binary(|a, b| a + b);
+const MULTIPLY: Instruction = Instruction::Binary(|a, b| a * b);
+
+pub(super) fn compile(
+    checker: &mut Checker,
+    tables: &Tables,
+    code: &Code,
+    def: &MagnitudeDef,
+) -> Magnitude {
+    let number =
+        |checker: &mut Checker, key, value| Instruction::Number(checker.finite(key, value));
+    let program = match &def.0 {
+        MagnitudeForm::Constant(value) if value.is_finite() => return Magnitude::Constant(*value),
+        MagnitudeForm::Constant(value) => {
+            checker.error(format!("{value} is not a finite number"));
+            None
+        }
+        MagnitudeForm::Formula { text, timing } => {
+            Some(formula::parse(checker, &tables.attributes, Scope::Effect(*timing), text))
+        }
+        MagnitudeForm::Curve { name, scale } => {
+            let scale = number(checker, "scale", *scale);
+            let curve = checker.at("curve", |checker| tables.curves.refer(checker, name));
+            curve.map(|id| Program::new([Instruction::Input(Input::Curve(id)), scale, MULTIPLY]))
+        }
+        MagnitudeForm::Attribute { capture, coefficient, pre_add, post_add } => {
+            let coefficient = number(checker, "coefficient", *coefficient);
+            let pre_add = number(checker, "pre_add", *pre_add);
+            let post_add = number(checker, "post_add", *post_add);
+            compile_capture(checker, tables, capture).map(|read| {
+                let value = Instruction::Input(Input::Attribute(read));
+                Program::new([value, pre_add, ADD, coefficient, MULTIPLY, post_add, ADD])
+            })
+        }
+        MagnitudeForm::SetByCaller(name) => {
+            let name = tables.vocabulary.values().intern(name);
+            Some(Program::new([Instruction::Input(Input::Value(name))]))
+        }
+        MagnitudeForm::Custom(name) => match checker.code("magnitude", name, &code.magnitudes) {
+            Some(custom) => {
+                let captures = compile_captures(checker, tables, &custom.captures());
+                return Magnitude::Custom(Arc::clone(custom), captures);
+            }
+            None => None,
+        },
+    };
+    // A program, so that the stand-in for a mistake is not judged as a number that was written.
+    Magnitude::Program(program.unwrap_or_else(|| Program::new([Instruction::Number(0.0)])))
+}
+
+pub(super) fn compile_captures(
+    checker: &mut Checker,
+    tables: &Tables,
+    captures: &[Capture],
+) -> Box<[Read]> {
+    captures.iter().filter_map(|capture| compile_capture(checker, tables, capture)).collect()
+}
+
+fn compile_capture(checker: &mut Checker, tables: &Tables, capture: &Capture) -> Option<Read> {
+    let attribute = refer_to_attribute(checker, &tables.attributes, &capture.attribute)?;
+    if let Aspect::UpToChannel(channel) = capture.aspect {
+        check_channel(checker, "up_to_channel", channel)?;
+    }
+    Some(Read { side: capture.side, attribute, aspect: capture.aspect, timing: capture.timing })
+}
+
+pub(super) fn check_channel(checker: &mut Checker, key: &str, channel: u8) -> Option<u8> {
+    if usize::from(channel) < CHANNELS {
+        return Some(channel);
+    }
+    checker.error_at(key, format!("there is no channel {channel}: they go from 0 to 9"));
+    None
+}

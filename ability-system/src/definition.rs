@@ -1,0 +1,41 @@
+//! Definitions as they are written, in a pack or in Rust: everything by name, nothing checked yet.
+//!
+//! Each builder method is named for its key in a pack.
+
+mod ability;
+mod archetype;
+mod attribute;
+mod curve;
+mod effect;
+mod magnitude;
+mod query;
+mod stacking;
+
+pub use ability::{AbilityDef, Instancing};
+pub(crate) use ability::{CooldownDef, CostDef, RunLength};
+pub use archetype::{ArchetypeDef, ReplicationMode};
+pub use attribute::{AttributeDef, AttributeSetDef, BoundDef};
+pub use curve::{CurveDef, Interpolation};
+pub(crate) use effect::DurationDef;
+pub use effect::{EffectDef, ModifierDef, Op};
+pub(crate) use magnitude::{Aspect, MagnitudeForm, Side, Timing};
+pub use magnitude::{Capture, MagnitudeDef};
+pub use query::EffectQueryDef;
+pub use stacking::{DurationPolicy, ExpirationPolicy, PeriodPolicy, StackBy, StackingDef};
+
+use serde_untagged::UntaggedEnumVisitor;
+
+/// Reads a value that may be any number, as `wrap` of it, or whichever other forms are added.
+fn number_or<'c, 'de, T>(wrap: fn(f64) -> T) -> UntaggedEnumVisitor<'c, 'de, T>
+where
+    T: 'c,
+{
+    UntaggedEnumVisitor::new()
+        .f64(move |number| Ok(wrap(number)))
+        .i64(move |number| Ok(wrap(number as f64)))
+        .u64(move |number| Ok(wrap(number as f64)))
+}
+
+fn strings(names: impl IntoIterator<Item: Into<String>>) -> impl Iterator<Item = String> {
+    names.into_iter().map(Into::into)
+}

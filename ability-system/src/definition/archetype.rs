@@ -1,0 +1,96 @@
+//! What actors are spawned from, as written.
+
+use std::any::Any;
+
+use definition_kit::Fragments;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::strings;
+
+/// Which clients an actor's active effects reach.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ReplicationMode {
+    /// Everyone.
+    Full,
+    /// The actor's owners.
+    #[default]
+    Mixed,
+    /// Nobody.
+    Minimal,
+}
+
+/// What an actor starts with: sets, then bases, tags, effects and abilities, in that order.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an actor: a table")]
+pub struct ArchetypeDef {
+    pub(crate) attribute_sets: Vec<String>,
+    pub(crate) attributes: IndexMap<String, f64>,
+    pub(crate) tags: Vec<String>,
+    pub(crate) effects: Vec<String>,
+    pub(crate) abilities: Vec<String>,
+    pub(crate) replication: ReplicationMode,
+    pub(crate) ability_system: Option<bool>,
+    #[serde(skip)]
+    pub(crate) fragments: Fragments,
+}
+
+impl ArchetypeDef {
+    /// An actor with an ability system and nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An actor with no ability system: a chest, or an account that outlives its body.
+    pub fn without_ability_system() -> Self {
+        Self { ability_system: Some(false), ..Self::default() }
+    }
+
+    /// Sets that it always has.
+    pub fn attribute_sets(mut self, sets: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.attribute_sets.extend(strings(sets));
+        self
+    }
+
+    /// A base in place of the set's default. Bases are clamped once all are set.
+    pub fn attribute(mut self, attribute: &str, base: f64) -> Self {
+        self.attributes.insert(attribute.into(), base);
+        self
+    }
+
+    /// Loose tags.
+    pub fn tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.tags.extend(strings(tags));
+        self
+    }
+
+    /// Effects that are applied to it.
+    pub fn effects(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.effects.extend(strings(effects));
+        self
+    }
+
+    /// Abilities that it has learned.
+    pub fn abilities(mut self, abilities: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.abilities.extend(strings(abilities));
+        self
+    }
+
+    /// Which clients its active effects reach.
+    pub fn replication(self, replication: ReplicationMode) -> Self {
+        Self { replication, ..self }
+    }
+
+    /// Attaches a value of the game's own type.
+    pub fn fragment(mut self, fragment: impl Any + Send + Sync) -> Self {
+        self.fragments.insert(fragment);
+        self
+    }
+
+    /// The attached values, to add to.
+    pub fn fragments_mut(&mut self) -> &mut Fragments {
+        &mut self.fragments
+    }
+}

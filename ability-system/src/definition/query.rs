@@ -1,0 +1,50 @@
+//! Queries over effects, as written.
+
+use gameplay_tags::TagQueryDef;
+use serde::Deserialize;
+
+use super::strings;
+
+/// Picks out effects. All parts that are given must hold, so an empty query matches every effect.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an effect query, such as { effects = [\"a\"] }")]
+pub struct EffectQueryDef {
+    pub(crate) tags: TagQueryDef,
+    pub(crate) grants: TagQueryDef,
+    pub(crate) owns: TagQueryDef,
+    pub(crate) source: TagQueryDef,
+    pub(crate) effects: Vec<String>,
+}
+
+impl EffectQueryDef {
+    /// The query that matches every effect.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks of the effect's own tags.
+    pub fn tags(self, tags: TagQueryDef) -> Self {
+        Self { tags, ..self }
+    }
+
+    /// Asks of the tags that it grants.
+    pub fn grants(self, grants: TagQueryDef) -> Self {
+        Self { grants, ..self }
+    }
+
+    /// Asks of its own and its granted tags together.
+    pub fn owns(self, owns: TagQueryDef) -> Self {
+        Self { owns, ..self }
+    }
+
+    /// Asks of the tags that its source had when the spec was made. A grant has none.
+    pub fn source(self, source: TagQueryDef) -> Self {
+        Self { source, ..self }
+    }
+
+    /// It must be one of these.
+    pub fn effects(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.effects.extend(strings(names));
+        self
+    }
+}

@@ -1,0 +1,119 @@
+//! How applications of one effect pile up.
+
+use serde::Deserialize;
+
+use super::strings;
+
+/// Which applications share a stack.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StackBy {
+    /// All on one target.
+    #[default]
+    Target,
+    /// Those from one source.
+    Source,
+}
+
+/// What a new stack does to the time left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum DurationPolicy {
+    /// It starts again.
+    #[default]
+    Refresh,
+    /// It runs on.
+    Keep,
+    /// The new duration is added.
+    Extend,
+}
+
+/// What a new stack does to the wait for the next period.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PeriodPolicy {
+    /// It starts again.
+    #[default]
+    Reset,
+    /// It runs on.
+    Keep,
+}
+
+/// What happens when the time is up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ExpirationPolicy {
+    /// The effect ends.
+    #[default]
+    Clear,
+    /// One stack goes, and the duration starts again.
+    RemoveOne,
+    /// The duration starts again.
+    Refresh,
+}
+
+/// Makes applications of an effect one instance with several stacks.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table such as { limit = 3 }")]
+pub struct StackingDef {
+    pub(crate) by: StackBy,
+    pub(crate) limit: u32,
+    pub(crate) duration: DurationPolicy,
+    pub(crate) period: PeriodPolicy,
+    pub(crate) expiration: ExpirationPolicy,
+    pub(crate) overflow: Vec<String>,
+    pub(crate) deny_overflow: bool,
+    pub(crate) clear_on_overflow: bool,
+}
+
+impl StackingDef {
+    /// Stacks by target, without limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Which applications share a stack.
+    pub fn by(self, by: StackBy) -> Self {
+        Self { by, ..self }
+    }
+
+    /// The most stacks, or the most grants in force; 0 is no limit.
+    pub fn limit(self, limit: u32) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// What a new stack does to the time left.
+    pub fn duration(self, duration: DurationPolicy) -> Self {
+        Self { duration, ..self }
+    }
+
+    /// What a new stack does to the wait for the next period.
+    pub fn period(self, period: PeriodPolicy) -> Self {
+        Self { period, ..self }
+    }
+
+    /// What happens when the time is up.
+    pub fn expiration(self, expiration: ExpirationPolicy) -> Self {
+        Self { expiration, ..self }
+    }
+
+    /// Effects that an application to a full stack sets off.
+    pub fn overflow(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.overflow.extend(strings(effects));
+        self
+    }
+
+    /// Refuses an application to a full stack.
+    pub fn deny_overflow(self) -> Self {
+        Self { deny_overflow: true, ..self }
+    }
+
+    /// Refuses an application to a full stack, and removes the stack.
+    pub fn clear_on_overflow(self) -> Self {
+        Self { clear_on_overflow: true, ..self }
+    }
+}

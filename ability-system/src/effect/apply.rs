@@ -1,0 +1,325 @@
+//! Applying an effect: the gates, stacking, and what each application sets off.
+
+use definition_kit::UnknownName;
+
+use super::{Active, Departure, EffectSpec, Force};
+use crate::catalog::{Lifetime, Overflow};
+use crate::id::Serial;
+use crate::step::{Cut, Step};
+use crate::time::{self, Nanos, SHORTEST};
+use crate::timer::Phase;
+use crate::{
+    ActorId, Attempt, DurationPolicy, EffectDefinition, EffectHandle, EffectId, Event,
+    MOST_PER_ACTOR, NoSuchActor, PeriodPolicy, StackBy,
+};
+
+/// Why an effect did not land. Gates are tried in the order listed here.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ApplyError {
+    /// The catalog has no such effect.
+    #[error(transparent)]
+    Unknown(#[from] UnknownName),
+    /// The level, a caller value or the location is not finite.
+    #[error("the level, a caller value or the location is not a finite number")]
+    BadValue,
+    /// The source or the target is gone.
+    #[error(transparent)]
+    NoSuchActor(#[from] NoSuchActor),
+    /// The target has no ability system.
+    #[error("the target has no ability system")]
+    NoAbilitySystem,
+    /// A magnitude reads a caller value that was not given.
+    #[error("the effect needs the caller value `{name}`")]
+    #[non_exhaustive]
+    MissingCallerValue {
+        /// Its name.
+        name: Box<str>,
+    },
+    /// The target is immune. This raises [`Event::ImmunityBlocked`].
+    #[error("the target is immune")]
+    #[non_exhaustive]
+    Immune {
+        /// The effect that gives the immunity.
+        by: EffectHandle,
+    },
+    /// The target's tags fail `apply_if`, or pass `remove_if`.
+    #[error("the target's tags do not allow the effect")]
+    Requirements,
+    /// A [`Requirement`](crate::Requirement) said no.
+    #[error("one of the game's requirements does not allow the effect")]
+    Custom,
+    /// The roll failed. This uses up a random number.
+    #[error("the effect's chance did not come up")]
+    Chance,
+    /// The duration came to less than 1 ms, or to no number.
+    #[error("the duration is under 1 ms, or not finite")]
+    BadDuration,
+    /// The stack is full and refuses more. This runs the overflow effects.
+    #[error("the stack is full")]
+    StackFull,
+    /// The target has as many applied effects as it can.
+    #[error("the target already has 4,096 applied effects, which is the limit")]
+    TooMany,
+    /// It would have taken a chain past its limit.
+    #[error("the chain is past its limit of 32 deep or 10,000 links")]
+    ChainCut,
+}
+
+impl ApplyError {
+    /// The refusal's name, as scenarios spell it.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::Unknown(_) => "unknown_name",
+            Self::BadValue => "bad_value",
+            Self::NoSuchActor(error) => error.reason(),
+            Self::NoAbilitySystem => "no_ability_system",
+            Self::MissingCallerValue { .. } => "missing_caller_value",
+            Self::Immune { .. } => "immune",
+            Self::Requirements => "requirements",
+            Self::Custom => "custom",
+            Self::Chance => "chance",
+            Self::BadDuration => "bad_duration",
+            Self::StackFull => "stack_full",
+            Self::TooMany => "too_many",
+            Self::ChainCut => "chain_cut",
+        }
+    }
+}
+
+type Landed = Result<Option<EffectHandle>, ApplyError>;
+
+impl Step<'_> {
+    /// Applies an effect, and settles.
+    pub(crate) fn apply(&mut self, target: ActorId, spec: EffectSpec) -> Landed {
+        if !self.system.actor(target)?.has_ability_system() {
+            return Err(ApplyError::NoAbilitySystem);
+        }
+        self.link(target, |step| step.try_gates(target, spec))
+            .unwrap_or_else(|Cut| Err(ApplyError::ChainCut))
+    }
+
+    /// Applies the effects that `parent` sets off. A refused one does not hold up the next.
+    pub(crate) fn chain(&mut self, target: ActorId, parent: &EffectSpec, effects: &[EffectId]) {
+        for &effect in effects {
+            let spec = self.system.chained_spec(effect, parent);
+            let _ = self.apply(target, spec);
+        }
+    }
+
+    fn try_gates(&mut self, target: ActorId, mut spec: EffectSpec) -> Landed {
+        let def = &self.catalog.effects()[spec.effect];
+        if spec.context.source.is_none() {
+            spec.context.source = Some(target);
+            self.system.capture_source(&mut spec);
+        }
+        if !spec.values.lenient
+            && let Some(&name) =
+                def.needed_values.iter().find(|&&name| spec.values.get(name).is_none())
+        {
+            let name = self.catalog.vocabulary().values().name(name).into();
+            return Err(ApplyError::MissingCallerValue { name });
+        }
+        let view = self.view(target);
+        if let Some(ward) = view.immunity_to(&spec) {
+            let (by, handle) =
+                (ward.event(target), EffectHandle { actor: target, serial: ward.serial });
+            self.emit(Event::ImmunityBlocked { effect: spec.event(target, None), by });
+            return Err(ApplyError::Immune { by: handle });
+        }
+        if !def.apply_if.matches(&view) || !def.remove_if.is_empty() && def.remove_if.matches(&view)
+        {
+            return Err(ApplyError::Requirements);
+        }
+        if !def.can_apply.iter().all(|code| code.allows(&Attempt { spec: &spec, target: view })) {
+            return Err(ApplyError::Custom);
+        }
+
+        let before_rolling = self.system.random.clone();
+        if def.chance.is_some_and(|chance| self.system.random.next() >= chance) {
+            return Err(ApplyError::Chance);
+        }
+        spec.capture_target(def, &self.system.actors[target]);
+        let admitted = self.duration_of(target, &spec).and_then(|duration| {
+            let adds = !matches!(def.lifetime, Lifetime::Instant)
+                && self.stack_of(target, &spec).is_none();
+            let is_full = self.system.actors[target].effects.applied >= MOST_PER_ACTOR;
+            if adds && is_full { Err(ApplyError::TooMany) } else { Ok(duration) }
+        });
+        let duration = admitted.inspect_err(|_| self.system.random = before_rolling)?;
+        self.overflow(target, &spec)?;
+        Ok(self.land(target, spec, duration))
+    }
+
+    /// `None` for an effect that has no time of its own.
+    pub(crate) fn duration_of(
+        &mut self,
+        target: ActorId,
+        spec: &EffectSpec,
+    ) -> Result<Option<Nanos>, ApplyError> {
+        let Lifetime::Timed(seconds) = &self.catalog.effects()[spec.effect].lifetime else {
+            return Ok(None);
+        };
+        let duration = time::from_seconds(self.on_the_spot(target, spec, seconds));
+        duration.filter(|&duration| duration >= SHORTEST).map(Some).ok_or(ApplyError::BadDuration)
+    }
+
+    /// The instance that an application would add a stack to.
+    fn stack_of(&self, target: ActorId, spec: &EffectSpec) -> Option<&Active> {
+        let stacking = self.catalog.effects()[spec.effect].stacking.as_ref()?;
+        self.system.actors[target].effects.iter().find(|active| {
+            active.spec.effect == spec.effect
+                && active.grant.is_none()
+                && (stacking.by == StackBy::Target
+                    || active.spec.context.source == spec.context.source)
+        })
+    }
+
+    fn overflow(&mut self, target: ActorId, spec: &EffectSpec) -> Result<(), ApplyError> {
+        let Some(stacking) = &self.catalog.effects()[spec.effect].stacking else { return Ok(()) };
+        let is_full = |active: &&Active| stacking.limit.is_some_and(|limit| active.stacks >= limit);
+        let Some(serial) = self.stack_of(target, spec).filter(is_full).map(|full| full.serial)
+        else {
+            return Ok(());
+        };
+        self.chain(target, spec, &stacking.on_overflow);
+        if stacking.overflow == Overflow::Clear {
+            self.remove_effect(target, serial, Departure::Removed);
+            self.settle();
+        }
+        if stacking.overflow == Overflow::Refresh { Ok(()) } else { Err(ApplyError::StackFull) }
+    }
+
+    /// Executes, adds or stacks an effect that is past its gates, and settles.
+    pub(crate) fn land(
+        &mut self,
+        target: ActorId,
+        spec: EffectSpec,
+        duration: Option<Nanos>,
+    ) -> Option<EffectHandle> {
+        let def = &self.catalog.effects()[spec.effect];
+        if matches!(def.lifetime, Lifetime::Instant) {
+            self.emit(Event::EffectApplied(spec.event(target, None)));
+            self.execute(target, &spec, None);
+            self.set_off(target, &spec, None);
+            return None;
+        }
+        let parent = def.acts_on_application().then(|| spec.clone());
+        let stack = self.stack_of(target, &spec).map(|active| active.serial);
+        let serial = match stack {
+            Some(serial) => self.add_stack(target, serial, spec, duration),
+            None => self.add_effect(target, spec, None, duration),
+        };
+        self.stabilise();
+        // The abilities that it gives start last, after all that the application does itself.
+        let fresh = std::mem::take(&mut self.system.work.fresh);
+        self.settle();
+        if let Some(parent) = parent {
+            if stack.is_none() {
+                self.execute_on_application(target, serial);
+            }
+            self.set_off(target, &parent, Some(serial));
+        }
+        self.start_specs(fresh);
+        self.start_fresh();
+        Some(EffectHandle { actor: target, serial })
+    }
+
+    /// Structure: a new instance.
+    pub(crate) fn add_effect(
+        &mut self,
+        target: ActorId,
+        spec: EffectSpec,
+        grant: Option<u32>,
+        duration: Option<Nanos>,
+    ) -> Serial {
+        let period = self.catalog.effects()[spec.effect].period;
+        let (serial, now) = (self.system.take_serial(), self.system.now);
+        let active = Active {
+            duration: duration.unwrap_or(0),
+            expires_at: duration.map(|duration| now + duration),
+            next_period: period.map(|period| now + period),
+            ..Active::new(serial, spec, grant)
+        };
+        self.emit(Event::EffectApplied(active.event(target)));
+        self.emit(Event::EffectAdded(active.event(target)));
+        self.insert_effect(target, active);
+        serial
+    }
+
+    /// Structure: one more stack, whose spec replaces the old.
+    fn add_stack(
+        &mut self,
+        target: ActorId,
+        serial: Serial,
+        spec: EffectSpec,
+        duration: Option<Nanos>,
+    ) -> Serial {
+        let def = &self.catalog.effects()[spec.effect];
+        let (Some(stacking), now) = (&def.stacking, self.system.now) else { return serial };
+        self.emit(Event::EffectApplied(
+            spec.event(target, Some(EffectHandle { actor: target, serial })),
+        ));
+        let mut expiry = None;
+        self.revise(target, serial, |active| {
+            active.spec = spec;
+            if active.stacks < stacking.limit.unwrap_or(u32::MAX) {
+                active.stacks += 1;
+            }
+            if let Some(duration) = duration.filter(|_| stacking.duration != DurationPolicy::Keep) {
+                let extends =
+                    active.expires_at.filter(|_| stacking.duration == DurationPolicy::Extend);
+                expiry = Some(extends.unwrap_or(now).saturating_add(duration));
+                active.duration = duration;
+            }
+        });
+        if let Some(at) = expiry {
+            self.set_clock(Phase::Expiry, target, serial, at);
+        }
+        if let Some(period) = def.period.filter(|_| stacking.period == PeriodPolicy::Reset) {
+            self.set_clock(Phase::Period, target, serial, now + period);
+        }
+        serial
+    }
+
+    pub(crate) fn execute_on_application(&mut self, target: ActorId, serial: Serial) {
+        if let Some(active) = self.system.actors[target].effects.get(serial)
+            && self.catalog.effects()[active.spec.effect].execute_on_application
+            && active.force == Force::InForce
+        {
+            self.execute(target, &active.spec.clone(), Some((serial, active.stacks)));
+        }
+    }
+
+    /// What every application does, even a suppressed one: `removes`, `cancels_abilities`, `on_apply`.
+    pub(crate) fn set_off(&mut self, target: ActorId, spec: &EffectSpec, instance: Option<Serial>) {
+        let catalog = self.catalog;
+        let def = &catalog.effects()[spec.effect];
+        if !def.removes.is_empty() {
+            self.remove_where(target, u32::MAX, |other| {
+                Some(other.serial) != instance
+                    && def.removes.iter().any(|query| query.matches_spec(catalog, &other.spec))
+            });
+            self.settle();
+        }
+        if !def.cancels_abilities.is_empty() {
+            self.cancel_runs(target, |_, ability| ability.tags.has_any(&def.cancels_abilities));
+            self.settle();
+        }
+        for (effect, if_source) in &def.on_apply {
+            if if_source.matches(&spec.source_tags) {
+                self.chain(target, spec, &[*effect]);
+            }
+        }
+    }
+}
+
+impl EffectDefinition {
+    #[inline]
+    pub(crate) fn acts_on_application(&self) -> bool {
+        self.execute_on_application
+            || !(self.removes.is_empty()
+                && self.cancels_abilities.is_empty()
+                && self.on_apply.is_empty())
+    }
+}

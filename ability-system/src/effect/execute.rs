@@ -1,0 +1,115 @@
+//! Executing: how an instant effect, or one period, changes bases.
+
+use super::{EffectSpec, Inputs, Moment};
+use crate::catalog::Magnitude;
+use crate::code::Outputs;
+use crate::id::Serial;
+use crate::step::Step;
+use crate::{
+    ActorId, AttributeId, Calculation, CuePhase, EffectEvent, EffectHandle, Event,
+    ExecutionContext, Op, attribute,
+};
+
+impl Step<'_> {
+    /// Evaluates a magnitude that may use random numbers.
+    #[inline]
+    pub(crate) fn on_the_spot(
+        &mut self,
+        target: ActorId,
+        spec: &EffectSpec,
+        magnitude: &Magnitude,
+    ) -> f64 {
+        if let Magnitude::Constant(value) = magnitude {
+            return *value;
+        }
+        let mut random = self.system.random.clone();
+        let inputs = Inputs::new(self.system, &self.system.actors[target], spec, Moment::OnTheSpot);
+        let value = inputs.evaluate(magnitude, Some(&mut random));
+        self.system.random = random;
+        value
+    }
+
+    /// Executes each modifier by itself, so that the next sees it, and then the executions.
+    /// `instance` is the active effect and its stacks, for a period.
+    pub(crate) fn execute(
+        &mut self,
+        target: ActorId,
+        spec: &EffectSpec,
+        instance: Option<(Serial, u32)>,
+    ) {
+        let event =
+            spec.event(target, instance.map(|(serial, _)| EffectHandle { actor: target, serial }));
+        let stacks = instance.map_or(1, |(_, stacks)| stacks);
+        for modifier in &self.catalog.effects()[spec.effect].modifiers {
+            if self.system.actors[target].attributes.present(modifier.attribute).is_some() {
+                let value = self.on_the_spot(target, spec, &modifier.magnitude);
+                self.execute_modifier(
+                    event,
+                    spec,
+                    (modifier.attribute, modifier.op, value),
+                    stacks,
+                );
+            }
+        }
+        self.finish_executing(event, spec, stacks);
+    }
+
+    /// The part of executing that follows the effect's own modifiers.
+    pub(crate) fn finish_executing(&mut self, event: EffectEvent, spec: &EffectSpec, stacks: u32) {
+        let def = &self.catalog.effects()[spec.effect];
+        for (execution, captures) in &def.executions {
+            let mut random = self.system.random.clone();
+            let target = &self.system.actors[event.target];
+            let inputs = Inputs::new(self.system, target, spec, Moment::OnTheSpot);
+            let calculation = Calculation { inputs: &inputs, captures };
+            let mut context = ExecutionContext {
+                calculation,
+                stacks,
+                random: &mut random,
+                outputs: Outputs::new(),
+            };
+            execution.execute(&mut context);
+            let outputs = context.outputs;
+            self.system.random = random;
+            for output in outputs {
+                self.execute_modifier(event, spec, output, stacks);
+            }
+        }
+        self.emit(Event::EffectExecuted(event));
+        for &cue in &def.cues {
+            let context = spec.context.clone();
+            self.emit(Event::Cue { cue, phase: CuePhase::Executed, effect: event, context });
+        }
+    }
+
+    pub(crate) fn execute_modifier(
+        &mut self,
+        event: EffectEvent,
+        spec: &EffectSpec,
+        (attribute, op, value): (AttributeId, Op, f64),
+        stacks: u32,
+    ) {
+        let target = event.target;
+        let Some(cell) = self.system.actors[target].attributes.present(attribute) else { return };
+        if !value.is_finite() {
+            return self.skip_modifier(event, attribute);
+        }
+        let (old, def) = (cell.base, &self.catalog.attributes()[attribute]);
+        let new = attribute::execute(old, op, value, stacks);
+        if !def.meta {
+            self.write_base(target, attribute, new);
+        }
+        self.tell_executed(target, attribute, spec, (op, new - old));
+        self.notice();
+    }
+
+    #[cold]
+    pub(crate) fn skip_modifier(&mut self, effect: EffectEvent, attribute: AttributeId) {
+        tracing::warn!(
+            effect = self.catalog.effects().name(effect.effect),
+            attribute = self.catalog.attributes().name(attribute),
+            "a modifier is skipped: its value is not finite",
+        );
+        self.emit(Event::ModifierSkipped { effect, attribute });
+    }
+}

@@ -1,0 +1,50 @@
+//! Queries over effects, compiled.
+
+use definition_kit::{Checker, Definitions};
+use gameplay_tags::{TagQuery, TagSet};
+
+use crate::{Catalog, EffectDefinition, EffectId, EffectQueryDef, EffectSpec};
+
+/// An [`EffectQueryDef`] with its names resolved, from [`Catalog::effect_query`].
+#[derive(Clone, Debug)]
+pub struct EffectQuery {
+    tags: TagQuery,
+    grants: TagQuery,
+    owns: TagQuery,
+    source: TagQuery,
+    effects: Vec<EffectId>,
+}
+
+impl EffectQuery {
+    pub(crate) fn compile(
+        checker: &mut Checker,
+        effects: &Definitions<EffectId, EffectDefinition>,
+        def: &EffectQueryDef,
+    ) -> Self {
+        Self {
+            tags: checker.query("tags", &def.tags),
+            grants: checker.query("grants", &def.grants),
+            owns: checker.query("owns", &def.owns),
+            source: checker.query("source", &def.source),
+            effects: checker
+                .each("effects", &def.effects, |checker, name| effects.refer(checker, name)),
+        }
+    }
+
+    pub(crate) fn matches(
+        &self,
+        id: EffectId,
+        effect: &EffectDefinition,
+        source_tags: &TagSet,
+    ) -> bool {
+        (self.effects.is_empty() || self.effects.contains(&id))
+            && self.tags.matches(&effect.tags)
+            && self.grants.matches(&effect.granted_set)
+            && self.owns.matches(&(&effect.tags, &effect.granted_set))
+            && self.source.matches(source_tags)
+    }
+
+    pub(crate) fn matches_spec(&self, catalog: &Catalog, spec: &EffectSpec) -> bool {
+        self.matches(spec.effect, &catalog.effects()[spec.effect], &spec.source_tags)
+    }
+}

@@ -1,0 +1,118 @@
+//! The end of an effect.
+
+use smallvec::SmallVec;
+
+use super::force::Way;
+use super::{Active, EffectSpec, Force};
+use crate::id::Serial;
+use crate::step::Step;
+use crate::{ActorId, Event};
+
+/// Why an active effect was not changed or removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EffectError {
+    /// It has ended, or is on another actor.
+    #[error("the actor has no such active effect")]
+    NoSuchEffect,
+    /// It is the item's: move or change the item.
+    #[error("the effect is granted, and follows whatever grants it")]
+    Granted,
+    /// The number is not finite.
+    #[error("the value is not a finite number")]
+    BadValue,
+}
+
+impl EffectError {
+    /// The refusal's name, as scenarios spell it.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::NoSuchEffect => "no_such_effect",
+            Self::Granted => "granted",
+            Self::BadValue => "bad_value",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Departure {
+    Expired,
+    Removed,
+    /// There is nobody left to apply a chain to.
+    WithItsActor,
+}
+
+/// An effect that has ended, and has yet to set off what follows.
+#[derive(Clone, Debug)]
+pub(crate) struct Farewell {
+    actor: ActorId,
+    spec: EffectSpec,
+    departure: Departure,
+}
+
+impl Step<'_> {
+    /// Structure.
+    pub(crate) fn remove_effect(&mut self, id: ActorId, serial: Serial, departure: Departure) {
+        let Some(active) = self.system.actors[id].effects.get(serial) else { return };
+        let def = &self.catalog.effects()[active.spec.effect];
+        if active.force == Force::InForce {
+            self.contribute(Way::Out, id, serial);
+        }
+        let actor = &mut self.system.actors[id];
+        let Some(active) = actor.effects.remove(serial, def) else { return };
+        if active.is_watched(def) {
+            actor.unsettle(&mut self.system.work.unstable);
+        }
+        self.depend(Way::Out, id, active.spec.context.source, def);
+        self.emit(Event::EffectRemoved {
+            effect: active.event(id),
+            premature: departure != Departure::Expired,
+            stacks: active.stacks,
+            context: active.spec.context.clone(),
+        });
+        let has_chains =
+            !(def.on_expire.is_empty() && def.on_remove.is_empty() && def.on_end.is_empty());
+        if has_chains && departure != Departure::WithItsActor {
+            self.system.work.farewells.push(Farewell { actor: id, spec: active.spec, departure });
+        }
+    }
+
+    /// Structure: takes `stacks` from each applied effect that `matches`, and says how many did.
+    pub(crate) fn remove_where(
+        &mut self,
+        actor: ActorId,
+        stacks: u32,
+        matches: impl Fn(&Active) -> bool,
+    ) -> usize {
+        let applied =
+            self.system.actors[actor].effects.iter().filter(|active| active.grant.is_none());
+        let found: SmallVec<[(Serial, u32); 8]> = applied
+            .filter(|active| matches(active))
+            .map(|active| (active.serial, active.stacks))
+            .collect();
+        for &(serial, has) in &found {
+            if has <= stacks {
+                self.remove_effect(actor, serial, Departure::Removed);
+            } else {
+                self.revise(actor, serial, |active| active.stacks -= stacks);
+            }
+        }
+        found.len()
+    }
+
+    /// Runs the chains of the effects that have ended, and says whether there were any.
+    #[inline]
+    pub(crate) fn run_farewells(&mut self) -> bool {
+        if self.system.work.farewells.is_empty() {
+            return false;
+        }
+        for Farewell { actor, spec, departure } in std::mem::take(&mut self.system.work.farewells) {
+            let def = &self.catalog.effects()[spec.effect];
+            let first =
+                if departure == Departure::Expired { &def.on_expire } else { &def.on_remove };
+            self.chain(actor, &spec, first);
+            self.chain(actor, &spec, &def.on_end);
+        }
+        true
+    }
+}

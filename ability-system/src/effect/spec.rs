@@ -1,0 +1,199 @@
+//! An effect that is ready to land.
+
+use std::sync::Arc;
+
+use definition_kit::{Data, ValueName};
+use gameplay_tags::TagSet;
+
+use super::Remains;
+use crate::ability::Terms;
+use crate::actor::Actor;
+use crate::formula::Read;
+use crate::values::CallerValues;
+use crate::{
+    AbilitySystem, ActorId, EffectDefinition, EffectEvent, EffectHandle, EffectId, Side,
+    SourceObject,
+};
+
+/// Where an effect comes from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct EffectContext {
+    pub(crate) source: Option<ActorId>,
+    pub(crate) source_object: Option<SourceObject>,
+    /// Apart, because most effects have none.
+    pub(crate) extras: Option<Arc<Extras>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Extras {
+    pub(crate) causer: Option<ActorId>,
+    pub(crate) location: Option<[f64; 3]>,
+    pub(crate) payload: Option<Data>,
+}
+
+impl Extras {
+    pub(crate) fn edit(extras: &mut Option<Arc<Self>>) -> &mut Self {
+        Arc::make_mut(extras.get_or_insert_default())
+    }
+
+    pub(crate) fn are_finite(extras: Option<&Arc<Self>>) -> bool {
+        extras.and_then(|extras| extras.location).is_none_or(|at| at.iter().all(|x| x.is_finite()))
+    }
+}
+
+impl EffectContext {
+    /// The instigator. A spec that was given none has none until it lands, and then its target.
+    pub fn source(&self) -> Option<ActorId> {
+        self.source
+    }
+
+    /// The item, or other thing, that it acts for.
+    pub fn source_object(&self) -> Option<&SourceObject> {
+        self.source_object.as_ref()
+    }
+
+    /// The actor that carried it, such as a projectile.
+    pub fn causer(&self) -> Option<ActorId> {
+        self.extras.as_ref()?.causer
+    }
+
+    /// Where it hit.
+    pub fn location(&self) -> Option<[f64; 3]> {
+        self.extras.as_ref()?.location
+    }
+
+    /// The game's own values.
+    pub fn payload(&self) -> Option<&Data> {
+        self.extras.as_ref()?.payload.as_ref()
+    }
+}
+
+/// An effect with its level, context and caller values, and what it has captured of its source.
+/// It can be applied later, and to many.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EffectSpec {
+    pub(crate) effect: EffectId,
+    pub(crate) level: f64,
+    pub(crate) context: EffectContext,
+    pub(crate) values: CallerValues,
+    pub(crate) source_tags: TagSet,
+    /// Apart, because most effects capture nothing more.
+    pub(crate) captured: Option<Arc<Captured>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Captured {
+    pub(crate) snapshots: Vec<(Read, f64)>,
+    pub(crate) target_tags: TagSet,
+    /// What live reads give once the source is gone.
+    pub(crate) remains: Option<Arc<Remains>>,
+}
+
+impl EffectSpec {
+    #[inline]
+    pub(crate) fn new(effect: EffectId, terms: Terms) -> Self {
+        let Terms { level, context, values } = terms;
+        Self { effect, level, context, values, source_tags: TagSet::new(), captured: None }
+    }
+
+    /// Its definition.
+    pub fn effect(&self) -> EffectId {
+        self.effect
+    }
+
+    /// Its level.
+    pub fn level(&self) -> f64 {
+        self.level
+    }
+
+    /// Where it comes from.
+    pub fn context(&self) -> &EffectContext {
+        &self.context
+    }
+
+    /// A caller value.
+    pub fn value(&self, name: ValueName) -> Option<f64> {
+        self.values.get(name)
+    }
+
+    /// The tags that its source had when it was made. A grant has none.
+    pub fn source_tags(&self) -> &TagSet {
+        &self.source_tags
+    }
+
+    /// What it hands on to the effects and abilities that follow from it.
+    pub(crate) fn terms(&self) -> Terms {
+        Terms { level: self.level, context: self.context.clone(), values: self.values.clone() }
+    }
+
+    pub(crate) fn captured_mut(&mut self) -> &mut Captured {
+        Arc::make_mut(self.captured.get_or_insert_default())
+    }
+
+    pub(crate) fn remains(&self) -> Option<&Arc<Remains>> {
+        self.captured.as_ref()?.remains.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn event(&self, target: ActorId, handle: Option<EffectHandle>) -> EffectEvent {
+        let source = self.context.source.unwrap_or(target);
+        EffectEvent { target, source, effect: self.effect, level: self.level, handle }
+    }
+
+    /// Takes the snapshots of one side that it does not have yet.
+    pub(crate) fn snapshot(
+        &mut self,
+        def: &EffectDefinition,
+        side: Side,
+        value: impl Fn(Read) -> f64,
+    ) {
+        for &read in def.snapshots.iter().filter(|read| read.side == side) {
+            let snapshots = &mut self.captured_mut().snapshots;
+            if !snapshots.iter().any(|taken| taken.0 == read) {
+                snapshots.push((read, value(read)));
+            }
+        }
+    }
+
+    pub(crate) fn capture_target(&mut self, def: &EffectDefinition, target: &Actor) {
+        self.snapshot(def, Side::Target, |read| {
+            target.attributes.read(read.attribute, read.aspect)
+        });
+        if def.keeps_target_tags {
+            self.captured_mut().target_tags = target.tags.to_set();
+        }
+    }
+}
+
+impl AbilitySystem {
+    /// Captures the tags and snapshots of the spec's source, alive or gone.
+    pub(crate) fn capture_source(&self, spec: &mut EffectSpec) {
+        let def = &self.catalog.effects()[spec.effect];
+        let Some(source) = spec.context.source else { return };
+        if let Some(source) = self.actors.get(source) {
+            spec.source_tags = source.tags.to_set();
+            spec.snapshot(def, Side::Source, |read| {
+                source.attributes.read(read.attribute, read.aspect)
+            });
+        } else if let Some(remains) = spec.remains().cloned() {
+            spec.source_tags = remains.tags.clone();
+            spec.snapshot(def, Side::Source, |read| remains.read(read.attribute, read.aspect));
+        }
+    }
+
+    pub(crate) fn spec_on_terms(&self, effect: EffectId, terms: &Terms) -> EffectSpec {
+        let mut spec = EffectSpec::new(effect, terms.clone());
+        self.capture_source(&mut spec);
+        spec
+    }
+
+    /// The spec of an effect that `parent` sets off.
+    pub(crate) fn chained_spec(&self, effect: EffectId, parent: &EffectSpec) -> EffectSpec {
+        let mut spec = EffectSpec::new(effect, parent.terms());
+        if let Some(remains) = parent.remains() {
+            spec.captured_mut().remains = Some(Arc::clone(remains));
+        }
+        self.capture_source(&mut spec);
+        spec
+    }
+}

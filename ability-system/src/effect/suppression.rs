@@ -1,0 +1,116 @@
+//! Which effects are in force.
+
+use smallvec::SmallVec;
+
+use super::{Active, Departure, EffectSpec, Force};
+use crate::id::Serial;
+use crate::step::Step;
+use crate::{ActorId, ActorRef, EffectHandle};
+
+/// Why an effect is not in force.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Suppression {
+    /// The actor's tags fail its `active_if`.
+    Condition,
+    /// It is granted, and another effect's immunity matches it.
+    #[non_exhaustive]
+    Immunity {
+        /// That effect.
+        by: EffectHandle,
+    },
+    /// It is granted, and better grants of it fill its stack limit.
+    Outranked,
+}
+
+impl<'a> ActorRef<'a> {
+    fn watched(self) -> impl Iterator<Item = &'a Active> {
+        let effects = &self.state.effects;
+        effects.watched.iter().filter_map(|&(_, serial)| effects.get(serial))
+    }
+
+    /// The oldest effect in force that is immune to this one.
+    #[inline]
+    pub(super) fn immunity_to(self, spec: &EffectSpec) -> Option<&'a Active> {
+        let catalog = self.catalog();
+        let wards = self.watched().filter(|ward| {
+            let queries = &catalog.effects()[ward.spec.effect].immune_to;
+            ward.force == Force::InForce
+                && queries.iter().any(|query| query.matches_spec(catalog, spec))
+        });
+        wards.min_by_key(|ward| ward.serial)
+    }
+
+    /// What keeps an effect out of force, other than its stack limit.
+    pub(super) fn barrier(self, active: &Active) -> Option<Suppression> {
+        let def = &self.catalog().effects()[active.spec.effect];
+        if !def.active_if.matches(&self) {
+            return Some(Suppression::Condition);
+        }
+        let is_exposed = active.grant.is_some() && def.meets_immunity;
+        let ward = is_exposed.then(|| self.immunity_to(&active.spec)).flatten()?;
+        Some(Suppression::Immunity { by: EffectHandle { actor: self.id(), serial: ward.serial } })
+    }
+
+    /// Judges all the instances of one effect, and returns those that must change.
+    fn judge(self, group: &[(u32, Serial)]) -> SmallVec<[(Serial, Force); 4]> {
+        let instances = group.iter().filter_map(|&(_, serial)| self.state.effects.get(serial));
+        let mut verdicts = SmallVec::new();
+        let mut decide = |active: &Active, in_force: bool| {
+            let force = if in_force { Force::InForce } else { Force::Suppressed };
+            verdicts.extend((active.force != force).then_some((active.serial, force)));
+        };
+        let mut grants = SmallVec::<[&Active; 8]>::new();
+        for active in instances {
+            match active.grant {
+                Some(_) => grants.push(active),
+                None => decide(active, self.barrier(active).is_none()),
+            }
+        }
+        if let Some(first) = grants.first() {
+            // Grants of one effect differ in nothing that a barrier looks at.
+            let limit = self.catalog().effects()[first.spec.effect].limit().unwrap_or(u32::MAX);
+            let room = if self.barrier(first).is_none() { limit as usize } else { 0 };
+            let key = |active: &&'a Active| {
+                (active.spec.context.source_object().map(|o| &o.key), active.grant)
+            };
+            grants.sort_unstable_by(|a, b| {
+                b.spec.level.total_cmp(&a.spec.level).then(key(a).cmp(&key(b)))
+            });
+            grants.iter().enumerate().for_each(|(place, active)| decide(active, place < room));
+        }
+        verdicts
+    }
+}
+
+impl Step<'_> {
+    /// Settles suppression, then removes together all effects whose `remove_if` holds. If that
+    /// changes anything, the actor comes up again.
+    pub(crate) fn stabilise_effects(&mut self, id: ActorId) {
+        if self.system.actors.get(id).is_none() {
+            return;
+        }
+        // The catalog's order makes one pass enough, whatever tags it changes on the way.
+        let mut next = 0;
+        while let Some(group) =
+            self.system.actors[id].effects.watched[next..].chunk_by(|a, b| a.0 == b.0).next()
+        {
+            next += group.len();
+            for (serial, force) in self.view(id).judge(group) {
+                self.set_force(id, serial, force);
+            }
+        }
+        self.system.actors[id].is_unstable = false;
+
+        let view = self.view(id);
+        let doomed = view.watched().filter(|active| {
+            let remove_if = &self.catalog.effects()[active.spec.effect].remove_if;
+            !remove_if.is_empty() && remove_if.matches(&view)
+        });
+        let mut doomed: SmallVec<[Serial; 4]> = doomed.map(|active| active.serial).collect();
+        doomed.sort_unstable();
+        for serial in doomed {
+            self.remove_effect(id, serial, Departure::Removed);
+        }
+    }
+}

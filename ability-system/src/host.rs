@@ -1,0 +1,57 @@
+//! The one seam that leads out of the system.
+
+use std::any::Any;
+
+use crate::{AbilitySystem, ActorId, ArchetypeId, Change, SourceObject};
+
+/// Whatever gives actors their grants, such as an inventory. It is passed in with each call and
+/// never stored. `()` is a host that grants nothing.
+pub trait Host: Any {
+    /// An actor has been spawned, and is about to get what its archetype gives.
+    fn spawned(&mut self, _system: &AbilitySystem, _actor: ActorId, _archetype: ArchetypeId) {}
+
+    /// Whether the thing that granted an ability can pay for a use of it.
+    fn can_pay(&self, _system: &AbilitySystem, _claim: &Claim<'_>) -> bool {
+        true
+    }
+
+    /// Pays in full, or else pays nothing and returns false. What that does to grants waits for
+    /// the next [`reconcile`](Self::reconcile).
+    fn pay(&mut self, _system: &AbilitySystem, _claim: &Claim<'_>) -> bool {
+        true
+    }
+
+    /// Brings grants in line with the host's state. This is asked at least once in every step, and
+    /// should cost nothing when there is nothing to do.
+    fn reconcile(&mut self, _change: &mut Change<'_>) {}
+
+    /// A step has ended, and changed the attributes or tags of these actors.
+    fn settled(&mut self, _system: &AbilitySystem, _changed: &[ActorId]) {}
+}
+
+impl Host for () {}
+
+/// A granted ability's request that its host pay for a use.
+#[derive(Debug)]
+pub struct Claim<'a> {
+    pub(crate) actor: ActorId,
+    pub(crate) source_object: &'a SourceObject,
+    pub(crate) index: u32,
+}
+
+impl Claim<'_> {
+    /// The actor that uses the ability.
+    pub fn actor(&self) -> ActorId {
+        self.actor
+    }
+
+    /// What granted it.
+    pub fn source_object(&self) -> &SourceObject {
+        self.source_object
+    }
+
+    /// Which of that thing's grants it is, as given in [`Grant::new`](crate::Grant::new).
+    pub fn index(&self) -> u32 {
+        self.index
+    }
+}

@@ -1,0 +1,197 @@
+//! The store of actors.
+
+use std::time::Duration;
+
+use definition_kit::{EventQueue, UnknownName};
+use gameplay_tags::Key;
+use rustc_hash::FxHashSet;
+
+use crate::actor::Actors;
+use crate::id::Serial;
+use crate::random::Random;
+use crate::step::Work;
+use crate::time::{self, END_OF_TIME, Nanos};
+use crate::timer::Timers;
+use crate::{
+    ActorId, ActorMut, ActorRef, ArchetypeId, AttributeId, Catalog, Event, EventKind, Host,
+    NoSuchActor, TickError,
+};
+
+/// Every actor, with one clock and one timer queue. A clone goes on exactly like its original.
+#[derive(Clone, Debug)]
+pub struct AbilitySystem {
+    pub(crate) catalog: Catalog,
+    pub(crate) actors: Actors,
+    pub(crate) now: Nanos,
+    pub(crate) timers: Timers,
+    pub(crate) random: Random,
+    pub(crate) next_serial: Serial,
+    /// Counts the host's modifiers. They are derived, so this is never saved.
+    pub(crate) next_modifier: u64,
+    events: EventQueue<Event>,
+    muted: u64,
+    pub(crate) work: Work,
+}
+
+impl AbilitySystem {
+    /// A system with no actors, at time 0 and with seed 0.
+    pub fn new(catalog: Catalog) -> Self {
+        Self {
+            catalog,
+            actors: Actors::default(),
+            now: 0,
+            timers: Timers::default(),
+            random: Random::new(0),
+            next_serial: 1,
+            next_modifier: 0,
+            events: EventQueue::new(),
+            muted: 0,
+            work: Work::default(),
+        }
+    }
+
+    /// The definitions.
+    #[inline]
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// Starts the random numbers again from a seed.
+    pub fn seed(&mut self, seed: u64) {
+        self.random = Random::new(seed);
+    }
+
+    /// How much time has been ticked.
+    pub fn elapsed(&self) -> Duration {
+        Duration::from_nanos(self.now)
+    }
+
+    /// Spawns an actor, in play.
+    pub fn spawn(
+        &mut self,
+        archetype: impl Key<ArchetypeId>,
+        host: &mut dyn Host,
+    ) -> Result<ActorId, UnknownName> {
+        let (archetype, _) = self.catalog.archetypes().find(archetype)?;
+        let actor = self.actors.insert();
+        self.step(host, |step| step.populate(actor, archetype));
+        Ok(actor)
+    }
+
+    /// Ends the actor's play and removes it. Its running abilities are cancelled, and its effects
+    /// go without setting off their chains. Effects that it put on others keep reading the values
+    /// that it had before this call.
+    pub fn despawn(&mut self, actor: ActorId, host: &mut dyn Host) -> Result<(), NoSuchActor> {
+        self.actor(actor)?;
+        self.step(host, |step| step.begin_departure(actor));
+        self.step(host, |step| step.complete_departure(actor));
+        Ok(())
+    }
+
+    /// An actor, to read.
+    #[inline]
+    pub fn actor(&self, actor: ActorId) -> Result<ActorRef<'_>, NoSuchActor> {
+        let state = self.actors.get(actor).ok_or(NoSuchActor(actor))?;
+        Ok(ActorRef { system: self, state })
+    }
+
+    /// An actor, to change.
+    #[inline]
+    pub fn actor_mut<'a>(
+        &'a mut self,
+        actor: ActorId,
+        host: &'a mut dyn Host,
+    ) -> Result<ActorMut<'a>, NoSuchActor> {
+        self.actor(actor)?;
+        Ok(ActorMut { system: self, host, id: actor })
+    }
+
+    /// Every actor.
+    pub fn actors(&self) -> impl Iterator<Item = ActorRef<'_>> {
+        self.actors.iter().map(|state| ActorRef { system: self, state })
+    }
+
+    /// An attribute's current value, if the actor is there and has it.
+    #[inline]
+    pub fn attribute(&self, actor: ActorId, attribute: impl Key<AttributeId>) -> Option<f64> {
+        self.actor(actor).ok()?.attribute(attribute)
+    }
+
+    /// Lets time pass. One long tick does exactly what any series of shorter ones would.
+    pub fn tick(&mut self, time: Duration, host: &mut dyn Host) -> Result<(), TickError> {
+        let until = self.now + time::from_duration(time);
+        if until >= END_OF_TIME {
+            return Err(TickError);
+        }
+        while let Some(instant) = self.timers.next_due(until) {
+            self.now = instant;
+            self.step(host, |step| step.run_timers());
+        }
+        self.now = until;
+        Ok(())
+    }
+
+    /// Asks the host to [reconcile](Host::reconcile), and runs all that follows. A host calls this
+    /// after its own state has changed.
+    pub fn settle(&mut self, host: &mut dyn Host) {
+        self.step(host, |_| ());
+    }
+
+    /// Takes the events that have happened, oldest first.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
+        std::iter::from_fn(|| self.events.pop())
+    }
+
+    /// The waiting events.
+    #[inline]
+    pub fn events(&self) -> &EventQueue<Event> {
+        &self.events
+    }
+
+    /// Sets how many events may wait before the oldest are dropped.
+    pub fn set_event_limit(&mut self, limit: usize) {
+        self.events.set_limit(limit);
+    }
+
+    /// Raises no events of these kinds from now on, and all others.
+    pub fn mute_events(&mut self, kinds: impl IntoIterator<Item = EventKind>) {
+        self.muted = kinds.into_iter().fold(0, |muted, kind| muted | kind.bit());
+    }
+
+    #[inline]
+    pub(crate) fn emit(&mut self, event: Event) {
+        if self.muted & event.kind().bit() == 0 {
+            self.events.push(event);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn take_serial(&mut self) -> Serial {
+        self.next_serial += 1;
+        self.next_serial - 1
+    }
+
+    /// A copy in which to try something out. It has these actors and all that their effects and
+    /// running abilities tie them to, and neither timers nor waiting events.
+    pub fn fork(&self, actors: impl IntoIterator<Item = ActorId>) -> Self {
+        let mut wanted: Vec<ActorId> = actors.into_iter().collect();
+        let mut included = FxHashSet::default();
+        while let Some(id) = wanted.pop() {
+            if let Some(actor) = self.actors.get(id).filter(|_| included.insert(id)) {
+                wanted.extend(actor.effects.iter().filter_map(|active| active.spec.context.source));
+                wanted.extend(actor.abilities.runs.iter().flat_map(|run| run.targets.iter()));
+                wanted.extend(&actor.dependents);
+            }
+        }
+        let mut fork = Self {
+            actors: self.actors.subset(included),
+            now: self.now,
+            random: self.random.clone(),
+            next_serial: self.next_serial,
+            next_modifier: self.next_modifier,
+            ..Self::new(self.catalog.clone())
+        };
+        fork.set_event_limit(usize::MAX);
+        fork
+    }
+}

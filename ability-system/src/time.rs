@@ -1,0 +1,38 @@
+//! Game time, as an integer.
+
+use std::time::Duration;
+
+/// Nanoseconds: an instant since the system began, or a span.
+pub(crate) type Nanos = u64;
+
+/// The shortest period, effect duration and wait. It bounds the work in a tick.
+pub(crate) const SHORTEST: Nanos = 1_000_000;
+
+/// The clock stops short of this, about 292 years, so a saturated deadline is never reached.
+pub(crate) const END_OF_TIME: Nanos = Nanos::MAX / 2;
+
+/// Seconds as content gives them, rounded to microseconds. `None` if negative or not finite.
+pub(crate) fn from_seconds(seconds: f64) -> Option<Nanos> {
+    let micros = (seconds * 1e6).round() as u64;
+    (seconds.is_finite() && seconds >= 0.0).then(|| micros.saturating_mul(1_000).min(END_OF_TIME))
+}
+
+pub(crate) fn from_duration(duration: Duration) -> Nanos {
+    duration.as_nanos().min(END_OF_TIME.into()) as Nanos
+}
+
+/// How long something will last. Any finite time is less than `Infinite`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Remaining {
+    /// It ends after this long.
+    Finite(Duration),
+    /// It lasts until something ends it.
+    Infinite,
+}
+
+impl Remaining {
+    pub(crate) fn until(deadline: Option<Nanos>, now: Nanos) -> Self {
+        deadline
+            .map_or(Self::Infinite, |at| Self::Finite(Duration::from_nanos(at.saturating_sub(now))))
+    }
+}

@@ -1,0 +1,69 @@
+//! The numbers that a caller hands to an effect.
+
+use definition_kit::{ValueName, Vocabulary};
+use gameplay_tags::{Key, Ref};
+use smallvec::SmallVec;
+
+/// Caller values, resolved.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct CallerValues {
+    /// Sorted by name.
+    values: SmallVec<[(ValueName, f64); 2]>,
+    /// They come from a grant, where a missing value reads 0 and refuses nothing.
+    pub(crate) lenient: bool,
+}
+
+impl CallerValues {
+    pub(crate) fn of_counters(counters: &[(ValueName, i64)]) -> Self {
+        let mut values = Self { values: SmallVec::new(), lenient: true };
+        for &(name, count) in counters {
+            values.set(name, count as f64);
+        }
+        values
+    }
+
+    pub(crate) fn get(&self, name: ValueName) -> Option<f64> {
+        self.values.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+    }
+
+    pub(crate) fn set(&mut self, name: ValueName, value: f64) {
+        match self.values.binary_search_by_key(&name, |entry| entry.0) {
+            Ok(at) => self.values[at].1 = value,
+            Err(at) => self.values.insert(at, (name, value)),
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ValueName, f64)> + '_ {
+        self.values.iter().copied()
+    }
+
+    /// Lays `other` over these.
+    pub(crate) fn extend(&mut self, other: &Self) {
+        other.iter().for_each(|(name, value)| self.set(name, value));
+    }
+}
+
+/// Caller values as a request holds them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct NamedValues(SmallVec<[(Ref<ValueName>, f64); 2]>);
+
+impl NamedValues {
+    pub(crate) fn push(&mut self, name: impl Key<ValueName>, value: f64) {
+        self.0.push((name.to_ref(), value));
+    }
+
+    /// `None` if a value is not finite.
+    pub(crate) fn resolve(&self, vocabulary: &Vocabulary) -> Option<CallerValues> {
+        let mut values = CallerValues::default();
+        for (name, value) in &self.0 {
+            values.set(name.intern_in(vocabulary.values()), finite(*value)?);
+        }
+        Some(values)
+    }
+}
+
+/// The number if it is finite, with -0 made 0 so that equal numbers have equal bits.
+#[inline]
+pub(crate) fn finite(value: f64) -> Option<f64> {
+    value.is_finite().then_some(value + 0.0)
+}
