@@ -65,28 +65,28 @@ macro_rules! events {
         /// whether they are read.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
-        pub enum Event {
+        pub enum ActorEvent {
             $($(#[$meta])+ $name $(($payload))? $({ $($fields)* })?,)+
         }
 
-        /// A variant of [`Event`], by which it can be muted.
+        /// A variant of [`ActorEvent`], by which it can be muted.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
-        pub enum EventKind {
-            $(#[doc = concat!("[`Event::", stringify!($name), "`].")] $name,)+
+        pub enum ActorEventKind {
+            $(#[doc = concat!("[`ActorEvent::", stringify!($name), "`].")] $name,)+
         }
 
-        impl EventKind {
+        impl ActorEventKind {
             /// Every kind.
             pub const ALL: &[Self] = &[$(Self::$name),+];
         }
 
-        impl Event {
+        impl ActorEvent {
             /// Which variant this is.
             #[inline]
-            pub fn kind(&self) -> EventKind {
+            pub fn kind(&self) -> ActorEventKind {
                 match self {
-                    $(Self::$name { .. } => EventKind::$name,)+
+                    $(Self::$name { .. } => ActorEventKind::$name,)+
                 }
             }
         }
@@ -236,7 +236,7 @@ events! {
     },
 }
 
-impl Event {
+impl ActorEvent {
     /// The actor that it happened to.
     pub fn actor(&self) -> ActorId {
         match self {
@@ -267,7 +267,7 @@ impl Event {
     }
 }
 
-impl EventKind {
+impl ActorEventKind {
     #[inline]
     pub(crate) fn bit(self) -> u64 {
         1 << self as u32

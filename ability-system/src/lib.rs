@@ -1,7 +1,7 @@
 //! Attributes, effects, abilities, cues, health and stamina, for any engine or none.
 //!
 //! A [`Catalog`] holds the definitions, and an [`AbilitySystem`] the actors and their timers. The
-//! game passes time in and drains [`Event`]s out. Every call settles before it returns.
+//! game passes time in and drains [`ActorEvent`]s out. Every call settles before it returns.
 //!
 //! ```
 //! use std::time::Duration;
@@ -76,7 +76,7 @@ pub use effect::{
     Suppression,
 };
 pub use error::{ActorError, NoSuchActor, TickError};
-pub use event::{CuePhase, EffectEvent, Event, EventKind, RunEvent, SpecEvent};
+pub use event::{ActorEvent, ActorEventKind, CuePhase, EffectEvent, RunEvent, SpecEvent};
 pub use formula::{Condition, ConditionScope};
 pub use gameplay_tags::{Key, Tag, TagQueryDef, TagSet};
 pub use grant::{Change, Grant, ModifierHandle};

@@ -14,7 +14,7 @@ use crate::ability::QueuedEvent;
 use crate::attribute::{Moved, Queue};
 use crate::effect::Farewell;
 use crate::grant::Arrival;
-use crate::{AbilitySystem, ActorId, Catalog, Event, Host, RunHandle, SpecHandle};
+use crate::{AbilitySystem, ActorEvent, ActorId, Catalog, Host, RunHandle, SpecHandle};
 
 /// How deep a chain may go below its cause.
 pub(crate) const DEEPEST: u32 = 32;
@@ -92,7 +92,7 @@ impl AbilitySystem {
 
 impl Step<'_> {
     #[inline]
-    pub(crate) fn emit(&mut self, event: Event) {
+    pub(crate) fn emit(&mut self, event: ActorEvent) {
         self.system.emit(event);
     }
 
@@ -126,7 +126,7 @@ impl Step<'_> {
     pub(crate) fn cut(&mut self, actor: ActorId) {
         if !mem::replace(&mut self.system.work.was_cut, true) {
             tracing::warn!(%actor, "a chain of effects or abilities was cut at its limit");
-            self.emit(Event::ChainCut { actor });
+            self.emit(ActorEvent::ChainCut { actor });
         }
     }
 

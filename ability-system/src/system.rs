@@ -13,8 +13,8 @@ use crate::step::Work;
 use crate::time::{self, END_OF_TIME, Nanos};
 use crate::timer::Timers;
 use crate::{
-    ActorId, ActorMut, ActorRef, ArchetypeId, AttributeId, Catalog, Event, EventKind, Host,
-    NoSuchActor, TickError,
+    ActorEvent, ActorEventKind, ActorId, ActorMut, ActorRef, ArchetypeId, AttributeId, Catalog,
+    Host, NoSuchActor, TickError,
 };
 
 /// Every actor, with one clock and one timer queue. A clone goes on exactly like its original.
@@ -28,7 +28,7 @@ pub struct AbilitySystem {
     pub(crate) next_serial: Serial,
     /// Counts the host's modifiers. They are derived, so this is never saved.
     pub(crate) next_modifier: u64,
-    events: EventQueue<Event>,
+    events: EventQueue<ActorEvent>,
     muted: u64,
     pub(crate) work: Work,
 }
@@ -138,13 +138,13 @@ impl AbilitySystem {
     }
 
     /// Takes the events that have happened, oldest first.
-    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
+    pub fn drain_events(&mut self) -> impl Iterator<Item = ActorEvent> + '_ {
         std::iter::from_fn(|| self.events.pop())
     }
 
     /// The waiting events.
     #[inline]
-    pub fn events(&self) -> &EventQueue<Event> {
+    pub fn events(&self) -> &EventQueue<ActorEvent> {
         &self.events
     }
 
@@ -154,12 +154,12 @@ impl AbilitySystem {
     }
 
     /// Raises no events of these kinds from now on, and all others.
-    pub fn mute_events(&mut self, kinds: impl IntoIterator<Item = EventKind>) {
+    pub fn mute_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
         self.muted = kinds.into_iter().fold(0, |muted, kind| muted | kind.bit());
     }
 
     #[inline]
-    pub(crate) fn emit(&mut self, event: Event) {
+    pub(crate) fn emit(&mut self, event: ActorEvent) {
         if self.muted & event.kind().bit() == 0 {
             self.events.push(event);
         }

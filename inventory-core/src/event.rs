@@ -48,7 +48,7 @@ pub enum InventoryEvent {
         /// Where it lies.
         at: Location,
         /// What is different.
-        change: Change,
+        change: PileChange,
     },
     /// A container has another selected slot, or none.
     #[non_exhaustive]
@@ -75,7 +75,7 @@ pub enum InventoryEvent {
 /// What is different about a pile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Change {
+pub enum PileChange {
     /// How many units it has.
     #[non_exhaustive]
     Units {

@@ -24,6 +24,9 @@ pub enum AddContainerError {
     /// The owner has a container of that name.
     #[error("the owner already has a container named `{0}`")]
     NameTaken(Box<str>),
+    /// The owner is gone. An inventory takes any owner, so only code that keeps its own says this.
+    #[error("{0} does not exist")]
+    NoSuchOwner(OwnerId),
 }
 
 /// Every container and item of a game, whoever owns them. A clone is a rollback point.

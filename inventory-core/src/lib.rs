@@ -73,7 +73,7 @@ pub use catalog::{InventoryCatalog, InventoryCatalogBuilder};
 pub use definition::{
     CapacityDef, ItemDef, ItemDefinition, LayoutDef, LayoutDefinition, SlotDef, SlotDefinition,
 };
-pub use event::{Change, InventoryEvent, Location};
+pub use event::{InventoryEvent, Location, PileChange};
 pub use extracted::ExtractedItem;
 pub use id::{ContainerId, ContainerName, ItemId, ItemKind, LayoutId, OwnerId};
 pub use inventory::{AddContainerError, Inventory};

@@ -13,7 +13,7 @@ use crate::step::{Cut, Step};
 use crate::timer::Phase;
 use crate::values::finite;
 use crate::{
-    AbilityDefinition, Activation, ActorId, ActorRef, Event, Host, Instancing, MOST_PER_ACTOR,
+    AbilityDefinition, Activation, ActorEvent, ActorId, ActorRef, Host, Instancing, MOST_PER_ACTOR,
     RunHandle, SourceKey,
 };
 
@@ -248,7 +248,7 @@ impl Step<'_> {
             ending: None,
             is_busy: false,
         };
-        self.emit(Event::AbilityActivated(run.event(actor)));
+        self.emit(ActorEvent::AbilityActivated(run.event(actor)));
         self.cancel_runs(actor, |_, other| other.tags.has_any(&def.cancels));
         self.insert_run(actor, run);
         self.settle();

@@ -10,7 +10,7 @@ use crate::id::Serial;
 use crate::random::Random;
 use crate::step::Step;
 use crate::{
-    AbilityDefinition, ActivationError, ActorId, ActorRef, Claim, EffectId, EffectSpec, Event,
+    AbilityDefinition, ActivationError, ActorEvent, ActorId, ActorRef, Claim, EffectId, EffectSpec,
     Host, RunHandle, attribute,
 };
 
@@ -98,7 +98,7 @@ impl Step<'_> {
 
         if let Some(Bill { spec, modifiers }) = bill {
             let effect = spec.event(actor, None);
-            self.emit(Event::EffectApplied(effect));
+            self.emit(ActorEvent::EffectApplied(effect));
             for modifier in modifiers {
                 self.execute_modifier(effect, &spec, modifier, 1);
             }
@@ -112,7 +112,7 @@ impl Step<'_> {
                 self.land(actor, spec, duration);
             }
         }
-        self.emit(Event::AbilityCommitted(event));
+        self.emit(ActorEvent::AbilityCommitted(event));
         Ok(())
     }
 

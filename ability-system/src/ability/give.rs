@@ -8,8 +8,8 @@ use crate::id::Serial;
 use crate::step::Step;
 use crate::values::finite;
 use crate::{
-    AbilityId, ActorError, ActorId, ActorRef, Event, InputId, Instancing, RunHandle, SourceObject,
-    SpecEvent, SpecHandle,
+    AbilityId, ActorError, ActorEvent, ActorId, ActorRef, InputId, Instancing, RunHandle,
+    SourceObject, SpecEvent, SpecHandle,
 };
 
 /// An ability to learn, and how. A name or an id is one already, at level 1.
@@ -85,7 +85,7 @@ impl Step<'_> {
             input: def.input,
             variables: Variables::default(),
         };
-        self.emit(Event::AbilityGiven(spec.event(actor)));
+        self.emit(ActorEvent::AbilityGiven(spec.event(actor)));
         self.system.actors[actor].abilities.specs.push(spec);
         if def.activate_on_grant && holder != Holder::Once {
             self.system.work.fresh.push(SpecHandle { actor, serial });
@@ -152,7 +152,7 @@ impl Step<'_> {
                     self.end_run(actor, serial, Ending::Cancelled);
                 }
             }
-            self.emit(Event::AbilityRevoked(spec.event(actor)));
+            self.emit(ActorEvent::AbilityRevoked(spec.event(actor)));
         }
         revoked.len()
     }

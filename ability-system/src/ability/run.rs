@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Cause, Ending, Holder, Run};
 use crate::id::Serial;
 use crate::step::{DEEPEST, Step};
-use crate::{AbilityDefinition, AbilityRun, ActorId, Behavior, Event, InputId, RunHandle};
+use crate::{AbilityDefinition, AbilityRun, ActorEvent, ActorId, Behavior, InputId, RunHandle};
 
 impl Step<'_> {
     /// Structure: ends a run, if it is still running.
@@ -27,8 +27,8 @@ impl Step<'_> {
         }
         self.count_tags(actor, &def.owned_tags, -1);
         self.emit(match ending {
-            Ending::Ended => Event::AbilityEnded(event),
-            Ending::Cancelled => Event::AbilityCancelled(event),
+            Ending::Ended => ActorEvent::AbilityEnded(event),
+            Ending::Cancelled => ActorEvent::AbilityCancelled(event),
         });
         if holder == Holder::Once {
             self.revoke_specs(actor, |other| other.serial == spec);

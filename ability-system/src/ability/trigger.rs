@@ -11,7 +11,7 @@ use crate::effect::Extras;
 use crate::id::Serial;
 use crate::step::Step;
 use crate::values::{CallerValues, finite};
-use crate::{AbilitySystem, ActorError, ActorId, Catalog, Event};
+use crate::{AbilitySystem, ActorError, ActorEvent, ActorId, Catalog};
 
 /// A gameplay event to send. A tag is one already.
 #[derive(Clone, Debug, PartialEq)]
@@ -117,7 +117,7 @@ impl Step<'_> {
     }
 
     fn handle(&mut self, actor: ActorId, event: &GameplayEvent) {
-        self.emit(Event::Gameplay { actor, event: event.clone() });
+        self.emit(ActorEvent::Gameplay { actor, event: event.clone() });
         let catalog = self.catalog;
         let is_heard = |wanted: &Tag| catalog.tags().matches(event.tag, *wanted);
 

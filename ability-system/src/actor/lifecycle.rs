@@ -6,7 +6,7 @@ use super::LooseTag;
 use crate::ability::{Holder, Terms};
 use crate::effect::{Departure, Remains};
 use crate::step::Step;
-use crate::{ActorId, ArchetypeId, Event};
+use crate::{ActorEvent, ActorId, ArchetypeId};
 
 impl Step<'_> {
     pub(crate) fn populate(&mut self, actor: ActorId, archetype: ArchetypeId) {
@@ -92,6 +92,6 @@ impl Step<'_> {
         }
         self.system.actors.remove(actor);
         self.system.work.play_changed.push(actor);
-        self.emit(Event::Despawned { actor });
+        self.emit(ActorEvent::Despawned { actor });
     }
 }

@@ -3,7 +3,7 @@
 use gameplay_tags::Tag;
 
 use crate::step::Step;
-use crate::{ActorId, Event};
+use crate::{ActorEvent, ActorId};
 
 /// A tag that the game gave an actor itself.
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +61,7 @@ impl Step<'_> {
         for (tag, old) in before.drain(..) {
             let new = self.system.actors[id].tags.count(tag);
             if new != old {
-                self.emit(Event::TagChanged { actor: id, tag, old, new });
+                self.emit(ActorEvent::TagChanged { actor: id, tag, old, new });
             }
         }
         self.system.actors[id].tags_before = before;

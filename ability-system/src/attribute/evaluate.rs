@@ -12,7 +12,9 @@ use crate::catalog::{Rank, Stage};
 use crate::effect::{Inputs, Moment};
 use crate::step::Step;
 use crate::values::finite;
-use crate::{ActorId, AttributeDefinition, AttributeId, AttributeSetId, Event, UnclampedValue};
+use crate::{
+    ActorEvent, ActorId, AttributeDefinition, AttributeId, AttributeSetId, UnclampedValue,
+};
 
 /// One stage of one attribute of one actor. Nodes sort in the order of evaluation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -221,7 +223,7 @@ impl Step<'_> {
             let new = cell.current;
             if new != old {
                 actor.note_change(&mut self.system.work.changed_actors);
-                self.emit(Event::AttributeChanged { actor: id, attribute, old, new });
+                self.emit(ActorEvent::AttributeChanged { actor: id, attribute, old, new });
             }
         }
         self.system.work.unreported = moved;

@@ -153,12 +153,13 @@ impl EffectDefinition {
         if executes { &[] } else { &self.modifiers }
     }
 
+    /// The most stacks that it can have, which is also the most grants of it in force.
     #[inline]
-    pub(crate) fn limit(&self) -> Option<u32> {
+    pub fn limit(&self) -> Option<u32> {
         self.stacking.as_ref()?.limit
     }
 
-    fn magnitudes(&self) -> impl Iterator<Item = &Magnitude> {
+    pub(super) fn magnitudes(&self) -> impl Iterator<Item = &Magnitude> {
         let duration =
             if let Lifetime::Timed(seconds) = &self.lifetime { Some(seconds) } else { None };
         self.modifiers.iter().map(|modifier| &modifier.magnitude).chain(duration)

@@ -1,10 +1,12 @@
-//! Warnings about effects that are legal but surely not what was meant.
+//! Warnings about effects that are legal but surely not what was meant, and the facts from which a
+//! host can warn about its grants.
 
-use definition_kit::Checker;
+use definition_kit::{Checker, ValueName};
 
 use super::{EffectDefinition, Lifetime, Magnitude, Tables};
+use crate::formula::Input;
 use crate::time::{self, SHORTEST};
-use crate::{EffectDef, vitals};
+use crate::{Catalog, EffectDef, Op, vitals};
 
 pub(super) fn effect(
     checker: &mut Checker,
@@ -61,5 +63,42 @@ pub(super) fn effect(
                 "modify its maximum, or make the effect instant or periodic",
             );
         }
+    }
+}
+
+impl EffectDefinition {
+    /// The caller values that its magnitudes read.
+    pub fn caller_values(&self) -> &[ValueName] {
+        &self.needed_values
+    }
+
+    /// Whether its level can make any difference: to itself, or to what it hands its level on to.
+    pub fn uses_level(&self) -> bool {
+        let chains = [&self.on_expire, &self.on_remove, &self.on_end];
+        self.inputs().iter().any(|input| matches!(input, Input::Level | Input::Curve(_)))
+            || self.magnitudes().any(|magnitude| matches!(magnitude, Magnitude::Custom(..)))
+            || !(self.executions.is_empty() && self.grants_abilities.is_empty())
+            || !(self.on_apply.is_empty() && chains.iter().all(|chain| chain.is_empty()))
+    }
+
+    /// The name of a curve that it adds to an attribute, and that is not 0 at level 0.
+    pub fn curve_above_nothing<'a>(&self, catalog: &'a Catalog) -> Option<&'a str> {
+        let adding = self.modifiers.iter().filter(|m| matches!(m.op, Op::AddBase | Op::AddFinal));
+        adding.flat_map(|modifier| modifier.magnitude.inputs()).find_map(|input| match input {
+            Input::Curve(curve) if catalog.0.curves.get(curve)?.at(0.0) != 0.0 => {
+                Some(catalog.0.curves.name(curve))
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether each application changes bases for good, itself or through `on_apply`.
+    pub fn executes_when_applied(&self, catalog: &Catalog) -> bool {
+        let executes = |effect: &Self| {
+            (effect.execute_on_application || matches!(effect.lifetime, Lifetime::Instant))
+                && !(effect.modifiers.is_empty() && effect.executions.is_empty())
+        };
+        let mut chained = self.on_apply.iter().filter_map(|&(id, _)| catalog.effects().get(id));
+        executes(self) || chained.any(executes)
     }
 }

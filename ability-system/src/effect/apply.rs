@@ -9,7 +9,7 @@ use crate::step::{Cut, Step};
 use crate::time::{self, Nanos, SHORTEST};
 use crate::timer::Phase;
 use crate::{
-    ActorId, Attempt, DurationPolicy, EffectDefinition, EffectHandle, EffectId, Event,
+    ActorEvent, ActorId, Attempt, DurationPolicy, EffectDefinition, EffectHandle, EffectId,
     MOST_PER_ACTOR, NoSuchActor, PeriodPolicy, StackBy,
 };
 
@@ -36,7 +36,7 @@ pub enum ApplyError {
         /// Its name.
         name: Box<str>,
     },
-    /// The target is immune. This raises [`Event::ImmunityBlocked`].
+    /// The target is immune. This raises [`ActorEvent::ImmunityBlocked`].
     #[error("the target is immune")]
     #[non_exhaustive]
     Immune {
@@ -124,7 +124,7 @@ impl Step<'_> {
         if let Some(ward) = view.immunity_to(&spec) {
             let (by, handle) =
                 (ward.event(target), EffectHandle { actor: target, serial: ward.serial });
-            self.emit(Event::ImmunityBlocked { effect: spec.event(target, None), by });
+            self.emit(ActorEvent::ImmunityBlocked { effect: spec.event(target, None), by });
             return Err(ApplyError::Immune { by: handle });
         }
         if !def.apply_if.matches(&view) || !def.remove_if.is_empty() && def.remove_if.matches(&view)
@@ -199,7 +199,7 @@ impl Step<'_> {
     ) -> Option<EffectHandle> {
         let def = &self.catalog.effects()[spec.effect];
         if matches!(def.lifetime, Lifetime::Instant) {
-            self.emit(Event::EffectApplied(spec.event(target, None)));
+            self.emit(ActorEvent::EffectApplied(spec.event(target, None)));
             self.execute(target, &spec, None);
             self.set_off(target, &spec, None);
             return None;
@@ -241,8 +241,8 @@ impl Step<'_> {
             next_period: period.map(|period| now + period),
             ..Active::new(serial, spec, grant)
         };
-        self.emit(Event::EffectApplied(active.event(target)));
-        self.emit(Event::EffectAdded(active.event(target)));
+        self.emit(ActorEvent::EffectApplied(active.event(target)));
+        self.emit(ActorEvent::EffectAdded(active.event(target)));
         self.insert_effect(target, active);
         serial
     }
@@ -257,7 +257,7 @@ impl Step<'_> {
     ) -> Serial {
         let def = &self.catalog.effects()[spec.effect];
         let (Some(stacking), now) = (&def.stacking, self.system.now) else { return serial };
-        self.emit(Event::EffectApplied(
+        self.emit(ActorEvent::EffectApplied(
             spec.event(target, Some(EffectHandle { actor: target, serial })),
         ));
         let mut expiry = None;

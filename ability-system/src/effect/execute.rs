@@ -6,7 +6,7 @@ use crate::code::Outputs;
 use crate::id::Serial;
 use crate::step::Step;
 use crate::{
-    ActorId, AttributeId, Calculation, CuePhase, EffectEvent, EffectHandle, Event,
+    ActorEvent, ActorId, AttributeId, Calculation, CuePhase, EffectEvent, EffectHandle,
     ExecutionContext, Op, attribute,
 };
 
@@ -75,10 +75,10 @@ impl Step<'_> {
                 self.execute_modifier(event, spec, output, stacks);
             }
         }
-        self.emit(Event::EffectExecuted(event));
+        self.emit(ActorEvent::EffectExecuted(event));
         for &cue in &def.cues {
             let context = spec.context.clone();
-            self.emit(Event::Cue { cue, phase: CuePhase::Executed, effect: event, context });
+            self.emit(ActorEvent::Cue { cue, phase: CuePhase::Executed, effect: event, context });
         }
     }
 
@@ -110,6 +110,6 @@ impl Step<'_> {
             attribute = self.catalog.attributes().name(attribute),
             "a modifier is skipped: its value is not finite",
         );
-        self.emit(Event::ModifierSkipped { effect, attribute });
+        self.emit(ActorEvent::ModifierSkipped { effect, attribute });
     }
 }

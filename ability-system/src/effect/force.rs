@@ -9,7 +9,7 @@ use crate::catalog::{Modifier, Stage};
 use crate::id::Serial;
 use crate::step::Step;
 use crate::timer::Phase;
-use crate::{ActorId, CuePhase, EffectDefinition, Event, Side};
+use crate::{ActorEvent, ActorId, CuePhase, EffectDefinition, Side};
 
 /// Whether something is being set up or taken down.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,8 +69,8 @@ impl Step<'_> {
         let (before, event) = (std::mem::replace(&mut active.force, force), active.event(actor));
         match (before, force) {
             _ if before == force => return,
-            (Force::Suppressed, Force::InForce) => self.emit(Event::EffectResumed(event)),
-            (_, Force::Suppressed) => self.emit(Event::EffectSuppressed(event)),
+            (Force::Suppressed, Force::InForce) => self.emit(ActorEvent::EffectResumed(event)),
+            (_, Force::Suppressed) => self.emit(ActorEvent::EffectSuppressed(event)),
             _ => {}
         }
         if force == Force::InForce {
@@ -104,7 +104,7 @@ impl Step<'_> {
             CuePhase::Removed
         };
         for &cue in &def.cues {
-            self.emit(Event::Cue { cue, phase, effect, context: terms.context.clone() });
+            self.emit(ActorEvent::Cue { cue, phase, effect, context: terms.context.clone() });
         }
     }
 
@@ -209,7 +209,7 @@ impl Step<'_> {
                 .set_terms(&terms, |spec| spec.holder == Holder::Effect(serial));
         }
         if new != old {
-            self.emit(Event::StacksChanged { effect, old, new });
+            self.emit(ActorEvent::StacksChanged { effect, old, new });
         }
     }
 }

@@ -6,7 +6,7 @@ use super::force::Way;
 use super::{Active, EffectSpec, Force};
 use crate::id::Serial;
 use crate::step::Step;
-use crate::{ActorId, Event};
+use crate::{ActorEvent, ActorId};
 
 /// Why an active effect was not changed or removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,7 +64,7 @@ impl Step<'_> {
             actor.unsettle(&mut self.system.work.unstable);
         }
         self.depend(Way::Out, id, active.spec.context.source, def);
-        self.emit(Event::EffectRemoved {
+        self.emit(ActorEvent::EffectRemoved {
             effect: active.event(id),
             premature: departure != Departure::Expired,
             stacks: active.stacks,

@@ -34,6 +34,13 @@ impl Condition {
         Self(parse(checker, catalog.attributes(), scope, formula))
     }
 
+    /// The counters that it reads.
+    pub fn counters(&self) -> impl Iterator<Item = ValueName> + '_ {
+        self.0
+            .inputs()
+            .filter_map(|input| if let Input::Value(name) = input { Some(name) } else { None })
+    }
+
     /// Whether it holds. Whatever is missing reads 0.
     pub fn holds(&self, counters: &[(ValueName, i64)], actor: Option<ActorRef<'_>>) -> bool {
         let actor = actor.map(|actor| actor.state);

@@ -4,8 +4,9 @@ use gameplay_tags::TagQueryDef;
 
 use super::{Damage, HealthPools};
 use crate::{
-    AttributeChange, AttributeDef, AttributeHooks, AttributeId, AttributeSetDef, CatalogBuilder,
-    EffectDef, Event, ExecutedModifier, GameplayEvent, HookContext, MagnitudeDef, ModifierDef,
+    ActorEvent, AttributeChange, AttributeDef, AttributeHooks, AttributeId, AttributeSetDef,
+    CatalogBuilder, EffectDef, ExecutedModifier, GameplayEvent, HookContext, MagnitudeDef,
+    ModifierDef,
 };
 
 pub(super) const REGEN_BLOCKED: &str = "State.RegenBlocked";
@@ -61,7 +62,7 @@ impl AttributeHooks for Hooks {
             && change.after() <= 0.0
         {
             let actor = change.actor().id();
-            change.system.emit(Event::OutOfHealth { actor });
+            change.system.emit(ActorEvent::OutOfHealth { actor });
         }
     }
 }
@@ -95,7 +96,7 @@ fn take_damage(executed: &mut ExecutedModifier<'_>) {
     let source = spec.context().source().unwrap_or(actor);
     let system = &mut *executed.system;
     let context = spec.context().clone();
-    system.emit(Event::DamageReceived { actor, damage, effect: spec.effect(), context });
+    system.emit(ActorEvent::DamageReceived { actor, damage, effect: spec.effect(), context });
 
     let tags = system.catalog.0.damage_tags;
     for (to, tag, other) in [

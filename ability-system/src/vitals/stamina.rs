@@ -3,8 +3,8 @@
 use gameplay_tags::TagQueryDef;
 
 use crate::{
-    AttributeChange, AttributeDef, AttributeHooks, AttributeSetDef, CatalogBuilder, EffectDef,
-    Event, ModifierDef,
+    ActorEvent, AttributeChange, AttributeDef, AttributeHooks, AttributeSetDef, CatalogBuilder,
+    EffectDef, ModifierDef,
 };
 
 pub(super) const REGEN_BLOCKED: &str = "State.StaminaRegenBlocked";
@@ -33,7 +33,7 @@ impl AttributeHooks for Hooks {
             && change.after() <= 0.0
         {
             let actor = change.actor().id();
-            change.system.emit(Event::OutOfStamina { actor });
+            change.system.emit(ActorEvent::OutOfStamina { actor });
         }
     }
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::journal::{Field, Step};
 use super::{Checked, Commit, Target};
 use crate::store::PileKey;
-use crate::{Change, InventoryEvent, Refusal, TransactionError};
+use crate::{InventoryEvent, PileChange, Refusal, TransactionError};
 
 impl Commit<'_> {
     pub(super) fn set_state(
@@ -18,7 +18,7 @@ impl Commit<'_> {
         let state = state.map(|state| self.catalog.state_tag(state.key())).transpose();
         let state = state.map_err(|error| self.bad_tag(pile, error))?;
         if self.store.piles[pile].own_state != state {
-            self.edit(pile, Field::State(state), Change::State);
+            self.edit(pile, Field::State(state), PileChange::State);
         }
         Ok(pile)
     }
@@ -29,7 +29,7 @@ impl Commit<'_> {
             tags.iter().map(|tag| table.intern(tag.key())).collect();
         let tags = TagSet::of(table, tags.map_err(|error| self.bad_tag(pile, error))?);
         if self.store.piles[pile].goods.tags != tags {
-            self.edit(pile, Field::Tags(tags), Change::Tags);
+            self.edit(pile, Field::Tags(tags), PileChange::Tags);
         }
         Ok(pile)
     }
@@ -42,14 +42,14 @@ impl Commit<'_> {
     ) -> PileKey {
         let name = name.intern_in(self.catalog.vocabulary().values());
         if self.store.piles[pile].goods.counters.get(name) != value {
-            self.edit(pile, Field::Counter(name, value), Change::Counter(name));
+            self.edit(pile, Field::Counter(name, value), PileChange::Counter(name));
         }
         pile
     }
 
     pub(super) fn set_instance(&mut self, pile: PileKey, instance: Option<&Data>) -> PileKey {
         if self.store.piles[pile].goods.instance.as_ref() != instance {
-            self.edit(pile, Field::Instance(instance.cloned()), Change::Instance);
+            self.edit(pile, Field::Instance(instance.cloned()), PileChange::Instance);
         }
         pile
     }

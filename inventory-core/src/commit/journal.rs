@@ -8,7 +8,7 @@ use crate::definition::Limits;
 use crate::goods::Goods;
 use crate::store::{ContainerKey, PileKey, Spot};
 use crate::weight::Weight;
-use crate::{Change, ContainerId, InventoryEvent, ItemId, Location, OwnerId};
+use crate::{ContainerId, InventoryEvent, ItemId, Location, OwnerId, PileChange};
 
 /// What the running transaction has done. It is empty between transactions, but keeps its memory.
 #[derive(Clone, Debug, Default)]
@@ -195,12 +195,12 @@ impl Commit<'_> {
         } else if after != before {
             let change = pile.unit_weight.times(after) - pile.unit_weight.times(before);
             self.add_weight(pile.spot.container, change);
-            self.edit(key, Field::Units(after), Change::Units { before, after });
+            self.edit(key, Field::Units(after), PileChange::Units { before, after });
         }
     }
 
     /// Gives a field of a pile another value.
-    pub(super) fn edit(&mut self, pile: PileKey, value: Field, change: Change) {
+    pub(super) fn edit(&mut self, pile: PileKey, value: Field, change: PileChange) {
         let (item, spot) = (self.store.piles[pile].id, self.store.piles[pile].spot);
         self.touch(spot.container);
         let before = self.replace(pile, value);

@@ -60,7 +60,7 @@ fn events_come_in_the_order_things_happened() {
         [
             InventoryEvent::Added { units: 3, .. },
             InventoryEvent::Moved { from, to, .. },
-            InventoryEvent::Changed { change: Change::Units { before: 3, after: 2, .. }, .. },
+            InventoryEvent::Changed { change: PileChange::Units { before: 3, after: 2, .. }, .. },
             InventoryEvent::Selected { slot: Some(1), .. },
             InventoryEvent::Removed { units: 2, .. },
         ] if (from.owner(), to.owner()) == (HERO, FRIEND)

@@ -120,7 +120,9 @@ fn check_events(inventory: &mut Inventory, mirror: &mut Mirror) {
             InventoryEvent::Moved { item, to, .. } => {
                 mirror.insert(item, (to.container(), to.slot(), mirror[&item].2));
             }
-            InventoryEvent::Changed { item, at, change: Change::Units { after, .. }, .. } => {
+            InventoryEvent::Changed {
+                item, at, change: PileChange::Units { after, .. }, ..
+            } => {
                 mirror.insert(item, (at.container(), at.slot(), after));
             }
             _ => {}

@@ -1,0 +1,33 @@
+//! Where the inventory asks about attributes: capacities, and what may be equipped.
+
+use ability_system::{AbilitySystem, ActorRef, Catalog};
+use capacity_registry::{BindError, CapacityProvider, CapacityQuery, CapacitySource, Context};
+use inventory_core::{OwnerId, RuleQuery};
+
+use crate::{GearCatalog, Links};
+
+fn linked_actor(context: Context<'_>, owner: OwnerId) -> Option<ActorRef<'_>> {
+    context.get::<AbilitySystem>()?.actor(context.get::<Links>()?.actor(owner)?).ok()
+}
+
+/// `slots = { attribute = "BagSlots" }`: the current value on the actor that the owner is linked to.
+pub(crate) struct AttributeProvider(pub(crate) Catalog);
+
+impl CapacityProvider for AttributeProvider {
+    fn bind(&self, name: &str) -> Result<Box<dyn CapacitySource>, BindError> {
+        let found = self.0.attributes().find(name);
+        let (attribute, _) = found.map_err(|error| BindError::new(error.to_string()))?;
+        Ok(Box::new(move |query: &CapacityQuery| {
+            linked_actor(query.context(), OwnerId::new(query.owner()))?.attribute(attribute)
+        }))
+    }
+}
+
+/// Grants follow a transaction only once it is over, so this reads attributes as it started.
+pub(crate) fn check_equip_if(query: &RuleQuery) -> Result<(), &'static str> {
+    let rules =
+        query.slot_tag().and_then(|_| query.context().get::<GearCatalog>()?.rules(query.kind()));
+    let Some(condition) = rules.and_then(|rules| rules.equip_if.as_ref()) else { return Ok(()) };
+    let holds = condition.holds(query.counters(), linked_actor(query.context(), query.owner()));
+    if holds { Ok(()) } else { Err("requirements") }
+}

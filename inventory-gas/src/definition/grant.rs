@@ -1,0 +1,177 @@
+//! Grants, as written.
+
+use serde::{Deserialize, Deserializer};
+use serde_untagged::UntaggedEnumVisitor;
+
+use super::strings;
+
+/// The keys that say what is given. Just one of them may be there.
+pub(crate) struct GiftDef<'a> {
+    pub(crate) effect: Option<&'a str>,
+    pub(crate) ability: Option<&'a str>,
+    pub(crate) attribute_set: Option<&'a str>,
+}
+
+/// The keys that say where an item must be.
+pub(crate) struct PlaceDef<'a> {
+    pub(crate) containers: &'a [String],
+    pub(crate) slots: &'a [String],
+    pub(crate) states: &'a [String],
+    pub(crate) when: Option<&'a str>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum LevelDef {
+    Fixed(f64),
+    Counter(String),
+}
+
+impl<'de> Deserialize<'de> for LevelDef {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Table {
+            counter: String,
+        }
+
+        UntaggedEnumVisitor::new()
+            .expecting("a number, or { counter = \"Name\" }")
+            .f64(|level| Ok(Self::Fixed(level)))
+            .i64(|level| Ok(Self::Fixed(level as f64)))
+            .u64(|level| Ok(Self::Fixed(level as f64)))
+            .map(|map| Ok(Self::Counter(map.deserialize::<Table>()?.counter)))
+            .deserialize(deserializer)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum StackMode {
+    #[default]
+    Once,
+    PerUnit,
+}
+
+/// Something that an item gives while it passes three filters. A filter passes if it is empty or
+/// any entry matches, so a grant with none works wherever its item is carried.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a grant, such as { effect = \"name\" }")]
+pub struct GrantDef {
+    effect: Option<String>,
+    ability: Option<String>,
+    attribute_set: Option<String>,
+    containers: Vec<String>,
+    slots: Vec<String>,
+    states: Vec<String>,
+    when: Option<String>,
+    pub(crate) level: Option<LevelDef>,
+    pub(crate) stack_mode: StackMode,
+    pub(crate) consumes: Vec<ConsumeDef>,
+}
+
+impl GrantDef {
+    /// Grants an infinite effect.
+    pub fn effect(name: &str) -> Self {
+        Self { effect: Some(name.into()), ..Self::default() }
+    }
+
+    /// Grants an ability.
+    pub fn ability(name: &str) -> Self {
+        Self { ability: Some(name.into()), ..Self::default() }
+    }
+
+    /// Grants an attribute set.
+    pub fn attribute_set(name: &str) -> Self {
+        Self { attribute_set: Some(name.into()), ..Self::default() }
+    }
+
+    /// Only in containers of these types.
+    pub fn containers(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.containers.extend(strings(tags));
+        self
+    }
+
+    /// Only in slots with these tags, or while the item has one as a dynamic tag.
+    pub fn slots(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.slots.extend(strings(tags));
+        self
+    }
+
+    /// Only in these equipment states.
+    pub fn states(mut self, states: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.states.extend(strings(states));
+        self
+    }
+
+    /// Only while a formula over the item's counters holds, such as `item.Durability > 0`.
+    pub fn when(self, formula: &str) -> Self {
+        Self { when: Some(formula.into()), ..self }
+    }
+
+    /// At this level, in place of 1.
+    pub fn level(self, level: f64) -> Self {
+        Self { level: Some(LevelDef::Fixed(level)), ..self }
+    }
+
+    /// At the level of this counter. An item that lacks it grants at level 0.
+    pub fn level_from(self, counter: &str) -> Self {
+        Self { level: Some(LevelDef::Counter(counter.into())), ..self }
+    }
+
+    /// Multiplies the level by the units in the pile.
+    pub fn per_unit(self) -> Self {
+        Self { stack_mode: StackMode::PerUnit, ..self }
+    }
+
+    /// Adds something that each commit of the granted ability uses up.
+    pub fn consumes(mut self, consume: ConsumeDef) -> Self {
+        self.consumes.push(consume);
+        self
+    }
+
+    pub(crate) fn gift(&self) -> GiftDef<'_> {
+        GiftDef {
+            effect: self.effect.as_deref(),
+            ability: self.ability.as_deref(),
+            attribute_set: self.attribute_set.as_deref(),
+        }
+    }
+
+    pub(crate) fn place(&self) -> PlaceDef<'_> {
+        let Self { containers, slots, states, when, .. } = self;
+        PlaceDef { containers, slots, states, when: when.as_deref() }
+    }
+}
+
+/// Something that a granted ability uses up. An amount that is not given is 1.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table such as { units = 1 }")]
+pub struct ConsumeDef {
+    pub(crate) counter: Option<String>,
+    pub(crate) amount: Option<u32>,
+    pub(crate) item: Option<String>,
+    pub(crate) tag: Option<String>,
+    pub(crate) units: Option<u32>,
+}
+
+impl ConsumeDef {
+    /// From a counter of the item, which must not stack: a wand's charges.
+    pub fn counter(name: &str, amount: u32) -> Self {
+        Self { counter: Some(name.into()), amount: Some(amount), ..Self::default() }
+    }
+
+    /// Units of the item itself: a potion.
+    pub fn units(units: u32) -> Self {
+        Self { units: Some(units), ..Self::default() }
+    }
+
+    /// Units of other piles of this definition, oldest first: arrows.
+    pub fn item(name: &str, units: u32) -> Self {
+        Self { item: Some(name.into()), ..Self::units(units) }
+    }
+
+    /// Units of other piles whose definition has this tag, oldest first: arrows of any kind.
+    pub fn tag(tag: &str, units: u32) -> Self {
+        Self { tag: Some(tag.into()), ..Self::units(units) }
+    }
+}

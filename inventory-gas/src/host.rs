@@ -1,0 +1,98 @@
+//! The linked inventory as the ability system's host.
+
+use ability_system::{AbilitySystem, ActorId, ArchetypeId, Change, Claim, Host};
+use inventory_core::{ContainerId, ItemId};
+
+use crate::reconcile::Reconciler;
+use crate::{LinkedInventory, owner_of};
+
+impl Host for LinkedInventory {
+    fn spawned(&mut self, system: &AbilitySystem, actor: ActorId, archetype: ArchetypeId) {
+        let (owner, catalog) = (owner_of(actor), self.catalog.clone());
+        self.suspects.extend(self.links.actor(owner));
+        self.links.set(owner, Some(actor));
+        self.change(system, |inventory, context| {
+            for &(name, layout) in catalog.containers_of(archetype) {
+                // This fails only if the game has given that owner such a container already.
+                let _ = inventory.add_container(owner, name, layout, context);
+            }
+        });
+    }
+
+    fn can_pay(&self, _: &AbilitySystem, claim: &Claim<'_>) -> bool {
+        self.payment(claim).is_some()
+    }
+
+    fn pay(&mut self, system: &AbilitySystem, claim: &Claim<'_>) -> bool {
+        self.payment(claim).is_some_and(|payment| {
+            payment.is_empty()
+                || self
+                    .change(system, |inventory, lent| inventory.commit_with(&payment, lent))
+                    .is_ok()
+        })
+    }
+
+    fn reconcile(&mut self, change: &mut Change<'_>) {
+        self.suspects.extend_from_slice(change.play_changed());
+        if self.suspects.is_empty() && !self.inventory.has_marks() {
+            return;
+        }
+        self.inventory.take_marks(&mut self.marks);
+        let widened = (!self.suspects.is_empty()).then(|| self.marks_with_suspects());
+        let (items, containers) = match &widened {
+            Some((items, containers)) => (&items[..], &containers[..]),
+            None => (self.marks.items(), self.marks.containers()),
+        };
+        let _span = tracing::debug_span!("reconcile", items = items.len()).entered();
+        let Self { catalog, inventory, links, ledger, .. } = self;
+        let mut reconciler = Reconciler { catalog, inventory, links, ledger, change };
+        reconciler.items(items);
+        reconciler.weights(containers);
+
+        while let Some(actor) = self.suspects.pop() {
+            if change.system().actor(actor).is_err() {
+                self.forget(change.system(), actor);
+            }
+        }
+    }
+
+    fn settled(&mut self, system: &AbilitySystem, changed: &[ActorId]) {
+        if self.catalog.has_provided_capacities() {
+            changed.iter().for_each(|&actor| self.refresh_capacities_for(system, actor));
+        }
+    }
+}
+
+impl LinkedInventory {
+    /// What is marked, with all that grants to a suspect now and all that its owners have.
+    fn marks_with_suspects(&self) -> (Vec<ItemId>, Vec<ContainerId>) {
+        let (mut items, mut containers) =
+            (self.marks.items().to_vec(), self.marks.containers().to_vec());
+        for &actor in &self.suspects {
+            if let Some(fed) = self.ledger.actors.get(&actor) {
+                items.extend(&fed.items);
+                containers.extend(&fed.containers);
+            }
+            for &owner in self.links.owners(actor) {
+                containers.extend(self.inventory.containers(owner).map(|container| container.id()));
+                for item in self.inventory.items(owner) {
+                    items.push(item.id());
+                    containers.extend(item.contents().map(|contents| contents.id()));
+                }
+            }
+        }
+        items.sort_unstable();
+        items.dedup();
+        (items, containers)
+    }
+
+    fn forget(&mut self, system: &AbilitySystem, actor: ActorId) {
+        self.ledger.actors.remove(&actor);
+        while let Some(&owner) = self.links.owners(actor).first() {
+            self.links.set(owner, None);
+            if owner != owner_of(actor) {
+                self.refresh_capacities(system, owner);
+            }
+        }
+    }
+}

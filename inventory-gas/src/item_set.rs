@@ -1,0 +1,82 @@
+//! Reconciling item sets: items keep a count of pieces, and bonuses follow the count.
+
+use ability_system::{ActorId, Grant};
+use inventory_core::ItemKind;
+use smallvec::SmallVec;
+
+use crate::ItemSetId;
+use crate::ledger::{Held, Ledger, SetEntry};
+use crate::reconcile::Reconciler;
+
+/// The sets whose count of pieces has moved, by their position in the content.
+pub(crate) type TouchedSets = SmallVec<[(usize, ActorId, ItemSetId); 2]>;
+
+impl Ledger {
+    fn set_mut(&mut self, actor: ActorId, set: ItemSetId) -> &mut SetEntry {
+        let sets = &mut self.actors.entry(actor).or_default().sets;
+        let at = sets.iter().position(|entry| entry.set == set).unwrap_or_else(|| {
+            sets.push(SetEntry { set, pieces: Vec::new(), bonuses: Vec::new() });
+            sets.len() - 1
+        });
+        &mut sets[at]
+    }
+
+    /// How many distinct pieces of a set count for an actor.
+    pub(crate) fn pieces(&self, actor: ActorId, set: ItemSetId) -> usize {
+        let entry =
+            self.actors.get(&actor).and_then(|fed| fed.sets.iter().find(|entry| entry.set == set));
+        entry.map_or(0, |entry| entry.pieces.len())
+    }
+}
+
+impl Reconciler<'_, '_> {
+    pub(crate) fn count_piece(
+        &mut self,
+        actor: ActorId,
+        set: ItemSetId,
+        kind: ItemKind,
+        by: i32,
+        touched: &mut TouchedSets,
+    ) {
+        let pieces = &mut self.ledger.set_mut(actor, set).pieces;
+        let before =
+            pieces.iter().position(|piece| piece.0 == kind).map(|at| pieces.swap_remove(at).1);
+        let piles = before.unwrap_or(0).saturating_add_signed(by);
+        pieces.extend((piles > 0).then_some((kind, piles)));
+        touched.push((self.catalog.set(set).position, actor, set));
+    }
+
+    pub(crate) fn revoke_bonuses(&mut self, touched: &mut TouchedSets) {
+        touched.sort_unstable();
+        touched.dedup();
+        for &mut (_, actor, id) in touched {
+            let entry = self.ledger.set_mut(actor, id);
+            let pieces = entry.pieces.len();
+            for (bonus, slot) in self.catalog.set(id).bonuses.iter().zip(&mut entry.bonuses) {
+                if let Some(held) = slot.take_if(|_| pieces < bonus.pieces as usize) {
+                    let (set, what) =
+                        (self.catalog.item_set_name(id), self.catalog.granted_name(bonus.granted));
+                    tracing::debug!(set, %actor, what, pieces, reason = "too few pieces count", "revoke");
+                    held.revoke(self.change, actor);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn grant_bonuses(&mut self, touched: &TouchedSets) {
+        for &(_, actor, id) in touched {
+            let (def, entry) = (self.catalog.set(id), self.ledger.set_mut(actor, id));
+            let pieces = entry.pieces.len();
+            entry.bonuses.resize(def.bonuses.len(), None);
+            for (index, (bonus, slot)) in def.bonuses.iter().zip(&mut entry.bonuses).enumerate() {
+                if slot.is_none() && pieces >= bonus.pieces as usize {
+                    let (set, what) =
+                        (self.catalog.item_set_name(id), self.catalog.granted_name(bonus.granted));
+                    tracing::debug!(set, %actor, what, pieces, reason = "enough pieces count", "grant");
+                    let terms = Grant::new(&def.source_object, index as u32).level(bonus.level);
+                    *slot = Held::grant(self.change, actor, bonus.granted, terms);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Why an item gives what it gives, and not the rest.
+
+use std::fmt;
+
+use ability_system::{AbilitySystem, Suppression};
+use inventory_core::{FilterMiss, ItemId};
+
+use crate::catalog::Filter;
+use crate::ledger::Held;
+use crate::reconcile::recipient;
+use crate::{Granted, ItemSetId, LinkedInventory};
+
+/// How one grant stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is granted, and in force.
+    InForce,
+    /// It is granted, but the effect is suppressed.
+    Suppressed(Suppression),
+    /// The item is not where one of the filters wants it.
+    Filtered(FilterMiss),
+    /// The `when` formula does not hold.
+    WhenFails,
+    /// The item's owner is linked to no actor.
+    Unlinked,
+    /// The linked actor has no ability system.
+    NoAbilitySystem,
+    /// The linked actor is out of play.
+    OutOfPlay,
+    /// The content no longer has the item's slot, or its container's layout.
+    Inert,
+    /// The item is no longer with the actor. Only a trace of a revoke says this.
+    Gone,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::InForce => "in force",
+            Self::Suppressed(Suppression::Condition) => "suppressed: `active_if` fails",
+            Self::Suppressed(Suppression::Outranked) => "suppressed: better grants fill its limit",
+            Self::Suppressed(_) => "suppressed by an immunity",
+            Self::Filtered(FilterMiss::Containers) => "fails the `containers` filter",
+            Self::Filtered(FilterMiss::Slots) => "fails the `slots` filter",
+            Self::Filtered(_) => "fails the `states` filter",
+            Self::WhenFails => "`when` does not hold",
+            Self::Unlinked => "its owner is linked to no actor",
+            Self::NoAbilitySystem => "the actor has no ability system",
+            Self::OutOfPlay => "the actor is out of play",
+            Self::Inert => "its slot or container is no longer in the content",
+            Self::Gone => "the item has left the actor",
+        })
+    }
+}
+
+/// One grant of an item.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GrantReport {
+    /// What it gives.
+    pub granted: Granted,
+    /// The level that it has, or would have.
+    pub level: f64,
+    /// How it stands.
+    pub verdict: Verdict,
+}
+
+/// One set that an item is a piece of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SetReport {
+    /// The set.
+    pub set: ItemSetId,
+    /// How many distinct pieces count for the linked actor.
+    pub pieces: usize,
+    /// [`Verdict::InForce`] if this item counts.
+    pub verdict: Verdict,
+}
+
+/// How everything that an item could give stands.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Why {
+    /// Its grants, in the order they were written.
+    pub grants: Vec<GrantReport>,
+    /// Its sets.
+    pub sets: Vec<SetReport>,
+}
+
+impl LinkedInventory {
+    /// How each grant of an item stands. `None` if there is no such item.
+    pub fn why(&self, system: &AbilitySystem, id: ItemId) -> Option<Why> {
+        let item = self.inventory.item(id)?;
+        let Some(rules) = self.catalog.rules(item.kind()) else { return Some(Why::default()) };
+        let actor = recipient(system, &self.links, item.owner());
+        let check = |filter: &Filter| {
+            actor?;
+            filter.check(item, &item.placement().ok_or(Verdict::Inert)?)
+        };
+        let suppression = |index: usize| match *self.ledger.items.get(&id)?.grants.get(index)? {
+            Some(Held::Effect(handle)) => actor.ok()?.effect(handle)?.suppression(),
+            _ => None,
+        };
+        let grants = rules.grants.iter().enumerate().map(|(index, grant)| GrantReport {
+            granted: grant.granted,
+            level: grant.level(item),
+            verdict: (check(&grant.filter).err())
+                .or_else(|| suppression(index).map(Verdict::Suppressed))
+                .unwrap_or(Verdict::InForce),
+        });
+        let sets = rules.sets.iter().map(|&set| SetReport {
+            set,
+            pieces: actor.map_or(0, |actor| self.ledger.pieces(actor.id(), set)),
+            verdict: check(&self.catalog.set(set).filter).err().unwrap_or(Verdict::InForce),
+        });
+        Some(Why { grants: grants.collect(), sets: sets.collect() })
+    }
+}
