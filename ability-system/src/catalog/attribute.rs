@@ -99,6 +99,45 @@ pub(crate) fn refer_to_attribute(
     })
 }
 
+/// A base that is given apart from its attribute's definition.
+#[derive(Clone, Debug)]
+pub(super) struct DefaultBase {
+    pub(super) set: String,
+    pub(super) attribute: String,
+    pub(super) base: f64,
+}
+
+/// The sets with these bases. New attributes go last, because hooks find theirs by position.
+pub(super) fn with_defaults(
+    sets: &[(String, AttributeSetDef)],
+    defaults: &[DefaultBase],
+) -> Vec<(String, AttributeSetDef)> {
+    let mut sets = sets.to_vec();
+    let (mut set_at, mut attribute_at) = (NameMap::new(), NameMap::new());
+    for (position, (set, def)) in sets.iter().enumerate() {
+        set_at.insert(set, position);
+        for (within, (attribute, _)) in def.attributes.iter().enumerate() {
+            attribute_at.insert(&format!("{set}.{attribute}"), (position, within));
+        }
+    }
+    for DefaultBase { set, attribute, base } in defaults {
+        let qualified = format!("{set}.{attribute}");
+        if let Some(&(position, within)) = attribute_at.get(&qualified) {
+            sets[position].1.attributes[within].1.0.base = *base;
+            continue;
+        }
+        let position = set_at.get(set).copied().unwrap_or(sets.len());
+        if position == sets.len() {
+            set_at.insert(set, position);
+            sets.push((set.clone(), AttributeSetDef::new()));
+        }
+        let attributes = &mut sets[position].1.attributes;
+        attribute_at.insert(&qualified, (position, attributes.len()));
+        attributes.push((attribute.clone(), (*base).into()));
+    }
+    sets
+}
+
 pub(super) fn compile(
     checker: &mut Checker,
     tables: &mut Tables,

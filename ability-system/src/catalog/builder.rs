@@ -28,6 +28,7 @@ pub(super) struct Code {
 #[derive(Clone, Debug)]
 pub struct CatalogBuilder {
     sets: Vec<(String, AttributeSetDef)>,
+    defaults: Vec<attribute::DefaultBase>,
     curves: Vec<(String, CurveDef)>,
     effects: Vec<(String, EffectDef)>,
     abilities: Vec<(String, AbilityDef)>,
@@ -41,6 +42,7 @@ impl CatalogBuilder {
     pub fn new() -> Self {
         let mut builder = Self {
             sets: Vec::new(),
+            defaults: Vec::new(),
             curves: Vec::new(),
             effects: Vec::new(),
             abilities: Vec::new(),
@@ -55,6 +57,14 @@ impl CatalogBuilder {
     /// Defines an attribute set.
     pub fn attribute_set(&mut self, name: &str, set: AttributeSetDef) -> &mut Self {
         self.sets.push((name.into(), set));
+        self
+    }
+
+    /// Sets the base that an attribute starts with, wherever it is defined, the built-in sets
+    /// included. If nothing defines the attribute or its set, this does.
+    pub fn attribute_default(&mut self, set: &str, attribute: &str, base: f64) -> &mut Self {
+        let (set, attribute) = (set.into(), attribute.into());
+        self.defaults.push(attribute::DefaultBase { set, attribute, base });
         self
     }
 
@@ -145,7 +155,8 @@ impl CatalogBuilder {
             vocabulary,
         };
 
-        let sets = declare(checker, "attribute_sets", &mut tables.sets, &self.sets);
+        let sets = attribute::with_defaults(&self.sets, &self.defaults);
+        let sets = declare(checker, "attribute_sets", &mut tables.sets, &sets);
         let curves = declare(checker, "curves", &mut tables.curves, &self.curves);
         let effects = declare(checker, "effects", &mut tables.effects, &self.effects);
         let abilities = declare(checker, "abilities", &mut tables.abilities, &self.abilities);
