@@ -1,0 +1,125 @@
+//! Content packs: definitions in TOML, JSON and Unreal's files, checked and compiled.
+//!
+//! ```
+//! use panoply::Content;
+//!
+//! let error = Content::from_toml("[effects.stunned]\ndurration = 2").unwrap_err();
+//! let mistake = &error.diagnostics()[0];
+//! assert_eq!(mistake.line(), Some(2));
+//! assert_eq!(mistake.key_path(), Some("effects.stunned.durration"));
+//! assert_eq!(mistake.help(), Some("did you mean `duration`?"));
+//! ```
+
+// A pack goes through these in turn: `source` finds and decodes its files, `format` parses each to
+// a `tree`, `load` walks the trees with a `cursor` and adds their definitions to a `recipe`, and
+// `origins` takes the problems of compiling that back to their lines.
+mod builder;
+mod cursor;
+mod deserialize;
+mod diagnostic;
+mod error;
+mod file;
+mod format;
+mod fragments;
+mod load;
+mod mismatch;
+mod origins;
+mod recipe;
+mod redirects;
+mod source;
+mod tree;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use builder::ContentBuilder;
+pub use definition_kit::Severity;
+use definition_kit::Vocabulary;
+pub use diagnostic::Diagnostic;
+pub use error::ContentError;
+pub use fragments::NamedFragments;
+use inventory_gas::GearCatalog;
+use recipe::Recipe;
+pub use redirects::RedirectKind;
+pub(crate) use redirects::Redirects;
+
+/// A game's definitions and code, checked and compiled. It never changes, and a clone is cheap.
+#[derive(Clone)]
+pub struct Content {
+    catalog: GearCatalog,
+    recipe: Arc<Recipe>,
+    redirects: Arc<Redirects>,
+    warnings: Arc<[Diagnostic]>,
+}
+
+impl Content {
+    /// Reads a pack: a file, or a folder read recursively in name order.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ContentError> {
+        Self::builder().path(path).build()
+    }
+
+    /// Reads a pack that is one piece of TOML.
+    pub fn from_toml(text: &str) -> Result<Self, ContentError> {
+        Self::builder().toml("<toml>", text).build()
+    }
+
+    /// Starts content that has several sources, definitions built in Rust, or the game's code.
+    pub fn builder() -> ContentBuilder {
+        ContentBuilder::new()
+    }
+
+    /// The compiled definitions.
+    #[inline]
+    pub fn catalog(&self) -> &GearCatalog {
+        &self.catalog
+    }
+
+    /// What is legal but surely not meant, in the order of the files.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The same definitions and code, with ids from other name tables. No file is read again.
+    #[allow(dead_code)]
+    pub(crate) fn recompile(&self, vocabulary: &Vocabulary) -> Result<Self, ContentError> {
+        match self.recipe.compile(vocabulary) {
+            (Some(compiled), _) => Ok(Self { catalog: compiled.catalog, ..self.clone() }),
+            (None, problems) => {
+                Err(ContentError::new(problems.iter().map(Diagnostic::of_problem).collect()))
+            }
+        }
+    }
+
+    /// What old names have become.
+    #[allow(dead_code)]
+    pub(crate) fn redirects(&self) -> &Redirects {
+        &self.redirects
+    }
+}
+
+impl fmt::Debug for Content {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Content")
+            .field("items", &self.catalog.inventory().items().iter().count())
+            .field("effects", &self.catalog.abilities().effects().iter().count())
+            .field("warnings", &self.warnings.len())
+            .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn recompiled_content_keeps_the_ids_of_the_other_name_tables() {
+        let old = Content::from_toml("items = { axe = {}, bow = {} }").unwrap();
+        let new = Content::from_toml("items = { bow = {} }\nredirects.items.axe = 'bow'").unwrap();
+        let new = new.recompile(old.catalog().inventory().vocabulary()).unwrap();
+
+        let bow = |content: &Content| content.catalog().inventory().items().id("bow");
+        assert_eq!(bow(&new), bow(&old));
+        assert_eq!(new.redirects().follow(RedirectKind::Item, "axe"), "bow");
+    }
+}

@@ -1,0 +1,101 @@
+//! JSON. Each value is first taken as a slice of the text, which tells where it is.
+
+use std::fmt;
+
+use definition_kit::nearest;
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::{Document, PACK_KEYS};
+use crate::content::Diagnostic;
+use crate::content::file::File;
+use crate::content::tree::{Entry, MAX_DEPTH, Node, Value, too_deep};
+
+pub(super) fn parse(file: &File) -> Result<Document, Diagnostic> {
+    let root = node(file, read(file, &file.text)?, 0)?;
+    Ok(match root.value {
+        _ if file.is_from_folder && !is_pack(&root) => Document::Other,
+        _ => Document::Pack(root),
+    })
+}
+
+/// Tells a pack from a schema, a save, or the data of some other tool.
+fn is_pack(root: &Node) -> bool {
+    let text = |key| root.entry(key).and_then(|entry| entry.node.text()).unwrap_or_default();
+    let is_schema = text("$schema").contains("json-schema.org");
+    let is_save = root.entry("panoply_save").is_some() || text("format").starts_with("panoply");
+
+    // A misspelled table must be reported, and not make the whole file vanish.
+    let is_pack_table = |entry: &Entry| {
+        let holds_tables =
+            entry.node.entries().iter().any(|inner| !inner.node.entries().is_empty());
+        nearest(&entry.key, PACK_KEYS).is_some_and(|key| {
+            key != "$schema" && (holds_tables || key.eq_ignore_ascii_case(&entry.key))
+        })
+    };
+    !is_schema && !is_save && root.entries().iter().any(is_pack_table)
+}
+
+fn node(file: &File, raw: &RawValue, depth: usize) -> Result<Node, Diagnostic> {
+    let (text, span) = (raw.get(), file.span_of(raw.get()));
+    let value = match text.bytes().next() {
+        Some(b'[' | b'{') if depth > MAX_DEPTH => return Err(file.error(span, too_deep())),
+        Some(b'[') => {
+            let elements = read::<Vec<&RawValue>>(file, text)?.into_iter();
+            Value::List(elements.map(|raw| node(file, raw, depth + 1)).collect::<Result<_, _>>()?)
+        }
+        Some(b'{') => {
+            let entries = read::<Members>(file, text)?.0.into_iter().map(|(key, value)| {
+                let (name, value) =
+                    (read::<String>(file, key.get())?, node(file, value, depth + 1)?);
+                Ok(Entry::new(&name, file.span_of(key.get()), value))
+            });
+            Value::Table(entries.collect::<Result<_, Diagnostic>>()?)
+        }
+        Some(b'"') => Value::Text(read(file, text)?),
+        Some(b't' | b'f') => Value::Bool(read(file, text)?),
+        Some(b'n') => Value::Null,
+        _ => match (text.parse(), text.parse()) {
+            (Ok(number), _) => Value::Signed(number),
+            (_, Ok(number)) => Value::Unsigned(number),
+            _ => Value::Float(read(file, text)?),
+        },
+    };
+    Ok(Node::new(value, span))
+}
+
+/// Parses a slice of the file's text.
+fn read<'a, T: Deserialize<'a>>(file: &File, text: &'a str) -> Result<T, Diagnostic> {
+    serde_json::from_str(text).map_err(|error| {
+        let lines_above = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let within = lines_above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let offset = file.span_of(text).start() + within.min(text.trim_end().len());
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        file.error((offset..offset + 1).into(), format!("this is not valid JSON: {cause}"))
+    })
+}
+
+/// An object's keys and values, in order and with any repeats, which a map would lose.
+struct Members<'a>(Vec<(&'a RawValue, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Members(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Members<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}

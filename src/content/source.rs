@@ -1,0 +1,119 @@
+//! Finds a pack's files, and turns their bytes into text.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use walkdir::{DirEntry, WalkDir};
+
+use super::Diagnostic;
+use super::file::File;
+use super::format::Format;
+
+const MOST_MEBIBYTES: u64 = 64;
+const MOST_BYTES: u64 = MOST_MEBIBYTES << 20;
+
+/// Where some of the content comes from.
+#[derive(Clone, Debug)]
+pub(super) enum Source {
+    Path(PathBuf),
+    Text { format: Format, name: String, first_line: usize, text: Arc<str> },
+}
+
+impl Source {
+    /// Each of its files, or why that one cannot be had.
+    pub(super) fn open(&self) -> Vec<Result<File, Diagnostic>> {
+        match self {
+            Self::Path(folder) if folder.is_dir() => read_folder(folder),
+            Self::Path(path) => vec![read_file(path)],
+            Self::Text { format, name, first_line, text } => {
+                let file = || File::new(name, *format, *first_line, text);
+                vec![check_size(name, text.len() as u64).map(|()| file())]
+            }
+        }
+    }
+}
+
+fn read_folder(folder: &Path) -> Vec<Result<File, Diagnostic>> {
+    // Links can lead to one place by many ways, and it is read once.
+    let mut seen = HashSet::new();
+    let mut is_new = |path: &Path| fs::canonicalize(path).map_or(true, |real| seen.insert(real));
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let wanted = walk.filter_entry(|entry| may_hold_content(entry) && is_new(entry.path()));
+
+    let files = wanted.filter_map(|entry| match entry {
+        Ok(entry) if entry.file_type().is_dir() => None,
+        Ok(entry) => Some(read_file(entry.path()).map(|mut file| {
+            file.is_from_folder = true;
+            file
+        })),
+        Err(error) => {
+            // A loop has no I/O error, and all that it leads to is read anyway.
+            let (path, cause) = (error.path().unwrap_or(folder), error.io_error()?);
+            let is_missed = !is_hidden(path) && (path.is_dir() || Format::of(path).is_some());
+            (is_missed || path == folder).then(|| Err(Diagnostic::unreadable(&name(path), cause)))
+        }
+    });
+    let mut files: Vec<_> = files.collect();
+    if files.is_empty() {
+        let warning = Diagnostic::warning("this folder has no content").advise(Format::ADVICE);
+        files.push(Err(warning.in_file(&name(folder))));
+    }
+    files
+}
+
+fn may_hold_content(entry: &DirEntry) -> bool {
+    let (kind, path) = (entry.file_type(), entry.path());
+    let is_content = kind.is_dir() || (kind.is_file() && Format::of(path).is_some());
+    entry.depth() == 0 || (is_content && !is_hidden(path))
+}
+
+/// `~$` starts the lock file that Excel keeps beside an open table.
+fn is_hidden(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.starts_with(b".") || name.starts_with(b"~$")
+}
+
+fn name(path: &Path) -> String {
+    path.display().to_string()
+}
+
+fn read_file(path: &Path) -> Result<File, Diagnostic> {
+    let name = name(path);
+    let unreadable = |cause: io::Error| Diagnostic::unreadable(&name, cause);
+    let size = fs::metadata(path).map_err(unreadable)?.len();
+    let format = Format::of(path).ok_or_else(|| {
+        Diagnostic::unreadable(&name, "its name does not tell its format").advise(Format::ADVICE)
+    })?;
+    check_size(&name, size)?;
+
+    // A pipe has no size, and a file can grow.
+    let mut bytes = Vec::with_capacity(size as usize);
+    let file = fs::File::open(path).map_err(unreadable)?;
+    file.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    check_size(&name, bytes.len() as u64)?;
+
+    // A byte-order mark overrides either encoding.
+    let is_utf8 = Encoding::utf8_valid_up_to(&bytes) == bytes.len();
+    let (text, encoding, is_damaged) = if is_utf8 { UTF_8 } else { WINDOWS_1252 }.decode(&bytes);
+    let refusal =
+        |message: String| Diagnostic::error(message).in_file(&name).advise("save it as UTF-8");
+    if is_damaged {
+        Err(refusal(format!("this file is marked as {}, but not all of it is", encoding.name())))
+    } else if text.contains('\0') {
+        Err(refusal("this file is not text, or is UTF-16 with no byte-order mark".into()))
+    } else {
+        Ok(File::new(&name, format, 1, &text))
+    }
+}
+
+fn check_size(name: &str, bytes: u64) -> Result<(), Diagnostic> {
+    if bytes <= MOST_BYTES {
+        return Ok(());
+    }
+    let message = format!("this file is larger than the limit of {MOST_MEBIBYTES} MiB");
+    Err(Diagnostic::error(message).in_file(name).advise("split it into several files in a folder"))
+}

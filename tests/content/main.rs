@@ -1,0 +1,3 @@
+//! Reading content packs.
+
+mod refused_packs;
