@@ -1,6 +1,10 @@
 //! The formats of a pack's files. Each is parsed to the same kind of tree.
 
+mod csv;
+mod ini;
 mod json;
+mod number;
+mod table;
 mod toml;
 
 use std::path::Path;
@@ -27,6 +31,8 @@ pub(super) const PACK_KEYS: [&str; 11] = [
 pub(super) enum Format {
     Toml,
     Json,
+    Csv,
+    Ini,
 }
 
 impl Format {
@@ -36,6 +42,8 @@ impl Format {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "toml" => Some(Self::Toml),
             "json" => Some(Self::Json),
+            "csv" => Some(Self::Csv),
+            "ini" => Some(Self::Ini),
             _ => None,
         }
     }
@@ -57,6 +65,8 @@ pub(super) fn parse(file: &File) -> Document {
     let document = match file.format {
         Format::Toml => toml::parse(file),
         Format::Json => json::parse(file),
+        Format::Csv => csv::parse(file),
+        Format::Ini => Ok(ini::parse(file)),
     };
     if matches!(document, Ok(Document::Other)) {
         tracing::debug!(file = file.name(), "passed over, as it is not content");

@@ -67,6 +67,12 @@ impl Node {
         Self { value, span, fate: Cell::new(Fate::Kept) }
     }
 
+    /// A table of one entry, for a format that does not write out the keys of a pack.
+    pub(super) fn under(key: &str, node: Node) -> Self {
+        let span = node.span;
+        Self::new(Value::Table(vec![Entry::new(key, span, node)]), span)
+    }
+
     pub(super) fn is_kept(&self) -> bool {
         self.fate.get() == Fate::Kept
     }
