@@ -192,10 +192,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
         self.guard(match &self.at.node.value {
-            Value::Text(word) => {
-                let word = find_word(word, variants.iter().copied()).unwrap_or(word);
-                visitor.visit_enum(StrDeserializer::new(word))
-            }
+            Value::Text(word) => visit_word(word, variants, visitor),
             Value::Table(entries) if entries.len() == 1 => {
                 visitor.visit_enum(MapAccessDeserializer::new(self.entries(Some(variants))))
             }
@@ -211,6 +208,19 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     forward_to_deserialize_any! {
         bool f32 f64 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map
         identifier ignored_any
+    }
+}
+
+fn visit_word<'de, V: Visitor<'de>>(
+    word: &str,
+    variants: &'static [&'static str],
+    visitor: V,
+) -> Result<V::Value, Mismatch> {
+    let visit = |word| visitor.visit_enum(StrDeserializer::new(word));
+    match find_word(word, variants.iter().copied()) {
+        Some(variant) => visit(variant),
+        // The enum may have a variant for any other word.
+        None => visit(word).map_err(|_| Mismatch::unknown_variant(word, variants)),
     }
 }
 
@@ -330,8 +340,7 @@ impl<'de> Deserializer<'de> for Key<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
-        let word = find_word(self.text, variants.iter().copied()).unwrap_or(self.text);
-        self.guard(visitor.visit_enum(StrDeserializer::new(word)))
+        self.guard(visit_word(self.text, variants, visitor))
     }
 
     integers! {

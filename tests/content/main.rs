@@ -1,3 +1,9 @@
 //! Reading content packs.
 
+mod any_bytes;
+mod builder;
+mod folders;
+mod mistakes;
 mod refused_packs;
+mod support;
+mod unreal;

@@ -108,12 +108,13 @@ fn find_header(file: &File, records: &[Vec<Cell>]) -> Result<usize, Diagnostic> 
 }
 
 fn row(file: &File, header: &[Cell], cells: &[Cell]) -> Row {
-    let mut values = Vec::new();
+    let (name, mut values) = (cells[0].clone(), Vec::new());
     for (column, cell) in cells.iter().enumerate().skip(1) {
         match header.get(column).filter(|heading| heading.is_filled()) {
             Some(heading) => values.push((heading.clone(), cell.clone())),
             None if cell.is_filled() => {
-                let message = format!("`{}` is in a column that has no heading", cell.text);
+                let message =
+                    format!("`{}` has `{}` in a column with no heading", name.text, cell.text);
                 let help = "if its comma is a decimal mark, put the number in quotes";
                 let is_split = file.text.get(..cell.span.start()).is_some_and(|t| t.ends_with(','));
                 file.report(file.error(cell.span, message).advise_if(is_split.then_some(help)));
@@ -122,5 +123,5 @@ fn row(file: &File, header: &[Cell], cells: &[Cell]) -> Row {
             None => {}
         }
     }
-    Row { name: cells[0].clone(), values }
+    Row { name, values }
 }

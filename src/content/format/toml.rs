@@ -83,22 +83,18 @@ fn node(file: &File, value: Spanned<DeValue>, depth: usize) -> Result<Node, Diag
 }
 
 fn report_syntax_errors(file: &File, first: Error) {
-    let (root, mut errors) = match file.text.len() {
-        ..=MOST_BYTES_TO_RECOVER => DeTable::parse_recoverable(&file.text),
-        _ => (Spanned::new(0..0, DeTable::new()), vec![first]),
+    let mut errors = match file.text.len() {
+        ..=MOST_BYTES_TO_RECOVER => DeTable::parse_recoverable(&file.text).1,
+        _ => vec![first],
     };
     errors.sort_by_key(|error| error.span().map(|span| span.start));
-    let root = root_node(file, root.into_inner());
-    let root = root.unwrap_or_else(|_| Node::new(Value::Null, Span::default()));
-
-    let diagnostics = errors.iter().take(MOST_SYNTAX_ERRORS).map(|e| syntax_error(file, &root, e));
-    let mut diagnostics: Vec<_> = diagnostics.collect();
+    errors.truncate(MOST_SYNTAX_ERRORS);
+    let mut diagnostics: Vec<_> = errors.iter().map(|error| syntax_error(file, error)).collect();
     diagnostics.dedup_by_key(|diagnostic| diagnostic.line());
     diagnostics.into_iter().for_each(|diagnostic| file.report(diagnostic));
 }
 
-/// `root` is as much of the file as the parser could make out.
-fn syntax_error(file: &File, root: &Node, error: &Error) -> Diagnostic {
+fn syntax_error(file: &File, error: &Error) -> Diagnostic {
     let Some(range) = error.span() else {
         // The one error that has no place is a dotted key with too many parts.
         let message = error.message().replace("recursion limit", &too_deep());
@@ -109,26 +105,33 @@ fn syntax_error(file: &File, root: &Node, error: &Error) -> Diagnostic {
         && let Some(key) = file.text.get(range).map(|key| key.trim_matches(['"', '\'']))
     {
         let error = file.error(span, format!("`{key}` is defined twice"));
-        let first = redefined_table(file, root, span)
-            .or_else(|| last_entry_before(root, span, &|entry| *entry.key == *key));
+        let first = redefined_table(file, span)
+            .or_else(|| last_entry(&tree_before(file, span.start())?, &|entry| *entry.key == *key));
         return match first {
             Some((path, first)) => error.under(&path).first_defined_at(file.place(first)),
             None => error,
         };
     }
-    let path = last_entry_before(root, span, &|_| true).map(|(path, _)| path);
+    let path = tree_before(file, span.start()).and_then(|root| last_entry(&root, &|_| true));
     file.error(span, format!("this is not valid TOML: {}", error.message()))
-        .under(&path.unwrap_or_default())
+        .under(&path.unwrap_or_default().0)
 }
 
-/// If the line at `span` is a `[header]`, the table that it names.
-fn redefined_table(file: &File, root: &Node, span: Span) -> Option<(KeyPath, Span)> {
+/// As much as the parser can make of the text before an offset.
+fn tree_before(file: &File, offset: usize) -> Option<Node> {
+    let (root, _) = DeTable::parse_recoverable(file.text.get(..offset)?);
+    root_node(file, root.into_inner()).ok()
+}
+
+/// If the line at `span` is a `[header]`, the earlier table that it names.
+fn redefined_table(file: &File, span: Span) -> Option<(KeyPath, Span)> {
     let line_start = file.text.get(..span.start())?.rfind('\n').map_or(0, |newline| newline + 1);
     let line = file.text[line_start..].lines().next()?.trim_start();
     let header = DeTable::parse(line).ok().filter(|_| line.starts_with('['))?;
     let header = root_node(file, header.into_inner()).ok()?;
 
-    let (mut path, mut table, mut first) = (Vec::new(), root, None);
+    let root = tree_before(file, line_start)?;
+    let (mut path, mut table, mut first) = (Vec::new(), &root, None);
     for part in std::iter::successors(header.entries().first(), |part| part.node.entries().first())
     {
         let entry = table.entries().iter().find(|entry| entry.key == part.key)?;
@@ -138,20 +141,15 @@ fn redefined_table(file: &File, root: &Node, span: Span) -> Option<(KeyPath, Spa
     Some((path.into_iter().collect(), first?))
 }
 
-/// The path and the key of the last wanted entry that starts before `span`.
-fn last_entry_before(
-    node: &Node,
-    span: Span,
-    is_wanted: &dyn Fn(&Entry) -> bool,
-) -> Option<(KeyPath, Span)> {
+/// The path and the key of the wanted entry that was written last.
+fn last_entry(node: &Node, is_wanted: &dyn Fn(&Entry) -> bool) -> Option<(KeyPath, Span)> {
     let within = |segment: Segment, child: &Node| {
-        let (rest, key) = last_entry_before(child, span, is_wanted)?;
+        let (rest, key) = last_entry(child, is_wanted)?;
         Some(([segment].into_iter().chain(rest.segments().iter().cloned()).collect(), key))
     };
     let entries = node.entries().iter().filter_map(|entry| {
-        let is_candidate = entry.key_span.start() < span.start() && is_wanted(entry);
         let itself = || (KeyPath::from_iter([Segment::from(&*entry.key)]), entry.key_span);
-        within(Segment::from(&*entry.key), &entry.node).or_else(|| is_candidate.then(itself))
+        within(Segment::from(&*entry.key), &entry.node).or_else(|| is_wanted(entry).then(itself))
     });
     let elements = node.elements().iter().enumerate();
     let elements = elements.filter_map(|(index, element)| within(index.into(), element));
