@@ -81,7 +81,6 @@ impl Content {
     }
 
     /// The same definitions and code, with ids from other name tables. No file is read again.
-    #[allow(dead_code)]
     pub(crate) fn recompile(&self, vocabulary: &Vocabulary) -> Result<Self, ContentError> {
         match self.recipe.compile(vocabulary) {
             (Some(compiled), _) => Ok(Self { catalog: compiled.catalog, ..self.clone() }),
@@ -92,7 +91,6 @@ impl Content {
     }
 
     /// What old names have become.
-    #[allow(dead_code)]
     pub(crate) fn redirects(&self) -> &Redirects {
         &self.redirects
     }

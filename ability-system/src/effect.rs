@@ -20,7 +20,7 @@ pub(crate) use inputs::{Inputs, Moment, Remains};
 pub use query::EffectQuery;
 pub use remove::EffectError;
 pub(crate) use remove::{Departure, Farewell};
-pub(crate) use spec::Extras;
+pub(crate) use spec::{Captured, Extras};
 pub use spec::{EffectContext, EffectSpec};
 pub use suppression::Suppression;
 pub use view::ActiveEffect;

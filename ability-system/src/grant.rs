@@ -131,7 +131,9 @@ impl<'a> Change<'a> {
         let handle =
             EffectHandle { actor, serial: step.add_effect(actor, spec, Some(grant.index), None) };
         let starts = |&ability: &AbilityId| catalog.abilities()[ability].activate_on_grant;
-        if def.acts_on_application() || def.grants_abilities.iter().any(starts) {
+        if (def.acts_on_application() || def.grants_abilities.iter().any(starts))
+            && !step.is_quiet()
+        {
             step.system.work.arrivals.push(Arrival::Effect(handle));
         }
         Some(handle)
@@ -174,7 +176,7 @@ impl<'a> Change<'a> {
         let step = self.giving_to(actor)?;
         let serial = step.give_spec(actor, ability, Holder::Grant(grant.index), grant.terms(actor));
         let handle = SpecHandle { actor, serial };
-        if def.activate_on_grant {
+        if def.activate_on_grant && !step.is_quiet() {
             step.system.work.arrivals.push(Arrival::Spec(handle));
         }
         Some(handle)

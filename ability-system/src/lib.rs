@@ -42,6 +42,7 @@ mod grant;
 mod host;
 mod id;
 mod random;
+pub mod saved;
 mod source;
 mod step;
 mod system;
@@ -52,7 +53,7 @@ mod vitals;
 
 pub use ability::{
     AbilityRun, AbilitySpec, Activation, ActivationError, Behavior, Cause, GameplayEvent, Learning,
-    NewEvent, Variable,
+    NewEvent, Variable, VariableType,
 };
 pub use actor::{ActorMut, ActorRef};
 pub use attribute::{

@@ -14,6 +14,7 @@ use crate::ability::QueuedEvent;
 use crate::attribute::{Moved, Queue};
 use crate::effect::Farewell;
 use crate::grant::Arrival;
+use crate::saved::Returning;
 use crate::{AbilitySystem, ActorEvent, ActorId, Catalog, Host, RunHandle, SpecHandle};
 
 /// How deep a chain may go below its cause.
@@ -27,6 +28,7 @@ const MOST_LINKS: u32 = 10_000;
 pub(crate) struct Work {
     pub(crate) in_step: bool,
     pub(crate) is_reconciling: bool,
+    pub(crate) returning: Option<Returning>,
     pub(crate) depth: u32,
     links: u32,
     /// How often hooks have been told of changes.

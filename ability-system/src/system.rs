@@ -66,6 +66,12 @@ impl AbilitySystem {
         Duration::from_nanos(self.now)
     }
 
+    /// How long until a timer may next be due. Nothing happens in a shorter tick.
+    pub fn next_timer(&self) -> Option<Duration> {
+        let instant = self.timers.next_due(Nanos::MAX)?;
+        Some(Duration::from_nanos(instant.saturating_sub(self.now)))
+    }
+
     /// Spawns an actor, in play.
     pub fn spawn(
         &mut self,
@@ -156,6 +162,12 @@ impl AbilitySystem {
     /// Raises no events of these kinds from now on, and all others.
     pub fn mute_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
         self.muted = kinds.into_iter().fold(0, |muted, kind| muted | kind.bit());
+    }
+
+    /// Takes over the waiting events, their limit and what is muted, from the system that this one
+    /// replaces.
+    pub fn inherit_events(&mut self, old: Self) {
+        (self.events, self.muted) = (old.events, old.muted);
     }
 
     #[inline]

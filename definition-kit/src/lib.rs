@@ -5,6 +5,7 @@
 //! - A [`Checker`] collects every [`Problem`] of a compilation, each with its [`KeyPath`].
 //! - [`Fragments`] and [`Data`] carry a game's own types, on definitions and in saved state.
 //! - An [`EventQueue`] keeps events until the game drains them.
+//! - [`saved`] turns ids into names for a save, and back.
 
 mod checker;
 mod data;
@@ -12,6 +13,7 @@ mod definitions;
 mod fragments;
 mod problem;
 mod queue;
+pub mod saved;
 mod visibility;
 mod vocabulary;
 

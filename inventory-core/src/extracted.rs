@@ -15,23 +15,24 @@ use crate::{ContainerId, InventoryCatalog, ItemId, ItemKind, LayoutId, OwnerId};
 /// [`Transaction::insert`](crate::Transaction::insert) takes it back with the same ids, into any
 /// inventory whose catalog has the same vocabulary. A clone is cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ExtractedItem(Arc<PackedPile>);
+pub struct ExtractedItem(pub(crate) Arc<PackedPile>);
 
 #[derive(Debug, PartialEq, Eq)]
-struct PackedPile {
-    id: ItemId,
-    goods: Goods,
-    units: u32,
-    own_state: Option<Tag>,
-    contents: Option<PackedContainer>,
+pub(crate) struct PackedPile {
+    pub(crate) id: ItemId,
+    pub(crate) goods: Goods,
+    pub(crate) units: u32,
+    pub(crate) own_state: Option<Tag>,
+    pub(crate) contents: Option<PackedContainer>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct PackedContainer {
-    layout: LayoutId,
-    limits: Limits,
-    selected: Option<usize>,
-    piles: Vec<(usize, ExtractedItem)>,
+    pub(crate) layout: LayoutId,
+    pub(crate) limits: Limits,
+    pub(crate) selected: Option<usize>,
+    pub(crate) lost_slots: Vec<(usize, Tag)>,
+    pub(crate) piles: Vec<(usize, ExtractedItem)>,
 }
 
 impl ExtractedItem {
@@ -106,6 +107,7 @@ impl Store {
             layout: container.layout,
             limits: container.limits,
             selected: container.selected,
+            lost_slots: container.lost_slots.clone(),
             piles: container.slots.iter().map(|(slot, pile)| (slot, self.pack(pile))).collect(),
         }
     }
@@ -135,6 +137,7 @@ impl Store {
     ) {
         let container = self.add_container(catalog, id, owner, packed.layout, packed.limits);
         self.containers[container].selected = packed.selected;
+        self.containers[container].lost_slots.clone_from(&packed.lost_slots);
         for (slot, item) in &packed.piles {
             let pile = self.unpack(catalog, item, owner);
             self.occupy(pile, Spot { container, slot: *slot });

@@ -32,11 +32,11 @@ pub enum AddContainerError {
 /// Every container and item of a game, whoever owns them. A clone is a rollback point.
 #[derive(Clone, Debug)]
 pub struct Inventory {
-    catalog: InventoryCatalog,
-    store: Store,
+    pub(crate) catalog: InventoryCatalog,
+    pub(crate) store: Store,
     journal: Journal,
-    marker: Marker,
-    events: EventQueue<InventoryEvent>,
+    pub(crate) marker: Marker,
+    pub(crate) events: EventQueue<InventoryEvent>,
     pub(crate) lineage: Lineage,
 }
 

@@ -56,6 +56,7 @@ mod observer;
 mod placement;
 mod query;
 mod rule;
+pub mod saved;
 mod slots;
 mod state;
 mod store;

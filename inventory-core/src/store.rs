@@ -51,6 +51,9 @@ pub(crate) struct Container {
     pub(crate) host: Option<PileKey>,
     pub(crate) slots: Slots,
     pub(crate) selected: Option<usize>,
+    /// Places past the last slot, each standing for a tagged slot that the content no longer has.
+    /// Nothing can enter them, and a save gives their piles back to those slots if they return.
+    pub(crate) lost_slots: Vec<(usize, Tag)>,
     pub(crate) limits: Limits,
     pub(crate) weight: Weight,
     /// How many piles lie at or past the capacity.
@@ -199,6 +202,7 @@ impl Store {
             host,
             slots: Slots::default(),
             selected: None,
+            lost_slots: Vec::new(),
             limits,
             weight: Weight::ZERO,
             overflow: 0,

@@ -113,7 +113,8 @@ impl GearCatalog {
         self.0.weight_attributes.get(layout)
     }
 
-    pub(crate) fn containers_of(&self, archetype: ArchetypeId) -> &[(ContainerName, LayoutId)] {
+    /// The containers that an actor spawns with.
+    pub fn containers_of(&self, archetype: ArchetypeId) -> &[(ContainerName, LayoutId)] {
         self.0.containers.get(archetype).map_or(&[], Vec::as_slice)
     }
 

@@ -50,6 +50,7 @@ mod linked;
 mod links;
 mod preview;
 mod reconcile;
+pub mod saved;
 mod source;
 mod weight;
 mod why;

@@ -130,10 +130,14 @@ fn ends(checker: &mut Checker, steps: &NameMap<&str>) -> NameMap<Box<str>> {
 pub(crate) struct Redirects([NameMap<Box<str>>; KINDS]);
 
 impl Redirects {
-    /// What `name` is called after all its renames, which is `name` itself if it had none.
-    #[allow(dead_code)]
+    /// What `name` is called after all its renames, if it had any.
+    pub(crate) fn get(&self, kind: RedirectKind, name: &str) -> Option<&str> {
+        self.0[kind as usize].get(name).map(|today| &**today)
+    }
+
+    #[cfg(test)]
     pub(crate) fn follow<'a>(&'a self, kind: RedirectKind, name: &'a str) -> &'a str {
-        self.0[kind as usize].get(name).map_or(name, |today| today)
+        self.get(kind, name).unwrap_or(name)
     }
 }
 

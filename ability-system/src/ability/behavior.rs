@@ -16,7 +16,7 @@ use crate::timer::Phase;
 use crate::{
     AbilityId, AbilitySystem, ActivationError, ActorId, ActorMut, ActorRef, Application,
     ApplyError, EffectContext, EffectHandle, EffectSpec, GameplayEvent, Host, Instancing,
-    NoSuchActor, RunHandle, SourceObject, Variable,
+    NoSuchActor, RunHandle, SourceObject, Variable, VariableType,
 };
 
 /// The code of an ability that decides for itself when to commit and when to end. Content names it
@@ -25,6 +25,12 @@ use crate::{
 /// A behavior is a state machine with no state of its own: what it must remember goes in
 /// [`Variable`]s, so that a clone or a save of the system carries on from the same point.
 pub trait Behavior: Send + Sync + 'static {
+    /// The variables that it keeps. A load leaves out, and reports, a saved value that no longer
+    /// has its variable's type. One that is not declared reads as its default then, unreported.
+    fn variables(&self) -> Vec<VariableType> {
+        Vec::new()
+    }
+
     /// The run has started, and has its tags and blocks. Nothing has been paid.
     fn activate(&self, run: &mut AbilityRun<'_>);
 

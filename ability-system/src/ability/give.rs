@@ -76,18 +76,18 @@ impl Step<'_> {
         terms: Terms,
     ) -> Serial {
         let def = &self.catalog.abilities()[ability];
-        let serial = self.system.take_serial();
-        let spec = Spec {
-            serial,
-            ability,
-            holder,
-            terms,
-            input: def.input,
-            variables: Variables::default(),
+        let returning = self.system.work.returning.as_mut();
+        let spec = match returning.and_then(|saved| saved.spec(actor, ability, holder, &terms)) {
+            Some(saved) => Spec { holder, terms, ..saved },
+            None => {
+                let (serial, variables) = (self.system.take_serial(), Variables::default());
+                Spec { serial, ability, holder, terms, input: def.input, variables }
+            }
         };
+        let serial = spec.serial;
         self.emit(ActorEvent::AbilityGiven(spec.event(actor)));
-        self.system.actors[actor].abilities.specs.push(spec);
-        if def.activate_on_grant && holder != Holder::Once {
+        self.system.actors[actor].abilities.insert_spec(spec);
+        if def.activate_on_grant && holder != Holder::Once && !self.is_quiet() {
             self.system.work.fresh.push(SpecHandle { actor, serial });
         }
         serial

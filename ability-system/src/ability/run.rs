@@ -10,6 +10,7 @@ use crate::{AbilityDefinition, AbilityRun, ActorEvent, ActorId, Behavior, InputI
 impl Step<'_> {
     /// Structure: ends a run, if it is still running.
     pub(crate) fn end_run(&mut self, actor: ActorId, serial: Serial, ending: Ending) {
+        let is_quiet = self.is_quiet();
         let abilities = &mut self.system.actors[actor].abilities;
         let Some(at) =
             abilities.run_position(serial).filter(|&at| abilities.runs[at].ending.is_none())
@@ -20,7 +21,7 @@ impl Step<'_> {
         let (def, event) = (&self.catalog.abilities()[run.ability], run.event(actor));
         let (spec, holder) = (run.spec, run.holder);
         run.ending = Some(ending);
-        if def.behavior.is_none() {
+        if def.behavior.is_none() || is_quiet {
             abilities.runs.remove(at);
         } else if !run.is_busy {
             self.system.work.ended.push_back(event.run);

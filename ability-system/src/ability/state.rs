@@ -94,6 +94,14 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// Takes its spec's terms, and lays what the activation brought over them again.
+    pub(crate) fn follow(&mut self, spec: &Terms) {
+        let extras = self.terms.context.extras.take();
+        self.terms = spec.clone();
+        self.terms.context.extras = extras;
+        self.terms.values.extend(&self.own_values);
+    }
+
     pub(crate) fn event(&self, actor: ActorId) -> RunEvent {
         RunEvent { actor, ability: self.ability, run: RunHandle { actor, serial: self.serial } }
     }
@@ -108,6 +116,11 @@ pub(crate) struct Abilities {
 }
 
 impl Abilities {
+    pub(crate) fn insert_spec(&mut self, spec: Spec) {
+        let at = self.specs.partition_point(|other| other.serial < spec.serial);
+        self.specs.insert(at, spec);
+    }
+
     pub(crate) fn spec(&self, serial: Serial) -> Option<&Spec> {
         self.specs.get(self.specs.binary_search_by_key(&serial, |spec| spec.serial).ok()?)
     }
@@ -143,10 +156,7 @@ impl Abilities {
         for spec in self.specs.iter_mut().filter(|spec| matches(spec) && spec.terms != *terms) {
             spec.terms = terms.clone();
             for run in self.runs.iter_mut().filter(|run| run.spec == spec.serial) {
-                let extras = run.terms.context.extras.take();
-                run.terms = terms.clone();
-                run.terms.context.extras = extras;
-                run.terms.values.extend(&run.own_values);
+                run.follow(terms);
             }
         }
     }

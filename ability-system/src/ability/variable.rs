@@ -24,6 +24,27 @@ impl<T> Variable<T> {
     }
 }
 
+impl<T: DeserializeOwned> Variable<T> {
+    /// Its entry in [`Behavior::variables`](crate::Behavior::variables).
+    pub fn declare(self) -> VariableType {
+        VariableType { name: self.name, fits: |data| data.get::<T>().is_ok() }
+    }
+}
+
+/// A [`Variable`] of any type.
+#[derive(Clone, Copy, Debug)]
+pub struct VariableType {
+    name: &'static str,
+    fits: fn(&Data) -> bool,
+}
+
+impl VariableType {
+    /// Whether a saved value is another variable's, or else of this one's type.
+    pub(crate) fn admits(&self, name: &str, data: &Data) -> bool {
+        self.name != name || (self.fits)(data)
+    }
+}
+
 impl<T> Clone for Variable<T> {
     fn clone(&self) -> Self {
         *self

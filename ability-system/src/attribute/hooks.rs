@@ -243,6 +243,9 @@ impl Step<'_> {
             let Some((before, after)) = old.zip(cell.current).filter(|(a, b)| a != b) else {
                 continue;
             };
+            if self.is_quiet() {
+                continue;
+            }
             if self.system.work.notices > MOST_ROUNDS {
                 self.cut(actor);
                 continue;

@@ -234,11 +234,14 @@ impl Step<'_> {
         duration: Option<Nanos>,
     ) -> Serial {
         let period = self.catalog.effects()[spec.effect].period;
-        let (serial, now) = (self.system.take_serial(), self.system.now);
+        let returning = self.system.work.returning.as_mut().zip(grant);
+        let saved = returning.and_then(|(saved, index)| saved.effect(target, &spec, index));
+        let serial = saved.as_ref().map_or_else(|| self.system.take_serial(), |saved| saved.serial);
+        let (now, due) = (self.system.now, saved.and_then(|saved| saved.next_period));
         let active = Active {
             duration: duration.unwrap_or(0),
             expires_at: duration.map(|duration| now + duration),
-            next_period: period.map(|period| now + period),
+            next_period: period.map(|period| due.unwrap_or(Nanos::MAX).min(now + period)),
             ..Active::new(serial, spec, grant)
         };
         self.emit(ActorEvent::EffectApplied(active.event(target)));

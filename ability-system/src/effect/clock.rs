@@ -8,7 +8,7 @@ use crate::timer::Phase;
 use crate::{ActorId, ExpirationPolicy};
 
 impl Step<'_> {
-    pub(super) fn set_clock(&mut self, phase: Phase, actor: ActorId, serial: Serial, at: Nanos) {
+    pub(crate) fn set_clock(&mut self, phase: Phase, actor: ActorId, serial: Serial, at: Nanos) {
         let Some(active) = self.system.actors[actor].effects.get_mut(serial) else { return };
         let clock =
             if phase == Phase::Period { &mut active.next_period } else { &mut active.expires_at };

@@ -72,7 +72,7 @@ impl Step<'_> {
         });
         let has_chains =
             !(def.on_expire.is_empty() && def.on_remove.is_empty() && def.on_end.is_empty());
-        if has_chains && departure != Departure::WithItsActor {
+        if has_chains && departure != Departure::WithItsActor && !self.is_quiet() {
             self.system.work.farewells.push(Farewell { actor: id, spec: active.spec, departure });
         }
     }

@@ -155,6 +155,10 @@ impl Capacity {
         self.source.is_some()
     }
 
+    pub(super) fn fallback(&self) -> f64 {
+        self.number
+    }
+
     pub(super) fn ask(&self, query: &CapacityQuery) -> f64 {
         let answer = self.source.as_ref().and_then(|source| source.capacity(query));
         answer.filter(|answer| answer.is_finite()).unwrap_or(self.number)

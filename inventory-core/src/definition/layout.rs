@@ -301,10 +301,20 @@ impl LayoutDefinition {
     }
 
     pub(crate) fn ask_limits(&self, owner: OwnerId, context: Context) -> Limits {
-        let query = |measure| CapacityQuery::new(owner.get(), measure, context);
+        self.limits(|capacity, measure| {
+            capacity.ask(&CapacityQuery::new(owner.get(), measure, context))
+        })
+    }
+
+    /// The limits that it has before any provider has been asked.
+    pub(crate) fn fallback_limits(&self) -> Limits {
+        self.limits(|capacity, _| capacity.fallback())
+    }
+
+    fn limits(&self, answer: impl Fn(&Capacity, Measure) -> f64) -> Limits {
         // The cast rounds down, and makes 0 of a negative answer.
-        let slots = self.slot_count.ask(&query(Measure::Slots)) as usize;
-        let weight = self.max_weight.as_ref().map(|limit| limit.ask(&query(Measure::Weight)));
+        let slots = answer(&self.slot_count, Measure::Slots) as usize;
+        let weight = self.max_weight.as_ref().map(|limit| answer(limit, Measure::Weight));
         Limits {
             slots: slots.min(MAX_SLOTS),
             weight: weight.map_or(Weight::UNLIMITED, Weight::from_f64),

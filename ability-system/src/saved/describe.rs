@@ -1,0 +1,110 @@
+//! Saved actors in words, with no content needed.
+
+use std::fmt::{self, Write};
+use std::time::Duration;
+
+use definition_kit::saved::NameTable;
+
+use super::{ActorRecord, HolderRecord, SavedActor, SavedSystem, TermsRecord};
+use crate::time::Nanos;
+use crate::{ActorId, SourceKey};
+
+impl SavedSystem {
+    /// How much time had been ticked.
+    pub fn elapsed(&self) -> Duration {
+        Duration::from_nanos(self.elapsed)
+    }
+
+    /// For each actor, lines that list what it has.
+    pub fn describe<'a>(
+        &'a self,
+        names: &'a NameTable,
+    ) -> impl Iterator<Item = (ActorId, String)> + 'a {
+        self.actors.iter().map(|actor| (actor.id, actor.describe(names)))
+    }
+}
+
+impl SavedActor {
+    /// Lines that list what it has.
+    pub fn describe(&self, names: &NameTable) -> String {
+        self.actor.describe(names)
+    }
+}
+
+fn seconds(nanos: Nanos) -> f64 {
+    Duration::from_nanos(nanos).as_secs_f64()
+}
+
+impl ActorRecord {
+    fn describe(&self, names: &NameTable) -> String {
+        let mut out = String::new();
+        // Writing to a string cannot fail.
+        let _ = self.write(&mut out, names);
+        out
+    }
+
+    fn write(&self, out: &mut String, names: &NameTable) -> fmt::Result {
+        if !self.ability_system {
+            writeln!(out, "no ability system")?;
+        }
+        if !self.in_play {
+            writeln!(out, "out of play")?;
+        }
+        for (name, base) in &self.bases {
+            writeln!(out, "base {} = {}", names.text(name), base.0)?;
+        }
+        for tag in &self.tags {
+            writeln!(out, "tag {} x{}", names.text(&tag.tag), tag.count)?;
+        }
+        for effect in &self.effects {
+            write!(out, "effect {}", names.text(&effect.effect))?;
+            self.write_terms(out, names, &effect.terms)?;
+            if effect.stacks > 1 {
+                write!(out, ", {} stacks", effect.stacks)?;
+            }
+            effect
+                .time
+                .iter()
+                .try_for_each(|time| write!(out, ", {} s left", seconds(time.left)))?;
+            effect
+                .next_period
+                .iter()
+                .try_for_each(|&at| write!(out, ", next period in {} s", seconds(at)))?;
+            writeln!(out, "{}", if effect.grant.is_some() { ", granted" } else { "" })?;
+        }
+        for spec in &self.abilities {
+            write!(out, "ability {}", names.text(&spec.ability))?;
+            self.write_terms(out, names, &spec.terms)?;
+            spec.variables.iter().try_for_each(|(name, data)| write!(out, ", {name}: {data:?}"))?;
+            writeln!(
+                out,
+                "{}",
+                if spec.held_by == HolderRecord::Learned { "" } else { ", granted" }
+            )?;
+        }
+        for run in &self.running {
+            write!(out, "running {}", names.text(&run.ability))?;
+            run.left.iter().try_for_each(|&left| write!(out, ", {} s left", seconds(left)))?;
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+
+    fn write_terms(&self, out: &mut String, names: &NameTable, terms: &TermsRecord) -> fmt::Result {
+        write!(out, ", level {}", terms.level.0)?;
+        terms
+            .source
+            .iter()
+            .filter(|&&source| source != self.id)
+            .try_for_each(|source| write!(out, ", from {source}"))?;
+        match terms.source_object.as_ref().map(|object| &object.key) {
+            Some(SourceKey::Number(number)) => write!(out, ", of item {number}")?,
+            Some(SourceKey::Name(name)) => write!(out, ", of {name}")?,
+            _ => {}
+        }
+        terms
+            .values
+            .iter()
+            .try_for_each(|(name, value)| write!(out, ", {}={}", names.text(name), value.0))
+    }
+}

@@ -1,0 +1,200 @@
+//! Bringing a whole system back.
+
+use definition_kit::saved::{AdjustmentKind, Inconsistent, MAX_SERIAL, Reader};
+
+use super::read::{Contents, Reading};
+use super::{ActorRecord, SavedSystem};
+use crate::ability::{Ending, Holder};
+use crate::actor::Actor;
+use crate::catalog::Lifetime;
+use crate::effect::{Active, Departure};
+use crate::id::Serial;
+use crate::step::{Step, Work};
+use crate::time::END_OF_TIME;
+use crate::timer::Phase;
+use crate::{AbilitySystem, ActorEventKind, ActorId, Catalog, Host};
+
+impl SavedSystem {
+    /// The ids of its actors.
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> + '_ {
+        self.actors.iter().map(|actor| actor.id)
+    }
+
+    fn check(&self) -> Result<(), Inconsistent> {
+        Inconsistent::unless(self.elapsed < END_OF_TIME, || "the clock is past its limit".into())?;
+        Inconsistent::unless(self.next_age < MAX_SERIAL, || {
+            "the count of ages is impossible".into()
+        })?;
+        // Live and free ids fill their table without a gap, so its size is backed by the save's.
+        let mut indices: Vec<u32> =
+            self.actors().chain(self.free_ids.iter().copied()).map(|id| id.index).collect();
+        indices.sort_unstable();
+        match indices.into_iter().zip(0..).find(|(index, expected)| index != expected) {
+            None => Ok(()),
+            Some((index, expected)) if index < expected => {
+                Err(Inconsistent::new(format!("actor {index} is there twice")))
+            }
+            Some((_, expected)) => Err(Inconsistent::new(format!(
+                "actor {expected} is neither there nor among the free ids"
+            ))),
+        }
+    }
+
+    /// Makes the system again. The host must be back already: it is asked for every actor's grants.
+    /// Content that has changed fails nothing, and goes into the reader's report.
+    pub fn load(
+        &self,
+        catalog: Catalog,
+        reader: &mut Reader<'_>,
+        host: &mut dyn Host,
+    ) -> Result<AbilitySystem, Inconsistent> {
+        self.check()?;
+        let mut system = AbilitySystem::new(catalog);
+        (system.now, system.next_serial, system.random) =
+            (self.elapsed, self.next_age, self.random.clone());
+        system.actors.reserve(self.actors.len() + self.free_ids.len());
+        system.actors.free.clone_from(&self.free_ids);
+        self.actors.iter().for_each(|record| system.actors.put(record.empty()));
+
+        system.mute_events(ActorEventKind::ALL.iter().copied());
+        system.quiet_step(host, |step| {
+            let mut loose_ends = LooseEnds::default();
+            for record in &self.actors {
+                let mut reading = Reading { catalog: step.catalog, reader, epoch: self.elapsed };
+                step.fill(record.id, reading.actor(record, self.next_age)?, &mut loose_ends);
+                step.evaluate();
+            }
+            step.reconcile();
+            step.tie_up(loose_ends, reader);
+            Ok(())
+        })?;
+        system.mute_events([]);
+        // Its buffers have grown to the size of the whole system.
+        system.work = Work::default();
+        Ok(system)
+    }
+}
+
+impl ActorRecord {
+    pub(super) fn empty(&self) -> Actor {
+        Actor {
+            has_ability_system: self.ability_system,
+            in_play: self.in_play,
+            replication: self.replication,
+            ..Actor::new(self.id)
+        }
+    }
+}
+
+/// What can be dealt with only when the grants are back.
+#[derive(Default)]
+pub(super) struct LooseEnds {
+    /// Effects that lack something which today's content asks for.
+    pub(super) effects: Vec<(ActorId, Serial)>,
+    /// Runs that had a spec.
+    runs: Vec<(ActorId, Serial)>,
+}
+
+impl Step<'_> {
+    /// Structure: puts saved contents into an empty actor.
+    pub(super) fn fill(&mut self, actor: ActorId, contents: Contents, loose_ends: &mut LooseEnds) {
+        self.system.work.play_changed.push(actor);
+        for set in contents.sets {
+            self.hold_set(actor, set, |held| held.innate = true);
+        }
+        for (attribute, base) in contents.bases {
+            self.put_base(actor, attribute, base);
+        }
+        for tag in contents.tags {
+            self.set_loose_tag(actor, tag);
+        }
+        for spec in contents.specs {
+            let has_run = || contents.runs.iter().any(|(run, _)| run.spec == spec.serial);
+            match spec.holder {
+                Holder::Once if !has_run() => {}
+                Holder::Learned | Holder::Once => {
+                    self.system.actors[actor].abilities.insert_spec(spec)
+                }
+                Holder::Effect(_) | Holder::Grant(_) => self.returning().expect_spec(actor, spec),
+            }
+        }
+        for (run, had_spec) in contents.runs {
+            loose_ends.runs.extend(had_spec.then_some((actor, run.serial)));
+            self.insert_run(actor, run);
+        }
+        for active in contents.effects {
+            if active.grant.is_some() {
+                self.returning().expect_effect(actor, active);
+            } else {
+                loose_ends
+                    .effects
+                    .extend(self.lacks_something(&active).then_some((actor, active.serial)));
+                self.insert_effect(actor, active);
+            }
+        }
+    }
+
+    pub(super) fn lacks_something(&self, active: &Active) -> bool {
+        let def = &self.catalog.effects()[active.spec.effect];
+        let taken = active.spec.captured.as_ref().map_or(&[][..], |captured| &captured.snapshots);
+        matches!(def.lifetime, Lifetime::Timed(_)) && active.expires_at.is_none()
+            || def.snapshots.iter().any(|read| taken.iter().all(|taken| taken.0 != *read))
+            || def
+                .period
+                .zip(active.next_period)
+                .is_some_and(|(period, at)| at > self.system.now + period)
+    }
+
+    pub(super) fn tie_up(&mut self, loose_ends: LooseEnds, reader: &mut Reader<'_>) {
+        self.stabilise();
+        for (actor, serial) in loose_ends.runs {
+            let abilities = &self.system.actors[actor].abilities;
+            let Some(run) = abilities.running(serial) else { continue };
+            match abilities.spec(run.spec).filter(|spec| spec.ability == run.ability) {
+                Some(spec) => {
+                    let (spec, holder) = (spec.clone(), spec.holder);
+                    if let Some(run) = self.system.actors[actor].abilities.run_mut(serial) {
+                        run.follow(&spec.terms);
+                        run.holder = holder;
+                    }
+                }
+                None => {
+                    reader
+                        .note(AdjustmentKind::RunEnded, self.catalog.abilities().name(run.ability));
+                    self.end_run(actor, serial, Ending::Cancelled);
+                }
+            }
+        }
+        for (actor, serial) in loose_ends.effects {
+            self.complete_effect(actor, serial, reader);
+        }
+    }
+
+    /// Takes the snapshots and the duration that an effect lacks, from the values of now.
+    fn complete_effect(&mut self, actor: ActorId, serial: Serial, reader: &mut Reader<'_>) {
+        let Some(active) = self.system.actors[actor].effects.get(serial).cloned() else { return };
+        let (def, now) = (&self.catalog.effects()[active.spec.effect], self.system.now);
+        let mut spec = active.spec.clone();
+        self.system.capture_source(&mut spec);
+        spec.source_tags = active.spec.source_tags;
+        let target = &self.system.actors[actor].attributes;
+        spec.snapshot(def, crate::Side::Target, |read| target.read(read.attribute, read.aspect));
+
+        let lacking = active.expires_at.is_none().then(|| self.duration_of(actor, &spec));
+        let Ok(duration) = lacking.unwrap_or(Ok(None)) else {
+            reader.note(AdjustmentKind::ImpossibleValue, self.catalog.effects().name(spec.effect));
+            return self.remove_effect(actor, serial, Departure::Removed);
+        };
+        self.revise(actor, serial, |active| {
+            active.spec = spec;
+            active.duration = duration.unwrap_or(active.duration);
+        });
+        if let Some(duration) = duration {
+            self.set_clock(Phase::Expiry, actor, serial, now + duration);
+        }
+        if let Some((period, at)) = def.period.zip(active.next_period) {
+            self.set_clock(Phase::Period, actor, serial, at.min(now + period));
+        }
+        self.evaluate();
+    }
+}

@@ -1,0 +1,244 @@
+//! From the system to its saved form.
+
+use definition_kit::Problems;
+use definition_kit::saved::{Name, Real, Writer};
+
+use super::{
+    ActorRecord, CapturedRecord, EffectRecord, ExtrasRecord, HolderRecord, ReadRecord, RunRecord,
+    SaveFilter, SavedActor, SavedSystem, SpecRecord, TagRecord, TermsRecord, TimeRecord,
+};
+use crate::ability::{Holder, Run, Spec};
+use crate::actor::{Actor, LooseTag};
+use crate::attribute::Presence;
+use crate::catalog::Stage;
+use crate::definition::Aspect;
+use crate::effect::{Active, Captured};
+use crate::time::Nanos;
+use crate::values::CallerValues;
+use crate::{AbilitySystem, ActorRef, AttributeId, Catalog, EffectContext};
+
+impl AbilitySystem {
+    /// All that cannot be derived. Waiting events are not a part of it.
+    pub fn save(&self, writer: &mut Writer) -> SavedSystem {
+        let mut saving = Saving { catalog: &self.catalog, writer, epoch: self.now };
+        SavedSystem {
+            elapsed: self.now,
+            random: self.random.clone(),
+            next_age: self.next_serial,
+            free_ids: self.actors.free.clone(),
+            actors: self.actors.iter().map(|actor| saving.whole(actor)).collect(),
+        }
+    }
+}
+
+impl ActorRef<'_> {
+    /// The actor by itself, idle, as far as the filter lets it through.
+    pub fn save(self, filter: &SaveFilter, writer: &mut Writer) -> Result<SavedActor, Problems> {
+        let (catalog, actor) = (self.catalog(), self.state);
+        let sieve = filter.compile(catalog)?;
+        let mut saving = Saving { catalog, writer, epoch: self.system.now };
+        let passes = |active: &&Active| sieve.has_effect(catalog, active.spec.effect);
+        let specs = actor.abilities.specs.iter().filter(|spec| {
+            sieve.has_ability(catalog, spec.ability)
+                && match spec.holder {
+                    Holder::Once => false,
+                    Holder::Effect(serial) => actor.effects.get(serial).filter(passes).is_some(),
+                    Holder::Learned | Holder::Grant(_) => true,
+                }
+        });
+        let tags = actor.loose_tags.iter().filter(|loose| sieve.has_tag(catalog, loose.tag));
+        let record = ActorRecord {
+            bases: saving.bases(actor, |attribute| sieve.has_attribute(attribute)),
+            tags: tags.map(|loose| saving.tag(loose)).collect(),
+            effects: actor
+                .effects
+                .iter()
+                .filter(passes)
+                .map(|active| saving.effect(active))
+                .collect(),
+            abilities: specs.map(|spec| saving.spec(spec)).collect(),
+            ..saving.header(actor)
+        };
+        Ok(SavedActor { filter: sieve.save(catalog, writer), actor: record })
+    }
+}
+
+pub(super) struct Saving<'a> {
+    pub(super) catalog: &'a Catalog,
+    pub(super) writer: &'a mut Writer,
+    /// The instant that times are counted from.
+    pub(super) epoch: Nanos,
+}
+
+impl Saving<'_> {
+    fn whole(&mut self, actor: &Actor) -> ActorRecord {
+        ActorRecord {
+            bases: self.bases(actor, |_| true),
+            tags: actor.loose_tags.iter().map(|loose| self.tag(loose)).collect(),
+            effects: actor.effects.iter().map(|active| self.effect(active)).collect(),
+            abilities: actor.abilities.specs.iter().map(|spec| self.spec(spec)).collect(),
+            running: actor.abilities.all_running().map(|run| self.run(run)).collect(),
+            ..self.header(actor)
+        }
+    }
+
+    pub(super) fn header(&mut self, actor: &Actor) -> ActorRecord {
+        let innate =
+            actor.attributes.sets.iter().filter(|held| held.innate).map(|held| (held.set, ()));
+        let sets = self.writer.values(self.catalog.attribute_sets().names(), innate);
+        ActorRecord {
+            id: actor.id,
+            ability_system: actor.has_ability_system,
+            in_play: actor.in_play,
+            replication: actor.replication,
+            attribute_sets: sets.into_iter().map(|(set, ())| set).collect(),
+            bases: Vec::new(),
+            tags: Vec::new(),
+            effects: Vec::new(),
+            abilities: Vec::new(),
+            running: Vec::new(),
+        }
+    }
+
+    /// In the order of evaluation, which depends on the content alone.
+    fn bases(&mut self, actor: &Actor, passes: impl Fn(AttributeId) -> bool) -> Vec<(Name, Real)> {
+        let attributes = self.catalog.attributes();
+        let mut cells: Vec<_> = (actor.attributes.cells.iter())
+            .filter(|cell| cell.presence != Presence::Never && passes(cell.attribute))
+            .filter(|cell| !attributes[cell.attribute].meta)
+            .map(|cell| (attributes[cell.attribute].rank(Stage::Current), cell))
+            .collect();
+        cells.sort_unstable_by_key(|entry| entry.0);
+        cells
+            .into_iter()
+            .map(|(_, cell)| (self.attribute(cell.attribute), Real(cell.base)))
+            .collect()
+    }
+
+    pub(super) fn attribute(&mut self, attribute: AttributeId) -> Name {
+        self.writer.name(self.catalog.attributes().names(), attribute)
+    }
+
+    fn tag(&mut self, &LooseTag { tag, count, replicated }: &LooseTag) -> TagRecord {
+        TagRecord { tag: self.writer.tag(self.catalog.tags(), tag), count, replicated }
+    }
+
+    fn values(&mut self, values: &CallerValues) -> Vec<(Name, Real)> {
+        let values = values.iter().map(|(name, value)| (name, Real(value)));
+        self.writer.values(self.catalog.vocabulary().values(), values)
+    }
+
+    pub(super) fn terms(
+        &mut self,
+        level: f64,
+        context: &EffectContext,
+        values: &CallerValues,
+    ) -> TermsRecord {
+        TermsRecord {
+            level: Real(level),
+            source: context.source,
+            source_object: context.source_object.clone(),
+            values: self.values(values),
+            missing_values_read_zero: values.lenient,
+            extras: context.extras.as_ref().map(|extras| {
+                let location = extras.location.map(|location| location.map(Real));
+                Box::new(ExtrasRecord {
+                    causer: extras.causer,
+                    location,
+                    payload: extras.payload.clone(),
+                })
+            }),
+        }
+    }
+
+    fn left(&self, deadline: Option<Nanos>) -> Option<Nanos> {
+        deadline.map(|at| at.saturating_sub(self.epoch))
+    }
+
+    pub(super) fn effect(&mut self, active: &Active) -> EffectRecord {
+        let spec = &active.spec;
+        EffectRecord {
+            age: active.serial,
+            effect: self.writer.name(self.catalog.effects().names(), spec.effect),
+            grant: active.grant,
+            terms: self.terms(spec.level, &spec.context, &spec.values),
+            stacks: active.stacks,
+            time: self
+                .left(active.expires_at)
+                .map(|left| TimeRecord { duration: active.duration, left }),
+            next_period: self.left(active.next_period),
+            source_tags: self.writer.tags(self.catalog.tags(), &spec.source_tags),
+            captured: spec.captured.as_ref().map(|captured| Box::new(self.captured(captured))),
+        }
+    }
+
+    fn captured(&mut self, captured: &Captured) -> CapturedRecord {
+        let (attributes, tags) = (self.catalog.attributes(), self.catalog.tags());
+        let mut snapshots = captured.snapshots.clone();
+        snapshots
+            .sort_by_key(|(read, _)| (read.side, attributes.name(read.attribute), read.aspect));
+        CapturedRecord {
+            snapshots: (snapshots.into_iter())
+                .map(|(read, value)| (read.side, self.read((read.attribute, read.aspect, value))))
+                .collect(),
+            target_tags: self.writer.tags(tags, &captured.target_tags),
+            remains: captured.remains.as_ref().map(|remains| {
+                let mut values = remains.values.clone();
+                values.sort_by_key(|&(attribute, aspect, _)| (attributes.name(attribute), aspect));
+                let values = values.into_iter().map(|read| self.read(read)).collect();
+                (values, self.writer.tags(tags, &remains.tags))
+            }),
+        }
+    }
+
+    fn read(&mut self, (attribute, aspect, value): (AttributeId, Aspect, f64)) -> ReadRecord {
+        (self.attribute(attribute), aspect, Real(value))
+    }
+
+    pub(super) fn spec(&mut self, spec: &Spec) -> SpecRecord {
+        let own_input = self.catalog.abilities()[spec.ability].input;
+        SpecRecord {
+            age: spec.serial,
+            ability: self.writer.name(self.catalog.abilities().names(), spec.ability),
+            held_by: spec.holder.into(),
+            terms: self.terms(spec.terms.level, &spec.terms.context, &spec.terms.values),
+            input: (spec.input.filter(|&input| Some(input) != own_input))
+                .map(|input| self.writer.name(self.catalog.inputs(), input)),
+            variables: spec.variables.0.clone(),
+        }
+    }
+
+    pub(super) fn run(&mut self, run: &Run) -> RunRecord {
+        RunRecord {
+            age: run.serial,
+            ability: self.writer.name(self.catalog.abilities().names(), run.ability),
+            spec: run.spec,
+            held_by: run.holder.into(),
+            terms: self.terms(run.terms.level, &run.terms.context, &run.terms.values),
+            own_values: self.values(&run.own_values),
+            targets: run.targets.to_vec(),
+            input: run.input.map(|input| self.writer.name(self.catalog.inputs(), input)),
+            left: self.left(run.ends_at),
+            waits_for_time: self.left(run.waits.until),
+            waits_for_events: run
+                .waits
+                .events
+                .iter()
+                .map(|&tag| self.writer.tag(self.catalog.tags(), tag))
+                .collect(),
+            waits_for_release: run.waits.release,
+            variables: run.variables.0.clone(),
+        }
+    }
+}
+
+impl From<Holder> for HolderRecord {
+    fn from(holder: Holder) -> Self {
+        match holder {
+            Holder::Learned => Self::Learned,
+            Holder::Once => Self::Once,
+            Holder::Effect(serial) => Self::Effect(serial),
+            Holder::Grant(index) => Self::Grant(index),
+        }
+    }
+}

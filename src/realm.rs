@@ -1,0 +1,229 @@
+//! One game: its items, its actors, and the link between them.
+
+use std::time::Duration;
+
+use crate::{
+    AbilitySystem, ActorEventKind, ActorId, ActorMut, ActorRef, AddContainerError, ArchetypeId,
+    AttributeId, AttributeView, ContainerId, ContainerName, Content, Event, ExtractedItem, Gauge,
+    Inventory, ItemId, Key, LayoutId, LinkedInventory, NewItem, NoSuchActor, Place, Preview,
+    Receipt, TickError, Transaction, TransactionError, UnknownName, Why, owner_of,
+};
+
+/// An actor has no container of some name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoSuchContainer {
+    /// The actor is gone.
+    #[error(transparent)]
+    Actor(#[from] NoSuchActor),
+    /// The actor has others, or none.
+    #[error(transparent)]
+    Name(#[from] UnknownName),
+}
+
+impl NoSuchContainer {
+    /// The refusal's name, as scenarios spell it.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::Actor(error) => error.reason(),
+            Self::Name(_) => "no_such_container",
+        }
+    }
+}
+
+/// One match, zone or single-player game.
+///
+/// Every call settles before it returns, and a refused one changes nothing. The realm reads no
+/// clock and calls nothing back: time goes in by [`tick`](Self::tick), and what happened comes out
+/// by [`drain_events`](Self::drain_events). A clone is a rollback point.
+///
+/// Wherever a name is taken, so is its id from the [catalog](Content::catalog), as the fast path.
+#[derive(Clone, Debug)]
+pub struct Realm {
+    pub(crate) content: Content,
+    pub(crate) system: AbilitySystem,
+    pub(crate) linked: LinkedInventory,
+}
+
+impl Realm {
+    /// A realm with no actors, at time 0 and with seed 0.
+    pub fn new(content: Content) -> Self {
+        let catalog = content.catalog().clone();
+        let system = AbilitySystem::new(catalog.abilities().clone());
+        Self { content, system, linked: LinkedInventory::new(catalog) }
+    }
+
+    /// The definitions.
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    /// Starts the random numbers again from a seed.
+    pub fn seed(&mut self, seed: u64) {
+        self.system.seed(seed);
+    }
+
+    /// Lets time pass. One long tick does exactly what any series of shorter ones would.
+    #[inline]
+    pub fn tick(&mut self, time: Duration) -> Result<(), TickError> {
+        self.system.tick(time, &mut self.linked)
+    }
+
+    // Actors
+
+    /// Spawns an actor, in play, with its containers linked to itself.
+    pub fn spawn(&mut self, archetype: impl Key<ArchetypeId>) -> Result<ActorId, UnknownName> {
+        self.system.spawn(archetype, &mut self.linked)
+    }
+
+    /// Ends an actor's play, removes it, and hands back the items in its own containers.
+    pub fn despawn(&mut self, actor: ActorId) -> Result<Vec<ExtractedItem>, NoSuchActor> {
+        self.linked.despawn(&mut self.system, actor)
+    }
+
+    /// An actor, to read: its attributes, tags, effects and abilities.
+    #[inline]
+    pub fn actor(&self, actor: ActorId) -> Result<ActorRef<'_>, NoSuchActor> {
+        self.system.actor(actor)
+    }
+
+    /// An actor, to change: to apply an effect, start an ability, end its play.
+    #[inline]
+    pub fn actor_mut(&mut self, actor: ActorId) -> Result<ActorMut<'_>, NoSuchActor> {
+        self.system.actor_mut(actor, &mut self.linked)
+    }
+
+    /// An attribute's current value, if the actor is there and has it.
+    #[inline]
+    pub fn attribute(&self, actor: ActorId, attribute: impl Key<AttributeId>) -> Option<f64> {
+        self.system.attribute(actor, attribute)
+    }
+
+    /// What a bar shows now.
+    pub fn gauge(&self, view: &AttributeView) -> Option<Gauge> {
+        view.read(&self.system, self.linked.links())
+    }
+
+    /// Every actor and the clock, to read.
+    #[inline]
+    pub fn system(&self) -> &AbilitySystem {
+        &self.system
+    }
+
+    // Items
+
+    /// Every container and item, to read. An actor's own are under [`owner_of`] it.
+    #[inline]
+    pub fn inventory(&self) -> &Inventory {
+        self.linked.inventory()
+    }
+
+    /// The container that an actor has under a name.
+    pub fn container(
+        &self,
+        actor: ActorId,
+        name: impl Key<ContainerName>,
+    ) -> Result<ContainerId, NoSuchContainer> {
+        self.actor(actor)?;
+        let (inventory, name) = (self.inventory(), name.to_ref());
+        inventory.find_container(owner_of(actor), name.key()).ok_or_else(|| {
+            let names = inventory.catalog().container_names();
+            let name = name.id_or_name().map_or_else(|name| name, |id| names.name(id));
+            let known =
+                inventory.containers(owner_of(actor)).filter_map(|container| container.name());
+            UnknownName::new("container", name, known).into()
+        })
+    }
+
+    /// Gives an actor a container that its archetype does not have: a bank tab, say.
+    pub fn add_container(
+        &mut self,
+        actor: ActorId,
+        name: impl Key<ContainerName>,
+        layout: impl Key<LayoutId>,
+    ) -> Result<ContainerId, AddContainerError> {
+        self.actor(actor).map_err(|_| AddContainerError::NoSuchOwner(owner_of(actor)))?;
+        self.linked.add_container(&mut self.system, owner_of(actor), name, layout)
+    }
+
+    /// Runs a transaction, all of it or none, and brings grants in line with it as one change.
+    #[inline]
+    pub fn commit(&mut self, transaction: &Transaction) -> Result<Receipt, TransactionError> {
+        self.linked.commit(&mut self.system, transaction)
+    }
+
+    /// What a transaction would change, with nothing changed.
+    pub fn preview(&self, transaction: &Transaction) -> Result<Preview, TransactionError> {
+        self.linked.preview(&self.system, transaction)
+    }
+
+    /// Commits one [give](Transaction::give), and returns the first new pile, else the first that
+    /// was topped up.
+    pub fn give(
+        &mut self,
+        to: impl Into<Place>,
+        item: impl Into<NewItem>,
+        units: u64,
+    ) -> Result<ItemId, TransactionError> {
+        let receipt = self.commit(&Transaction::new().give(to, item.into().units(units)))?;
+        Ok(receipt.item(0).expect("a whole give that succeeds has put units in some pile"))
+    }
+
+    /// Commits one [equip](Transaction::equip).
+    #[inline]
+    pub fn equip(&mut self, item: ItemId, to: impl Into<Place>) -> Result<(), TransactionError> {
+        self.commit(&Transaction::new().equip(item, to)).map(drop)
+    }
+
+    // Grants
+
+    /// Makes the items of `owner` grant to `actor`, and to no other: an account to its new body.
+    pub fn link(&mut self, owner: ActorId, actor: ActorId) -> Result<(), NoSuchActor> {
+        self.actor(owner)?;
+        self.linked.link(&mut self.system, owner_of(owner), actor)
+    }
+
+    /// Makes the items of `owner` grant to nobody, not even itself.
+    pub fn unlink(&mut self, owner: ActorId) -> Result<(), NoSuchActor> {
+        self.actor(owner)?;
+        self.linked.unlink(&mut self.system, owner_of(owner));
+        Ok(())
+    }
+
+    /// The inventory with its links, to read. It is also the host that
+    /// [`ActorRef::can_activate`] asks about an item's cost.
+    #[inline]
+    pub fn linked(&self) -> &LinkedInventory {
+        &self.linked
+    }
+
+    /// Works out an actor's grants from scratch, which changes none, and asks again for its
+    /// capacities. Only a capacity provider that reads outside the realm needs this.
+    pub fn reconcile(&mut self, actor: ActorId) -> Result<(), NoSuchActor> {
+        self.linked.reconcile(&mut self.system, actor)
+    }
+
+    /// For each grant of an item: in force, or which filter failed, or what suppresses it.
+    pub fn why(&self, item: ItemId) -> Option<Why> {
+        self.linked.why(&self.system, item)
+    }
+
+    // Events
+
+    /// Takes the events that have happened, in order.
+    #[inline]
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
+        self.linked.drain_events(&mut self.system)
+    }
+
+    /// Sets how many events of items, and how many of actors, may wait before the oldest are
+    /// dropped. It is 65,536 at first.
+    pub fn set_event_limit(&mut self, limit: usize) {
+        self.linked.set_event_limit(&mut self.system, limit);
+    }
+
+    /// Raises no actor events of these kinds from now on, and all others.
+    pub fn mute_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
+        self.system.mute_events(kinds);
+    }
+}

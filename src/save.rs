@@ -1,0 +1,39 @@
+//! Saves, and hot reload.
+//!
+//! A [`RealmSave`] is invisible: load it, go on, and every result is that of the run that never
+//! stopped. An [`ActorSave`] holds one actor, to restore onto a live one or to import from another
+//! realm. Neither holds grants, which are derived again, so none can double or go missing.
+//!
+//! ```
+//! use panoply::save::{Format, RealmSave};
+//! use panoply::{Content, Realm};
+//!
+//! let content = Content::from_toml("actors.rat = { attribute_sets = ['Health'] }")?;
+//! let mut realm = Realm::new(content.clone());
+//! let rat = realm.spawn("rat")?;
+//! realm.actor_mut(rat)?.set_base("Health", 40.0)?;
+//!
+//! let bytes = RealmSave::of(&realm, Format::Binary).to_bytes();
+//! let (realm, report) = RealmSave::from_bytes(&bytes)?.load(content)?;
+//! assert_eq!(realm.attribute(rat, "Health"), Some(40.0));
+//! assert!(report.is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod actor;
+mod envelope;
+mod error;
+mod file;
+mod inspect;
+mod realm;
+mod redirect;
+
+pub use ability_system::saved::{Missing, SaveFilter, Tally};
+pub use actor::{ActorSave, ActorSaveError, Restored};
+pub use definition_kit::saved::{Adjustment, AdjustmentKind, Inconsistent, Report};
+pub use envelope::{Format, VERSION};
+pub use error::{FileError, LoadError};
+pub use inspect::Save;
+pub use inventory_core::saved::DuplicateItem;
+pub use inventory_gas::saved::{Owners, RestoreError};
+pub use realm::{RealmSave, ReloadError, hot_reload};

@@ -1,0 +1,159 @@
+//! Saves of one actor.
+
+use std::path::Path;
+
+use definition_kit::saved::{NameTable, Reader};
+use inventory_gas::saved::{Ids, SavedCharacter};
+
+use super::envelope::{self, Body};
+use super::redirect::Renames;
+use super::{
+    FileError, Format, LoadError, Missing, Owners, Report, RestoreError, Save, SaveFilter, Tally,
+    file,
+};
+use crate::{ActorId, ExtractedItem, NoSuchActor, Problems, Realm};
+
+/// Why an actor was not saved.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ActorSaveError {
+    /// The actor is gone.
+    #[error(transparent)]
+    NoSuchActor(#[from] NoSuchActor),
+    /// The filter names something unknown, or something twice.
+    #[error("the filter has mistakes:\n{0}")]
+    Filter(#[from] Problems),
+}
+
+impl ActorSaveError {
+    /// The refusal's name, as scenarios spell it.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::NoSuchActor(error) => error.reason(),
+            Self::Filter(_) => "bad_filter",
+        }
+    }
+}
+
+/// What a restore or an import did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Restored {
+    /// What it set.
+    pub tally: Tally,
+    /// The piles that the actor had and the save does not. They are the game's now.
+    pub removed: Vec<ExtractedItem>,
+    /// What today's content, or this actor, could not take as it was.
+    pub report: Report,
+}
+
+/// One actor with its containers: a checkpoint, or a character between servers.
+///
+/// It is a plain value, so a game can read it at once and apply it whenever the actor is ready.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ActorSave {
+    pub(super) format: Format,
+    pub(super) names: NameTable,
+    pub(super) character: Box<SavedCharacter>,
+}
+
+impl ActorSave {
+    /// Saves an actor and its own containers, but for what is tagged `Save.NotSaved`.
+    pub fn of(realm: &Realm, actor: ActorId, format: Format) -> Result<Self, ActorSaveError> {
+        Self::filtered(realm, actor, &SaveFilter::new(), Owners::Own, format)
+    }
+
+    /// Saves what a filter lets through, with the containers of `owners`.
+    pub fn filtered(
+        realm: &Realm,
+        actor: ActorId,
+        filter: &SaveFilter,
+        owners: Owners,
+        format: Format,
+    ) -> Result<Self, ActorSaveError> {
+        let mut writer = format.writer();
+        let character =
+            realm.linked.save_actor(realm.actor(actor)?, filter, owners, &mut writer)?;
+        Ok(Self { format, names: writer.table().clone(), character: Box::new(character) })
+    }
+
+    /// How much of the actor it has. Making a save changes nothing, so this is also the dry run.
+    pub fn tally(&self) -> Tally {
+        self.character.actor.tally()
+    }
+
+    /// How many piles it has, at any depth.
+    pub fn piles(&self) -> usize {
+        self.character.inventory.piles()
+    }
+
+    /// The save in its format.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        envelope::encode(self.format, &self.names, Body::Actor(&self.character))
+    }
+
+    /// Writes it atomically: if this fails or is killed, the earlier file is whole.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        file::write(path.as_ref(), &self.to_bytes())
+    }
+
+    /// Reads a save in either format.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        match Save::from_bytes(bytes)? {
+            Save::Actor(save) => Ok(save),
+            Save::Realm(_) => Err(LoadError::WrongKind { found: "a realm", wanted: "one actor" }),
+        }
+    }
+
+    /// Reads a file in either format.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::from_bytes(&file::read(path.as_ref())?)
+    }
+
+    /// Brings the save back onto a live actor, and removes what the save lacks.
+    ///
+    /// Items keep their ids, so this is refused if one lives elsewhere by now. Effects and specs
+    /// that the actor has too are updated, never doubled, and abilities come back idle.
+    pub fn restore(&self, realm: &mut Realm, actor: ActorId) -> Result<Restored, RestoreError> {
+        self.restore_with(realm, actor, Missing::Remove)
+    }
+
+    /// Like [`restore`](Self::restore), with the choice about what the save lacks.
+    pub fn restore_with(
+        &self,
+        realm: &mut Realm,
+        actor: ActorId,
+        missing: Missing,
+    ) -> Result<Restored, RestoreError> {
+        self.apply(realm, actor, (Ids::Keep, missing))
+    }
+
+    /// Brings an arrival from another realm onto a live actor, and keeps what the save lacks.
+    /// Items get new ids, and the source of every effect becomes the actor itself.
+    pub fn import(&self, realm: &mut Realm, actor: ActorId) -> Result<Restored, RestoreError> {
+        self.import_with(realm, actor, Missing::Keep)
+    }
+
+    /// Like [`import`](Self::import), with the choice about what the save lacks.
+    pub fn import_with(
+        &self,
+        realm: &mut Realm,
+        actor: ActorId,
+        missing: Missing,
+    ) -> Result<Restored, RestoreError> {
+        self.apply(realm, actor, (Ids::Renew, missing))
+    }
+
+    fn apply(
+        &self,
+        realm: &mut Realm,
+        actor: ActorId,
+        how: (Ids, Missing),
+    ) -> Result<Restored, RestoreError> {
+        let Realm { content, system, linked } = realm;
+        let renames = Renames(content);
+        let mut reader = Reader::new(&self.names, &renames);
+        let (tally, removed) = linked.restore(system, actor, &self.character, how, &mut reader)?;
+        Ok(Restored { tally, removed, report: reader.into_report() })
+    }
+}

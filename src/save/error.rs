@@ -1,0 +1,89 @@
+//! Why a save could not be read or written.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{Inconsistent, VERSION};
+
+/// Why a save is refused. No running realm has been touched.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The file could not be read.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// The bytes are something else.
+    #[error("this is not a Panoply save")]
+    NotASave,
+    /// It ends too soon.
+    #[error("the save is cut short")]
+    Cut,
+    /// It fails its checksum, or does not follow its format.
+    #[error("the save is damaged: {cause}")]
+    #[non_exhaustive]
+    Damaged {
+        /// What is wrong; for JSON, with the line.
+        cause: String,
+    },
+    /// A later release wrote it.
+    #[error(
+        "the save has format {version}, and this release reads up to {VERSION}: it is from a newer one"
+    )]
+    #[non_exhaustive]
+    Newer {
+        /// Its format.
+        version: u32,
+    },
+    /// It is of one actor where a realm was asked for, or the other way round.
+    #[error("this is a save of {found}, and a save of {wanted} is needed")]
+    #[non_exhaustive]
+    WrongKind {
+        /// What it holds.
+        found: &'static str,
+        /// What was asked for.
+        wanted: &'static str,
+    },
+    /// It reads, but cannot be true: a cycle of bags, an id twice.
+    #[error("the save contradicts itself: {0}")]
+    Inconsistent(#[from] Inconsistent),
+}
+
+impl LoadError {
+    /// The refusal's name, as scenarios spell it.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::File(_) => "unreadable",
+            Self::NotASave => "not_a_save",
+            Self::Cut => "cut",
+            Self::Damaged { .. } => "damaged",
+            Self::Newer { .. } => "newer",
+            Self::WrongKind { .. } => "wrong_kind",
+            Self::Inconsistent(_) => "inconsistent",
+        }
+    }
+
+    pub(super) fn damaged(cause: impl ToString) -> Self {
+        Self::Damaged { cause: cause.to_string() }
+    }
+}
+
+/// A file could not be read or written. A file that was to be replaced is as it was.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}: {source}", path.display())]
+pub struct FileError {
+    pub(super) action: &'static str,
+    pub(super) path: PathBuf,
+    pub(super) source: io::Error,
+}
+
+impl FileError {
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What went wrong. [`NotFound`](io::ErrorKind::NotFound) is how a first start shows.
+    pub fn kind(&self) -> io::ErrorKind {
+        self.source.kind()
+    }
+}

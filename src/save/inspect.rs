@@ -1,0 +1,86 @@
+//! A save of either kind, and what it holds in words.
+
+use std::fmt;
+use std::path::Path;
+
+use super::envelope::{self, Body};
+use super::{ActorSave, Format, LoadError, RealmSave, VERSION, file};
+use crate::{actor_of, owner_of};
+
+/// A save of either kind. Its `Display` says what it holds, and needs no content.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Save {
+    /// Of a whole realm.
+    Realm(RealmSave),
+    /// Of one actor.
+    Actor(ActorSave),
+}
+
+impl Save {
+    /// Reads a save in either format.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        let (format, names, body) = envelope::decode(bytes)?;
+        Ok(match body {
+            Body::Realm(world) => Self::Realm(RealmSave { format, names, world }),
+            Body::Actor(character) => Self::Actor(ActorSave { format, names, character }),
+        })
+    }
+
+    /// Reads a file in either format.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::from_bytes(&file::read(path.as_ref())?)
+    }
+}
+
+fn heading(f: &mut fmt::Formatter<'_>, of: &str, format: Format) -> fmt::Result {
+    let format = if format == Format::Json { "JSON" } else { "binary" };
+    writeln!(f, "A save of {of}: format {VERSION}, {format}")
+}
+
+fn indented(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    text.lines().try_for_each(|line| writeln!(f, "  {line}"))
+}
+
+impl fmt::Display for Save {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let others = match self {
+            Self::Realm(RealmSave { format, names, world }) => {
+                heading(f, "a realm", *format)?;
+                let (actors, piles) = (world.system.actors().count(), world.inventory.piles());
+                writeln!(
+                    f,
+                    "actors: {actors}, piles: {piles}, played: {} s",
+                    world.system.elapsed().as_secs_f64()
+                )?;
+                let links: std::collections::HashMap<_, _> = world.links.iter().copied().collect();
+                let mut belongings = world.inventory.describe(names);
+                for (actor, state) in world.system.describe(names) {
+                    match links.get(&owner_of(actor)) {
+                        Some(&fed) if fed == actor => writeln!(f, "\n{actor}")?,
+                        Some(fed) => writeln!(f, "\n{actor}, linked to {fed}")?,
+                        None => writeln!(f, "\n{actor}, linked to nobody")?,
+                    }
+                    indented(f, &state)?;
+                    indented(f, &belongings.remove(&owner_of(actor)).unwrap_or_default())?;
+                }
+                belongings
+            }
+            Self::Actor(ActorSave { format, names, character }) => {
+                heading(f, "one actor", *format)?;
+                let mut belongings = character.inventory.describe(names);
+                writeln!(f, "\n{}", character.actor.id())?;
+                indented(f, &character.actor.describe(names))?;
+                indented(
+                    f,
+                    &belongings.remove(&owner_of(character.actor.id())).unwrap_or_default(),
+                )?;
+                belongings
+            }
+        };
+        others.into_iter().try_for_each(|(owner, containers)| {
+            writeln!(f, "\nthe containers of {}", actor_of(owner))?;
+            indented(f, &containers)
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! Saves of a whole realm.
+
+use std::path::Path;
+
+use definition_kit::saved::{NameTable, Reader};
+use inventory_gas::saved::SavedWorld;
+
+use super::envelope::{self, Body};
+use super::redirect::Renames;
+use super::{FileError, Format, Inconsistent, LoadError, Report, Save, file};
+use crate::{Content, ContentError, Realm, actor_of};
+
+/// All of a realm that cannot be derived: items, bases, effects with their clocks and snapshots,
+/// specs, running abilities, tags, links and the random state. Equal realms give equal bytes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RealmSave {
+    pub(super) format: Format,
+    pub(super) names: NameTable,
+    pub(super) world: SavedWorld,
+}
+
+impl RealmSave {
+    /// Saves a realm. The save borrows nothing, so another thread can write it.
+    pub fn of(realm: &Realm, format: Format) -> Self {
+        let mut writer = format.writer();
+        let world = realm.linked.save(&realm.system, &mut writer);
+        Self { format, names: writer.table().clone(), world }
+    }
+
+    /// The save in its format.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        envelope::encode(self.format, &self.names, Body::Realm(&self.world))
+    }
+
+    /// Writes it atomically: if this fails or is killed, the earlier file is whole.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        file::write(path.as_ref(), &self.to_bytes())
+    }
+
+    /// Reads a save in either format.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        match Save::from_bytes(bytes)? {
+            Save::Realm(save) => Ok(save),
+            Save::Actor(_) => Err(LoadError::WrongKind { found: "one actor", wanted: "a realm" }),
+        }
+    }
+
+    /// Reads a file in either format.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::from_bytes(&file::read(path.as_ref())?)
+    }
+
+    /// Makes the realm again. No load fails over content: the report lists whatever today's could
+    /// not take as it was.
+    pub fn load(&self, content: Content) -> Result<(Realm, Report), LoadError> {
+        Ok(self.open(content)?)
+    }
+
+    /// Turns a running realm back to the save, with its own content. It keeps its waiting events
+    /// and what it has muted, and if the save is refused it is untouched.
+    pub fn load_into(&self, realm: &mut Realm) -> Result<Report, LoadError> {
+        let (new, report) = self.open(realm.content.clone())?;
+        realm.replace_with(new);
+        Ok(report)
+    }
+
+    fn open(&self, content: Content) -> Result<(Realm, Report), Inconsistent> {
+        let renames = Renames(&content);
+        let mut reader = Reader::new(&self.names, &renames);
+        let (system, linked) = self.world.load(content.catalog(), &mut reader)?;
+        for owner in linked.inventory().owners().chain(linked.links().iter().map(|link| link.0)) {
+            let is_an_actor = system.actor(actor_of(owner)).is_ok();
+            Inconsistent::unless(is_an_actor, || format!("{owner} is none of the actors"))?;
+        }
+        let report = reader.into_report();
+        Ok((Realm { content, system, linked }, report))
+    }
+}
+
+impl Realm {
+    fn replace_with(&mut self, new: Self) {
+        let old = std::mem::replace(self, new);
+        self.system.inherit_events(old.system);
+        self.linked.inherit_events(old.linked);
+    }
+}
+
+/// Why a realm goes on with its old content.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReloadError {
+    /// The new content does not compile against the realm's names.
+    #[error(transparent)]
+    Content(#[from] ContentError),
+    /// The realm is past a limit that saves have.
+    #[error(transparent)]
+    Inconsistent(#[from] Inconsistent),
+}
+
+/// Replaces the content of a running realm, as a save and a load would.
+///
+/// Every id that the game has cached keeps its meaning. Take new ones from [`Realm::content`]
+/// afterwards, and not from `content`, whose ids are its own. A pack with errors never becomes a
+/// [`Content`], so it cannot get this far.
+pub fn hot_reload(realm: &mut Realm, content: &Content) -> Result<Report, ReloadError> {
+    let content = content.recompile(realm.content.catalog().abilities().vocabulary())?;
+    let (new, report) = RealmSave::of(realm, Format::Binary).open(content)?;
+    realm.replace_with(new);
+    Ok(report)
+}

@@ -1,0 +1,44 @@
+//! The content's redirects, as a reader of saves asks for them.
+
+use definition_kit::saved::Redirect;
+use gameplay_tags::NameId;
+
+use crate::content::RedirectKind;
+use crate::{
+    AbilityId, AttributeId, AttributeSetId, ContainerName, Content, EffectId, ItemKind, LayoutId,
+    Tag, ValueName,
+};
+
+const KINDS: [(&str, RedirectKind); 9] = [
+    (ItemKind::KIND, RedirectKind::Item),
+    (EffectId::KIND, RedirectKind::Effect),
+    (AbilityId::KIND, RedirectKind::Ability),
+    (AttributeId::KIND, RedirectKind::Attribute),
+    (AttributeSetId::KIND, RedirectKind::AttributeSet),
+    (LayoutId::KIND, RedirectKind::Container),
+    (ContainerName::KIND, RedirectKind::Container),
+    (Tag::KIND, RedirectKind::Tag),
+    (ValueName::KIND, RedirectKind::Counter),
+];
+
+pub(super) struct Renames<'a>(pub(super) &'a Content);
+
+impl Renames<'_> {
+    fn some_archetype_has(&self, container: &str) -> bool {
+        let catalog = self.0.catalog();
+        let name = catalog.inventory().container_names().get(container);
+        let archetypes = catalog.abilities().archetypes().iter();
+        archetypes.flat_map(|(id, _)| catalog.containers_of(id)).any(|entry| Some(entry.0) == name)
+    }
+}
+
+impl Redirect for Renames<'_> {
+    fn follow(&self, kind: &'static str, name: &str) -> Option<&str> {
+        let (_, table) = KINDS.iter().find(|entry| entry.0 == kind)?;
+        let new = self.0.redirects().get(*table, name)?;
+        // One table serves layouts and the names that actors give containers, and a layout `bag`
+        // may be renamed while actors go on calling theirs `bag`.
+        let is_for_a_layout = || self.some_archetype_has(name) || !self.some_archetype_has(new);
+        (kind != ContainerName::KIND || !is_for_a_layout()).then_some(new)
+    }
+}
