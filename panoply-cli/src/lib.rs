@@ -1,1 +1,8 @@
-//! The panoply command, and a scenario runner for games' own tests.
+//! The `panoply` command, and its [scenario] runner for a game's own tests.
+
+mod commands;
+mod report;
+pub mod scenario;
+
+#[doc(hidden)]
+pub use commands::main;

@@ -1,0 +1,5 @@
+//! The `panoply` command.
+
+fn main() -> std::process::ExitCode {
+    panoply_cli::main()
+}

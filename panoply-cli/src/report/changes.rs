@@ -1,0 +1,204 @@
+//! What a command changed.
+//!
+//! Two states are compared, so a long tick or a load is told as briefly as an equip.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use panoply::{ActorEvent, ActorId, ActorRef, ItemId, ItemView, owner_of};
+
+use super::{Table, counted, counters, from, list, number, paint, standing, style};
+use crate::scenario::world::World;
+
+/// What can be told of a world, by whom or what it is about.
+#[derive(Debug)]
+pub(crate) struct Snapshot(BTreeMap<Subject, Facts>);
+
+/// Items come first, as what they do to actors follows from them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Subject {
+    Item(ItemId),
+    Actor(ActorId),
+}
+
+/// The order in which the facts of one subject are told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Topic {
+    Status,
+    Effect,
+    Ability,
+    Tag,
+    Number,
+}
+
+#[derive(Debug, Default)]
+struct Facts {
+    name: String,
+    /// All that is told of a subject that comes or goes.
+    summary: String,
+    values: BTreeMap<(Topic, String), String>,
+}
+
+impl Snapshot {
+    pub(crate) fn of(world: &World) -> Self {
+        let mut subjects = BTreeMap::new();
+        for actor in world.realm.system().actors() {
+            subjects.insert(Subject::Actor(actor.id()), Facts::of_actor(world, actor));
+            for item in world.realm.inventory().items(owner_of(actor.id())) {
+                subjects.insert(Subject::Item(item.id()), Facts::of_item(world, item));
+            }
+        }
+        Self(subjects)
+    }
+
+    /// The events of the latest command, and then what differs from this snapshot.
+    pub(crate) fn changes(&self, now: &World) -> String {
+        let after = Self::of(now);
+        let mut table = Table::default();
+        for subject in self.0.keys().chain(after.0.keys()).collect::<BTreeSet<_>>() {
+            match (self.0.get(subject), after.0.get(subject)) {
+                (Some(old), Some(new)) => old.compare(new, &mut table),
+                (None, Some(new)) => table.row([&new.name, &gained("new"), &new.summary]),
+                (Some(old), None) => table.row([&old.name, &lost("gone")]),
+                (None, None) => {}
+            }
+        }
+        format!("{}{table}", events(now))
+    }
+}
+
+impl Facts {
+    fn of_actor(world: &World, actor: ActorRef<'_>) -> Self {
+        let (World { realm, labels, .. }, catalog) = (world, actor.catalog());
+        let mut facts = Self { name: labels.actor_name(actor.id()), ..Self::default() };
+        let owner = owner_of(actor.id());
+        let link = realm.linked().links().actor(owner).map(|actor| labels.actor_name(actor));
+        facts.add(Topic::Status, "grants to", link.unwrap_or("nobody".into()));
+        facts.add(Topic::Status, "in play", if actor.is_in_play() { "yes" } else { "no" });
+
+        let titled = |kind: &str, name: &str, source| {
+            format!("{kind} {name} {}", from(labels.source_name(realm, source)))
+                .trim_end()
+                .to_owned()
+        };
+        for effect in actor.effects() {
+            let name = catalog.effects().name(effect.effect());
+            // The tag that a cooldown grants says as much.
+            if !name.starts_with("cooldown:") {
+                let title = titled("effect", name, effect.source_object());
+                facts.add(Topic::Effect, title, standing(effect));
+            }
+        }
+        for spec in actor.abilities() {
+            let name = catalog.abilities().name(spec.ability());
+            let running = if spec.is_running() { ", running" } else { "" };
+            let title = titled("ability", name, spec.source_object());
+            facts.add(Topic::Ability, title, format!("level {}{running}", number(spec.level())));
+        }
+        for (tag, count) in actor.tags() {
+            facts.add(Topic::Tag, format!("tag {}", catalog.tags().name(tag)), format!("x{count}"));
+        }
+        for (id, value) in actor.attributes() {
+            if let Some(attribute) = catalog.attributes().get(id).filter(|it| !it.is_meta()) {
+                facts.add(Topic::Number, attribute.name(), number(value));
+            }
+        }
+        for container in realm.inventory().containers(owner) {
+            let name = container.name().unwrap_or_default();
+            facts.add(Topic::Number, format!("{name} slots"), container.capacity().to_string());
+            facts.add(Topic::Number, format!("{name} overflow"), container.overflow().to_string());
+        }
+        facts
+    }
+
+    fn of_item(world: &World, item: ItemView<'_>) -> Self {
+        let World { realm, labels, .. } = world;
+        let (catalog, place) = (realm.inventory().catalog(), labels.place_name(realm, item));
+        let counters = counters(realm, item);
+        let summary = [place.clone(), counted(item.units() as usize, "unit")];
+        let summary = (summary.into_iter().take(if item.units() == 1 { 1 } else { 2 }))
+            .chain(counters.iter().map(|(name, value)| format!("{name}={value}")));
+        let name = labels.item_name(realm, item.id());
+
+        let mut facts = Self { name, summary: list(summary), ..Self::default() };
+        facts.add(Topic::Status, "place", place);
+        facts.add(Topic::Status, "state", catalog.state_name(item.state()));
+        facts.add(Topic::Status, "units", item.units().to_string());
+        for tag in item.dynamic_tags().names(catalog.vocabulary().tags()) {
+            facts.add(Topic::Tag, format!("tag {tag}"), "");
+        }
+        for (name, value) in counters {
+            facts.add(Topic::Number, name, value.to_string());
+        }
+        facts
+    }
+
+    /// Several instances of one effect share a row.
+    fn add(&mut self, topic: Topic, title: impl Into<String>, value: impl AsRef<str>) {
+        let held = self.values.entry((topic, title.into())).or_default();
+        held.extend([if held.is_empty() { "" } else { "; " }, value.as_ref()]);
+    }
+
+    fn compare(&self, new: &Self, table: &mut Table) {
+        for key in self.values.keys().chain(new.values.keys()).collect::<BTreeSet<_>>() {
+            let (title, name) = (&key.1, &new.name);
+            match (self.values.get(key), new.values.get(key)) {
+                (Some(old), Some(new)) if old != new => {
+                    let change = format!("{old} -> {}", paint(style::STRONG, new));
+                    table.row([name, &format!("  {title}"), &change]);
+                }
+                (None, Some(new)) => table.row([name, &gained(title), new]),
+                (Some(_), None) => table.row([name, &lost(title)]),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn gained(title: &str) -> String {
+    paint(style::GOOD, format!("+ {title}"))
+}
+
+fn lost(title: &str) -> String {
+    paint(style::DOUBTFUL, format!("- {title}"))
+}
+
+fn events(world: &World) -> Table {
+    let mut table = Table::default();
+    for event in &world.events.recent {
+        if let Some(words) = tell(world, event) {
+            table.row([format!("{} {words}", world.labels.actor_name(event.actor()))]);
+        }
+    }
+    if world.events.untold > 0 {
+        table.row([format!("and {} more", world.events.untold)]);
+    }
+    table
+}
+
+/// What follows the actor's name.
+fn tell(world: &World, event: &ActorEvent) -> Option<String> {
+    let World { realm, labels, .. } = world;
+    let (effects, abilities) =
+        (realm.system().catalog().effects(), realm.system().catalog().abilities());
+    Some(match event {
+        ActorEvent::DamageReceived { damage, effect, context, .. } => {
+            let (amount, effect) = (number(damage.amount), effects.name(*effect));
+            let source = from(labels.source_name(realm, context.source_object()));
+            let remarks = [
+                Some(format!("takes {amount} damage by {effect} {source}").trim_end().into()),
+                (damage.shield_lost > 0.0)
+                    .then(|| format!("{} of it on the shield", number(damage.shield_lost))),
+                damage.shield_broken.then(|| "which breaks".into()),
+            ];
+            list(remarks.into_iter().flatten())
+        }
+        ActorEvent::OutOfHealth { .. } => "is out of health".into(),
+        ActorEvent::OutOfStamina { .. } => "is out of stamina".into(),
+        ActorEvent::ImmunityBlocked { effect, by, .. } => {
+            format!("is immune to {} by {}", effects.name(effect.effect), effects.name(by.effect))
+        }
+        ActorEvent::AbilityActivated(run) => format!("uses {}", abilities.name(run.ability)),
+        ActorEvent::AbilityCancelled(run) => format!("breaks off {}", abilities.name(run.ability)),
+        _ => return None,
+    })
+}

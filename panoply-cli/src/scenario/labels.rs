@@ -1,0 +1,80 @@
+//! What a scenario calls its actors and items.
+
+use gameplay_tags::NameMap;
+use panoply::{ActorId, ItemId, ItemView, Realm, Source, SourceObject, actor_of};
+
+/// A label outlasts its thing, because ids are never reused. Giving it again moves it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Labels {
+    pub(crate) actors: NameMap<ActorId>,
+    pub(crate) items: NameMap<ItemId>,
+}
+
+impl Labels {
+    /// A label whose command was refused stands for an id that nothing has.
+    pub(crate) fn actor(&self, label: &str) -> ActorId {
+        self.actors.get(label).copied().unwrap_or(u64::MAX.into())
+    }
+
+    /// As [`actor`](Self::actor).
+    pub(crate) fn item(&self, label: &str) -> ItemId {
+        self.items.get(label).copied().unwrap_or(ItemId::new(0))
+    }
+
+    pub(crate) fn actor_name(&self, actor: ActorId) -> String {
+        let label = self.actors.iter().find(|&(_, &id)| id == actor);
+        label.map_or_else(|| format!("actor[{}]", u64::from(actor)), |(label, _)| label.into())
+    }
+
+    /// Every label of a pile, oldest first: a give that tops one up labels it again. A pile with
+    /// none goes by its definition and id, as `ruby[3]`.
+    pub(crate) fn item_names(&self, realm: &Realm, item: ItemId) -> Vec<String> {
+        let labels = self.items.iter().filter(|&(_, &id)| id == item);
+        let mut names: Vec<String> = labels.map(|(label, _)| label.into()).collect();
+        if names.is_empty() {
+            let kinds = realm.inventory().catalog().items();
+            let kind = realm.inventory().item(item).map_or("item", |item| kinds.name(item.kind()));
+            names.push(format!("{kind}[{}]", item.get()));
+        }
+        names
+    }
+
+    pub(crate) fn item_name(&self, realm: &Realm, item: ItemId) -> String {
+        self.item_names(realm, item).swap_remove(0)
+    }
+
+    /// The item or item set behind an effect or an ability.
+    pub(crate) fn source_names(&self, realm: &Realm, object: Option<&SourceObject>) -> Vec<String> {
+        match object.map(Source::of) {
+            Some(Source::Item(item)) => self.item_names(realm, item),
+            Some(Source::ItemSet(name)) => vec![name.into()],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Empty if there is none.
+    pub(crate) fn source_name(&self, realm: &Realm, object: Option<&SourceObject>) -> String {
+        self.source_names(realm, object).into_iter().next().unwrap_or_default()
+    }
+
+    /// Every way to write where a pile is.
+    pub(crate) fn place_names(&self, realm: &Realm, item: ItemView<'_>) -> Vec<String> {
+        let container = item.container();
+        let holders = match container.host() {
+            Some(host) => self.item_names(realm, host.id()),
+            None => vec![self.actor_name(actor_of(container.owner()))],
+        };
+        let (name, slot) = (container.name().unwrap_or("contents"), slot_name(realm, item));
+        holders.iter().map(|holder| format!("{holder}.{name}:{slot}")).collect()
+    }
+
+    pub(crate) fn place_name(&self, realm: &Realm, item: ItemView<'_>) -> String {
+        self.place_names(realm, item).swap_remove(0)
+    }
+}
+
+/// The tag of a pile's slot, or the number of a plain one.
+pub(crate) fn slot_name(realm: &Realm, item: ItemView<'_>) -> String {
+    let tags = realm.system().catalog().tags();
+    item.slot_tag().map_or_else(|| item.slot().to_string(), |tag| tags.name(tag).into())
+}

@@ -1,0 +1,219 @@
+//! Takes the words of one line, each as what a command wants there.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use definition_kit::nearest;
+use gameplay_tags::NameMap;
+
+use super::{Parsed, Scope};
+use crate::scenario::command::{ContainerPath, PlaceName, Whole};
+use crate::scenario::syntax::{self, Form};
+use crate::scenario::words::{self, Word};
+
+pub(super) struct Arguments<'a> {
+    line: &'a str,
+    words: VecDeque<Word>,
+    scope: &'a mut Scope,
+    /// How what is being read is written, for messages.
+    pub(super) usage: &'static str,
+    /// A line that expects `no_such_item` or the like may well name what never was.
+    pub(super) allows_unknown_labels: bool,
+}
+
+impl<'a> Arguments<'a> {
+    pub(super) fn new(line: &'a str, scope: &'a mut Scope) -> Parsed<Self> {
+        let words = words::split(line)?.into();
+        Ok(Self { line, words, scope, usage: "COMMAND", allows_unknown_labels: false })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    pub(super) fn finish(&self) -> Parsed<()> {
+        self.words.front().map_or(Ok(()), |word| Err(self.unexpected(&word.text)))
+    }
+
+    pub(super) fn unexpected(&self, word: &str) -> String {
+        format!("`{word}` does not belong here; write `{}`", self.usage)
+    }
+
+    pub(super) fn missing(&self, what: &str) -> String {
+        format!("{what} is missing; write `{}`", self.usage)
+    }
+
+    // Words
+
+    pub(super) fn word(&mut self, what: &str) -> Parsed<String> {
+        let word = self.words.pop_front_if(|word| !word.is_equals);
+        word.map(|word| word.text).ok_or_else(|| self.missing(what))
+    }
+
+    /// The word of a command or a query.
+    pub(super) fn form(&mut self, what: &str, forms: &'static [Form]) -> Parsed<&'static str> {
+        let word = self.word(&format!("the {what}"))?;
+        let form = syntax::find(forms, &word)
+            .ok_or_else(|| unknown(what, &word, forms.iter().map(Form::word)))?;
+        self.usage = form.usage;
+        Ok(form.word())
+    }
+
+    /// Takes `keyword` if it is next.
+    pub(super) fn keyword(&mut self, keyword: &str) -> bool {
+        self.words.pop_front_if(|word| word.text.eq_ignore_ascii_case(keyword)).is_some()
+    }
+
+    /// Takes `name=value` if that is next.
+    pub(super) fn option(&mut self) -> Parsed<Option<(String, String)>> {
+        if !self.words.get(1).is_some_and(|word| word.is_equals) {
+            return Ok(None);
+        }
+        let name = self.word("a name")?;
+        self.words.pop_front();
+        let value = self.word(&format!("the value of `{name}`"))?;
+        Ok(Some((name, value)))
+    }
+
+    /// Takes `name=value` if it is next with this name, and gives the value.
+    pub(super) fn option_named(&mut self, name: &str) -> Parsed<Option<String>> {
+        if !self.words.front().is_some_and(|word| word.text.eq_ignore_ascii_case(name)) {
+            return Ok(None);
+        }
+        Ok(self.option()?.map(|(_, value)| value))
+    }
+
+    /// Reads with `read` until the line ends.
+    pub(super) fn rest<T>(&mut self, read: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        std::iter::from_fn(|| (!self.is_empty()).then(|| read(self))).collect()
+    }
+
+    /// The rest of the line, so that spaces in it need no quotes.
+    pub(super) fn path(&mut self) -> Parsed<PathBuf> {
+        let words: Vec<_> = self.words.drain(..).collect();
+        let path = match &words[..] {
+            [] => return Err(self.missing("the path")),
+            [only] => &only.text,
+            [first, .., last] => &self.line[first.span.start..last.span.end],
+        };
+        // Every platform takes this separator.
+        Ok(path.replace('\\', "/").into())
+    }
+
+    // Numbers
+
+    pub(super) fn number(&mut self, what: &str) -> Parsed<f64> {
+        number(&self.word(what)?)
+    }
+
+    /// Takes `xN` if that is next.
+    pub(super) fn units(&mut self) -> Parsed<Option<Whole>> {
+        let digits = self.words.front().and_then(|word| word.text.strip_prefix(['x', 'X', '×']));
+        let Some(digits) = digits.filter(|digits| number(digits).is_ok()) else { return Ok(None) };
+        let units = whole(digits)?;
+        self.words.pop_front();
+        Ok(Some(units))
+    }
+
+    // Labels
+
+    pub(super) fn actor(&mut self) -> Parsed<String> {
+        let label = self.word("an actor")?;
+        self.known_actor(label)
+    }
+
+    pub(super) fn item(&mut self) -> Parsed<String> {
+        let label = self.word("an item")?;
+        self.known_item(label)
+    }
+
+    /// Takes `@CLIENT` if that is next.
+    pub(super) fn client(&mut self) -> Parsed<Option<String>> {
+        let word = self.words.pop_front_if(|word| word.text.starts_with('@'));
+        word.map(|word| self.known("client", &self.scope.clients, word.text[1..].into()))
+            .transpose()
+    }
+
+    pub(super) fn known_actor(&self, label: String) -> Parsed<String> {
+        self.known("actor labelled", &self.scope.actors, label)
+    }
+
+    pub(super) fn known_item(&self, label: String) -> Parsed<String> {
+        self.known("item labelled", &self.scope.items, label)
+    }
+
+    fn known(&self, what: &str, labels: &NameMap<()>, label: String) -> Parsed<String> {
+        if labels.get(&label).is_some() || self.allows_unknown_labels {
+            return Ok(label);
+        }
+        Err(unknown(what, &label, labels.iter().map(|(label, ())| label)))
+    }
+
+    /// A label that this line gives, and that later ones find in that part of the scope.
+    pub(super) fn new_label(&mut self, part: fn(&mut Scope) -> &mut NameMap<()>) -> Parsed<String> {
+        let label = self.word("a label")?;
+        if label.is_empty() || label.contains(['.', ':', '@']) {
+            return Err(format!("`{label}` cannot be a label: use a name without `.`, `:` or `@`"));
+        }
+        part(self.scope).insert(&label, ());
+        Ok(label)
+    }
+
+    pub(super) fn place(&mut self) -> Parsed<PlaceName> {
+        let word = self.word("a place")?;
+        let (container, slot) = match word.split_once(':') {
+            Some((_, "")) => return Err(format!("`{word}` has no slot after its colon")),
+            Some((container, slot)) => (container, Some(slot.into())),
+            None => (word.as_str(), None),
+        };
+        Ok(PlaceName { container: self.container_path(container)?, slot })
+    }
+
+    pub(super) fn container(&mut self) -> Parsed<ContainerPath> {
+        let word = self.word("a container")?;
+        if word.contains(':') {
+            return Err(format!("`{word}` names a slot; write `{}`", self.usage));
+        }
+        self.container_path(&word)
+    }
+
+    fn container_path(&self, text: &str) -> Parsed<ContainerPath> {
+        let Some((label, name)) = text.split_once('.').filter(|(_, name)| !name.is_empty()) else {
+            return Err(format!(
+                "`{text}` is not a container; write `ACTOR.NAME` or `ITEM.contents`"
+            ));
+        };
+        // An actor may have a container that is called `contents`.
+        let is_item =
+            self.scope.items.get(label).is_some() || self.scope.actors.get(label).is_none();
+        Ok(if is_item && name.eq_ignore_ascii_case("contents") {
+            ContainerPath::Contents { item: self.known_item(label.into())? }
+        } else {
+            ContainerPath::Named { actor: self.known_actor(label.into())?, name: name.into() }
+        })
+    }
+}
+
+pub(super) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let advice = nearest(name, known).map(|near| format!("; did you mean `{near}`?"));
+    format!("there is no {what} `{name}`{}", advice.unwrap_or_default())
+}
+
+/// `nan` and `inf` are numbers here, for the realm to refuse.
+pub(super) fn number(text: &str) -> Parsed<f64> {
+    text.parse().map_err(|_| {
+        let advice = if text.contains(',') { "; write decimals with a point" } else { "" };
+        format!("`{text}` is not a number{advice}")
+    })
+}
+
+pub(super) fn whole(text: &str) -> Parsed<Whole> {
+    if let Ok(exact) = text.parse() {
+        return Ok(Whole::Number(exact));
+    }
+    match number(text)? {
+        value if !value.is_finite() => Ok(Whole::NotFinite),
+        value if value.fract() == 0.0 => Ok(Whole::Number(value as i128)),
+        _ => Err(format!("`{text}` is not a whole number")),
+    }
+}

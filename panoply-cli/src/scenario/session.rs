@@ -1,0 +1,129 @@
+//! Carries out commands one at a time, for a file or for a prompt.
+
+use std::path::{Path, PathBuf};
+
+use panoply::{Content, ContentBuilder, ContentError, Realm};
+
+use super::command::{Action, Command, ContentSource, ItemCommand, Question};
+use super::world::World;
+use super::{ErrorKind, Failure, Fault};
+use crate::report;
+
+#[derive(Debug)]
+pub(crate) struct Session {
+    pub(crate) world: World,
+    pub(super) origin: Origin,
+    /// The item commands since `begin`.
+    pub(super) transaction: Option<Vec<ItemCommand>>,
+}
+
+/// Where a session gets its content.
+#[derive(Debug)]
+pub(crate) struct Origin {
+    /// The scenario, whose folder other paths start from.
+    pub(crate) file: PathBuf,
+    /// The game's code, and any content that it has in every scenario.
+    pub(crate) game: ContentBuilder,
+}
+
+impl Origin {
+    pub(super) fn resolve(&self, path: &Path) -> PathBuf {
+        self.file.parent().unwrap_or(Path::new("")).join(path)
+    }
+
+    pub(crate) fn content(&self, source: Option<&ContentSource>) -> Result<Content, ContentError> {
+        let mut builder = self.game.clone();
+        match source {
+            Some(ContentSource::Pack(path)) => builder.path(self.resolve(path)).build(),
+            Some(ContentSource::Inline { first_line, toml }) => {
+                builder.toml_at(&self.file.display().to_string(), *first_line, toml).build()
+            }
+            None => builder.build(),
+        }
+    }
+}
+
+impl Session {
+    pub(crate) fn new(origin: Origin, content: Content) -> Self {
+        Self { world: World::new(Realm::new(content)), origin, transaction: None }
+    }
+
+    /// Gives what the command prints: whole lines, in colour.
+    pub(crate) fn execute(&mut self, command: &Command) -> Result<String, Fault> {
+        self.world.events.forget_recent();
+        let World { realm, labels, .. } = &self.world;
+        match command {
+            Command::Get(question) => return self.get(question),
+            Command::Show { actor } => return Ok(report::show(realm, labels, actor)),
+            Command::Explain { actor, attribute } => {
+                return Ok(report::explain(realm, labels, actor, attribute));
+            }
+            Command::Why { item } => return Ok(report::why(realm, labels, item)),
+            Command::Preview(command) => return Ok(self.preview(command)),
+
+            Command::Content(source) => self.replace_content(self.origin.content(Some(source))?)?,
+            Command::Act(action) => match (action, &mut self.transaction) {
+                (Action::Item(command), Some(waiting)) => waiting.push(command.clone()),
+                _ => self.world.perform(action)?,
+            },
+            Command::Begin => self.transaction = Some(Vec::new()),
+            Command::Commit => self.world.commit(&self.transaction.take().unwrap_or_default())?,
+            Command::Save(command) => self.save_command(command)?,
+            Command::Client(command) => self.client_command(command)?,
+            Command::Expect(question, expected) => self.expect(question, expected)?,
+            Command::Refuse { reason, command } => self.refuse(reason, command)?,
+        }
+        Ok(String::new())
+    }
+
+    /// Executes a command, and gives what it prints and then what it changed.
+    pub(crate) fn narrate(&mut self, command: &Command) -> Result<String, Fault> {
+        let before = report::Snapshot::of(&self.world);
+        Ok(self.execute(command)? + &before.changes(&self.world))
+    }
+
+    fn get(&self, question: &Question) -> Result<String, Fault> {
+        let (realm, events) = self.asked(question)?;
+        Ok(format!("{}\n", question.query.answer(realm, &self.world.labels, events)))
+    }
+
+    fn expect(&self, question: &Question, expected: &str) -> Result<(), Fault> {
+        let ((realm, events), labels) = (self.asked(question)?, &self.world.labels);
+        let found = question.query.answer(realm, labels, events);
+        if found.matches(expected) {
+            return Ok(());
+        }
+        let failure = failed(format!("expected {expected}, found {found}"));
+        Err(Fault::Unmet(failure.with_details(question.query.background(realm, labels))))
+    }
+
+    fn refuse(&mut self, reason: &str, command: &Command) -> Result<(), Fault> {
+        let expected = format!("expected a refusal for `{reason}`");
+        match self.execute(command) {
+            Err(Fault::Refused(refusal)) if refusal.reason == reason => Ok(()),
+            Err(Fault::Refused(refusal)) => {
+                Err(Fault::Fatal(failed(format!("{expected}, but it was for {refusal}"))))
+            }
+            Err(fault) => Err(fault),
+            Ok(_) => Err(Fault::Unmet(failed(format!("{expected}, but the command succeeded")))),
+        }
+    }
+
+    /// Tries an action, or the open transaction, on a copy of the world.
+    fn preview(&self, command: &Command) -> String {
+        let mut copy = self.world.clone();
+        let outcome = match command {
+            Command::Act(action) => copy.perform(action),
+            _ => copy.commit(self.transaction.as_deref().unwrap_or_default()),
+        };
+        match outcome.map(|()| report::Snapshot::of(&self.world).changes(&copy)) {
+            Ok(changes) if changes.is_empty() => "nothing would change\n".into(),
+            Ok(changes) => changes,
+            Err(refusal) => format!("would be refused for {refusal}\n"),
+        }
+    }
+}
+
+fn failed(message: String) -> Failure {
+    Failure::new(ErrorKind::Failed, message)
+}

@@ -1,0 +1,24 @@
+//! Each scenario in the repository is a test, named after its file.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+use panoply_cli::scenario::{Runner, Scenario};
+
+/// Each folder, with what the names of its tests start with.
+const FOLDERS: [(&str, &str); 2] = [("tests/scenarios", ""), ("panoply-cli/starter", "starter::")];
+
+fn main() -> ExitCode {
+    let mut trials = Vec::new();
+    for (folder, prefix) in FOLDERS {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        for file in Scenario::find(&folder).unwrap() {
+            let name = file.strip_prefix(&folder).unwrap().with_extension("");
+            let parts: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
+            let name = format!("{prefix}{}", parts.join("::"));
+            trials.push(Trial::test(name, move || Ok(Runner::default().run_file(file)?)));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
