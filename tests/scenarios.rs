@@ -7,7 +7,8 @@ use libtest_mimic::{Arguments, Trial};
 use panoply_cli::scenario::{Runner, Scenario};
 
 /// Each folder, with what the names of its tests start with.
-const FOLDERS: [(&str, &str); 2] = [("tests/scenarios", ""), ("panoply-cli/starter", "starter::")];
+const FOLDERS: [(&str, &str); 3] =
+    [("tests/scenarios", ""), ("examples/packs", "packs::"), ("panoply-cli/starter", "starter::")];
 
 fn main() -> ExitCode {
     let mut trials = Vec::new();

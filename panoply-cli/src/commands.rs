@@ -1,6 +1,9 @@
 //! The command line: its arguments, its exit status, and a module for each subcommand.
 
+mod check;
 mod demo;
+mod new;
+mod play;
 mod run;
 mod starter;
 
@@ -10,6 +13,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use panoply::ContentError;
 
 use crate::scenario::{ErrorKind, Failure};
 
@@ -19,6 +23,21 @@ use crate::scenario::{ErrorKind, Failure};
 enum Subcommand {
     /// Plays the built-in starter pack: a short story, with what each step did
     Demo,
+    /// Writes the starter pack and its scenario, to start from
+    New {
+        /// The folder, which is made if need be. No file in it is overwritten
+        dir: PathBuf,
+    },
+    /// Reports every error and warning in a pack
+    ///
+    /// Names of a game's own code are warnings here.
+    Check {
+        /// A content file, or a folder of them
+        pack: PathBuf,
+        /// Prints the diagnostics to standard output, as a JSON array
+        #[arg(long)]
+        json: bool,
+    },
     /// Runs scenarios
     ///
     /// Standard output has only what they print. Failures and the count go to standard error.
@@ -29,6 +48,11 @@ enum Subcommand {
         /// Saves and loads the realm after each command that has no client connected
         #[arg(long)]
         reload_each_step: bool,
+    },
+    /// Takes a scenario's commands at a prompt, and tells what each changed
+    Play {
+        /// A content file, or a folder of them [default: the starter pack]
+        pack: Option<PathBuf>,
     },
 }
 
@@ -53,10 +77,19 @@ impl From<ErrorKind> for Status {
     }
 }
 
+impl From<&ContentError> for Status {
+    fn from(error: &ContentError) -> Self {
+        if error.is_unreadable() { Self::Unusable } else { Self::Failed }
+    }
+}
+
 /// Runs the `panoply` command with the arguments of this process.
 pub fn main() -> ExitCode {
     let outcome = match Subcommand::parse() {
         Subcommand::Demo => demo::demo(),
+        Subcommand::New { dir } => new::new(&dir),
+        Subcommand::Check { pack, json } => check::check(&pack, json),
+        Subcommand::Play { pack } => play::play(pack.as_deref()),
         Subcommand::Run { paths, reload_each_step } => Ok(run::run(&paths, reload_each_step)),
     };
     let status = outcome.unwrap_or_else(|error| match error.kind() {

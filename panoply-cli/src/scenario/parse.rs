@@ -12,6 +12,7 @@ use super::command::{Action, ClientCommand, Command, ContentSource};
 use super::{ErrorKind, Failure};
 
 const FENCE: &str = "+++";
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// A file that is no scenario at all would otherwise be reported line by line.
 const MOST_FAILURES: usize = 20;
@@ -28,7 +29,7 @@ pub(crate) struct Step {
 }
 
 pub(super) fn file(text: &str) -> Result<Vec<Step>, Vec<Failure>> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = text.replace("\r\n", "\n");
     let mut parser = Parser::default();
     let (mut steps, mut failures) = (Vec::new(), Vec::new());
     for line in text.split(['\n', '\r']) {
@@ -67,6 +68,7 @@ impl Parser {
     /// The command that this line completes, if any.
     pub(crate) fn line(&mut self, line: &str) -> Result<Option<Step>, Failure> {
         self.lines_read += 1;
+        let line = line.trim_start_matches(BYTE_ORDER_MARK);
         let (number, text) = (self.lines_read, line.trim());
         if text.split('#').next().unwrap_or_default().trim_end() == FENCE {
             return Ok(self.fence());
@@ -79,8 +81,16 @@ impl Parser {
         Ok(command.map(|command| Step { line: number, text: text.into(), command }))
     }
 
+    pub(crate) fn is_in_content(&self) -> bool {
+        self.open_fence.is_some()
+    }
+
+    pub(crate) fn is_in_transaction(&self) -> bool {
+        self.open_transaction.is_some()
+    }
+
     /// What has been opened and not closed.
-    pub(crate) fn unfinished(&self) -> Option<Failure> {
+    fn unfinished(&self) -> Option<Failure> {
         let fence = self.open_fence.as_ref().map(|&(line, _)| {
             malformed(format!("this content has no closing `{FENCE}`"), line, FENCE)
         });

@@ -1,0 +1,43 @@
+//! `panoply check`
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use panoply::{Content, ContentError};
+
+use super::{Status, tell};
+use crate::report::{counted, paint, style};
+
+pub(super) fn check(pack: &Path, json: bool) -> io::Result<Status> {
+    let outcome = Content::builder().tolerate_missing_code().path(pack).build();
+    let status = outcome.as_ref().map_or_else(Status::from, |_| Status::Success);
+    if json {
+        let diagnostics =
+            outcome.as_ref().map_or_else(ContentError::diagnostics, Content::warnings);
+        let written = writeln!(io::stdout(), "{}", serde_json::to_string_pretty(diagnostics)?);
+        // A reader that leaves early must not make a bad pack pass.
+        return if status == Status::Success { written.map(|()| status) } else { Ok(status) };
+    }
+    match outcome {
+        Ok(content) => {
+            tell_warnings(&content);
+            tell(summary(pack, &content));
+        }
+        Err(error) => tell(error.colored()),
+    }
+    Ok(status)
+}
+
+pub(super) fn tell_warnings(content: &Content) {
+    for warning in content.warnings() {
+        tell(warning.colored() + "\n");
+    }
+}
+
+fn summary(pack: &Path, content: &Content) -> String {
+    let (style, warnings) = match content.warnings().len() {
+        0 => (style::GOOD, String::new()),
+        count => (style::DOUBTFUL, format!(", but for {}", counted(count, "warning"))),
+    };
+    paint(style, format!("{} is in order{warnings}", pack.display()))
+}

@@ -1,0 +1,41 @@
+//! What the prompt says about itself.
+
+use panoply::Content;
+
+use crate::report::Table;
+use crate::scenario::syntax::{self, COMMANDS, Form, QUERIES};
+
+const TERMS: &str = "\
+A CONTAINER is ACTOR.NAME or ITEM.contents. A PLACE is a container, perhaps with :SLOT.
+An ACTOR is a label given by `spawn`, and an ITEM one given by `as`.
+`help WORD` tells of one command, `help queries` of what `get` can ask, and `quit` leaves.
+";
+
+pub(super) fn welcome(content: &Content) -> String {
+    let archetypes = content.catalog().abilities().archetypes();
+    let first = archetypes.iter().next().map(|(id, _)| archetypes.name(id));
+    let hint = first.map(|first| format!(" Start with `spawn hero {first}`.")).unwrap_or_default();
+    format!("`help` lists the commands, Tab completes, and Ctrl-D leaves.{hint}")
+}
+
+pub(super) fn overview() -> String {
+    format!("{}\n{TERMS}", table("Commands", COMMANDS))
+}
+
+pub(super) fn about(topic: &str) -> String {
+    let forms = [COMMANDS, QUERIES].map(|forms| syntax::find(forms, topic));
+    match (topic, forms) {
+        ("queries" | "query", _) => table("Queries", QUERIES),
+        ("get" | "expect", [command, _]) => table("Command", command) + &table("Queries", QUERIES),
+        (_, [None, None]) => overview(),
+        (_, [command, query]) => table("Command", command) + &table("Query", query),
+    }
+}
+
+fn table(title: &str, forms: impl IntoIterator<Item = &'static Form>) -> String {
+    let mut table = Table::titled(title);
+    for form in forms {
+        table.row([form.usage, form.summary]);
+    }
+    table.to_string()
+}
