@@ -18,7 +18,9 @@ fn main() -> ExitCode {
             let name = file.strip_prefix(&folder).unwrap().with_extension("");
             let parts: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
             let name = format!("{prefix}{}", parts.join("::"));
-            trials.push(Trial::test(name, move || Ok(Runner::default().run_file(file)?)));
+            // This harness captures no output, and a failure says all that is needed.
+            let run = move || Ok(Runner::default().run(&Scenario::load(file)?, std::io::sink())?);
+            trials.push(Trial::test(name, run));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
