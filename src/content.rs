@@ -43,6 +43,7 @@ use inventory_gas::GearCatalog;
 use recipe::Recipe;
 pub use redirects::RedirectKind;
 pub(crate) use redirects::Redirects;
+pub use source::read_text;
 
 /// A game's definitions and code, checked and compiled. It never changes, and a clone is cheap.
 #[derive(Clone)]
@@ -118,6 +119,6 @@ mod tests {
 
         let bow = |content: &Content| content.catalog().inventory().items().id("bow");
         assert_eq!(bow(&new), bow(&old));
-        assert_eq!(new.redirects().follow(RedirectKind::Item, "axe"), "bow");
+        assert_eq!(new.redirects().get(RedirectKind::Item, "axe"), Some("bow"));
     }
 }

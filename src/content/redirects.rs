@@ -134,11 +134,6 @@ impl Redirects {
     pub(crate) fn get(&self, kind: RedirectKind, name: &str) -> Option<&str> {
         self.0[kind as usize].get(name).map(|today| &**today)
     }
-
-    #[cfg(test)]
-    pub(crate) fn follow<'a>(&'a self, kind: RedirectKind, name: &'a str) -> &'a str {
-        self.get(kind, name).unwrap_or(name)
-    }
 }
 
 #[cfg(test)]
@@ -151,8 +146,8 @@ mod tests {
         let pack = "items.sword = {}\nredirects.items = { knife = 'Sword', stick = 'KNIFE' }";
         let content = Content::from_toml(pack).unwrap();
         let redirects = content.redirects();
-        assert_eq!(redirects.follow(RedirectKind::Item, "Stick"), "Sword");
-        assert_eq!(redirects.follow(RedirectKind::Item, "bow"), "bow");
-        assert_eq!(redirects.follow(RedirectKind::Effect, "stick"), "stick");
+        assert_eq!(redirects.get(RedirectKind::Item, "Stick"), Some("Sword"));
+        assert_eq!(redirects.get(RedirectKind::Item, "bow"), None);
+        assert_eq!(redirects.get(RedirectKind::Effect, "stick"), None);
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 use walkdir::{DirEntry, WalkDir};
 
 use super::Diagnostic;
@@ -83,11 +84,20 @@ fn name(path: &Path) -> String {
 
 fn read_file(path: &Path) -> Result<File, Diagnostic> {
     let name = name(path);
-    let unreadable = |cause: io::Error| Diagnostic::unreadable(&name, cause);
-    let size = fs::metadata(path).map_err(unreadable)?.len();
+    // That a file is missing says more than that its name is wrong.
+    fs::metadata(path).map_err(|cause| Diagnostic::unreadable(&name, cause))?;
     let format = Format::of(path).ok_or_else(|| {
         Diagnostic::unreadable(&name, "its name does not tell its format").advise(Format::ADVICE)
     })?;
+    Ok(File::new(&name, format, 1, &read_text(path)?))
+}
+
+/// Reads a text file as a pack's files are read: as UTF-8, as UTF-16 with a byte-order mark, or
+/// else as Windows-1252, and up to 64 MiB.
+pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
+    let name = name(path);
+    let unreadable = |cause: io::Error| Diagnostic::unreadable(&name, cause);
+    let size = fs::metadata(path).map_err(unreadable)?.len();
     check_size(&name, size)?;
 
     // A pipe has no size, and a file can grow.
@@ -105,8 +115,11 @@ fn read_file(path: &Path) -> Result<File, Diagnostic> {
         Err(refusal(format!("this file is marked as {}, but not all of it is", encoding.name())))
     } else if text.contains('\0') {
         Err(refusal("this file is not text, or is UTF-16 with no byte-order mark".into()))
+    } else if is_nfc(&text) {
+        Ok(text.into_owned())
     } else {
-        Ok(File::new(&name, format, 1, &text))
+        // Some programs save `é` as two characters, and the names would look alike but differ.
+        Ok(text.nfc().collect())
     }
 }
 

@@ -30,7 +30,7 @@ fn what_is_not_content_is_passed_over() {
     let content = load(&[
         ("pack.toml", "\"$schema\" = 'pack.schema.json'\nitems.axe = {}"),
         ("pack.schema.json", schema),
-        ("save.json", r#"{ "format": "panoply realm", "version": 1, "items": [], "actors": [] }"#),
+        ("save.json", r#"{ "panoply_save": 1, "of": { "items": ["#),
         ("atlas.json", r#"{ "frames": { "axe": { "x": 0 } }, "layers": [] }"#),
         ("names.json", r#"[{ "name": "Ash" }]"#),
         ("duel.scenario", "spawn hero adventurer"),
@@ -92,7 +92,8 @@ fn links_are_followed_and_each_file_is_read_once() {
 fn any_usual_encoding_and_line_ending_gives_the_same_names() {
     for (name, text) in [("pack.toml", PACK_TOML), ("pack.json", PACK_JSON)] {
         let marked = format!("\u{feff}{text}");
-        let variants: [Vec<u8>; 6] = [
+        let variants: [Vec<u8>; 7] = [
+            text.replacen('é', "e\u{301}", 1).into(),
             marked.clone().into(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),

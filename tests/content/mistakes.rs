@@ -123,7 +123,14 @@ fn json_has_lines_and_key_paths_too() {
             "5: items.bow.holds: there is no container layout `x`",
         ]
     );
-    assert!(in_json("{\n\"items\": {},\n}")[0].starts_with("3: -: this is not valid JSON"));
+}
+
+#[test]
+fn json_with_a_last_comma_or_a_comment_is_told_so() {
+    let found = &in_json("{\n\"items\": {},\n}")[0];
+    assert!(found.starts_with("3: -: this is not valid JSON"), "{found}");
+    assert!(found.ends_with("(take out the comma after the last entry)"), "{found}");
+    assert!(in_json("{ // axes\n}")[0].contains("no comments"));
 }
 
 #[test]

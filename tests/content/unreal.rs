@@ -50,8 +50,23 @@ fn a_faulty_header_is_not_taken_for_a_title() {
 }
 
 #[test]
+fn a_decimal_comma_that_splits_a_cell_is_named_as_the_cause() {
+    let found = mistakes(load(&[("curves.csv", "Name,1,2\nAxe,1,5,2,5\nBow,3,5,4")]));
+    assert!(found[0].starts_with("2: -: `Axe` has `2` in a column with no heading (if its comma"));
+    assert_eq!(found.len(), 1);
+}
+
+#[test]
+fn a_table_without_rows_gives_a_warning() {
+    for table in ["", "Name,BaseValue\n"] {
+        let content = load(&[("a.csv", table)]).unwrap();
+        assert_eq!(brief(content.warnings()), ["0: -: this table has no rows"]);
+    }
+}
+
+#[test]
 fn mistakes_in_a_table_show_their_cells() {
-    let table = "Name;1;2\r\n\r\n\"Axe\";1.250;lots\r\nBow;1;2;3\r\nAXE;1\r\nClub";
+    let table = "Name;1;2\r\n\r\n\"Axe\";1.250;lots\r\nBow;1;2\r\nAXE;1\r\nClub";
     let folder = folder(&[("curves.csv", table)]);
     let report = Content::load(folder.path()).unwrap_err().to_string();
     let prefix = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);

@@ -21,7 +21,7 @@ pub(super) fn parse(file: &File) -> Result<Document, Diagnostic> {
     };
     let mut records: Vec<_> = records(file, text, delimiter).collect();
     if records.is_empty() {
-        return Ok(Document::Other);
+        return Ok(table::document(file, &[], Notation::POINT));
     }
     let margin = records.iter().filter_map(|cells| cells.iter().position(Cell::is_filled)).min();
     records.iter_mut().for_each(|cells| drop(cells.drain(..margin.unwrap_or(0))));
@@ -37,8 +37,8 @@ pub(super) fn parse(file: &File) -> Result<Document, Diagnostic> {
             heading.level(file, notation)?;
         }
     }
-    let rows: Vec<_> = records.iter().map(|cells| row(file, header, cells)).collect();
-    Ok(table::document(file, &rows, notation))
+    let rows: Result<Vec<_>, _> = records.iter().map(|cells| row(file, header, cells)).collect();
+    Ok(table::document(file, &rows?, notation))
 }
 
 /// The delimiter of Excel's `sep=` line, and the text after that line.
@@ -107,7 +107,8 @@ fn find_header(file: &File, records: &[Vec<Cell>]) -> Result<usize, Diagnostic> 
     Ok(records[..found].iter().rposition(is_as_wide).unwrap_or(found))
 }
 
-fn row(file: &File, header: &[Cell], cells: &[Cell]) -> Row {
+/// A cell with no heading fails the whole table, since its columns may not be what they seem.
+fn row(file: &File, header: &[Cell], cells: &[Cell]) -> Result<Row, Diagnostic> {
     let (name, mut values) = (cells[0].clone(), Vec::new());
     for (column, cell) in cells.iter().enumerate().skip(1) {
         match header.get(column).filter(|heading| heading.is_filled()) {
@@ -116,12 +117,12 @@ fn row(file: &File, header: &[Cell], cells: &[Cell]) -> Row {
                 let message =
                     format!("`{}` has `{}` in a column with no heading", name.text, cell.text);
                 let help = "if its comma is a decimal mark, put the number in quotes";
-                let is_split = file.text.get(..cell.span.start()).is_some_and(|t| t.ends_with(','));
-                file.report(file.error(cell.span, message).advise_if(is_split.then_some(help)));
-                break;
+                let is_split = column >= header.len()
+                    && file.text.get(..cell.span.start()).is_some_and(|text| text.ends_with(','));
+                return Err(file.error(cell.span, message).advise_if(is_split.then_some(help)));
             }
             None => {}
         }
     }
-    Row { name, values }
+    Ok(Row { name, values })
 }

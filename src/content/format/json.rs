@@ -16,7 +16,14 @@ use crate::content::tree::{Entry, MAX_DEPTH, Node, Value, too_deep};
 /// The key under which Unreal exports the name of a row.
 const ROW_NAME: &str = "Name";
 
+/// The key that every save in JSON has.
+const SAVE_KEY: &str = "\"panoply_save\":";
+
 pub(super) fn parse(file: &File) -> Result<Document, Diagnostic> {
+    // Asked before parsing, because a save may be cut short, or nest deeper than a pack may.
+    if file.is_from_folder && file.text.contains(SAVE_KEY) {
+        return Ok(Document::Other);
+    }
     let root = node(file, read(file, &file.text)?, 0)?;
     Ok(match root.value {
         Value::List(rows) if !file.is_from_folder || rows.iter().any(is_table_row) => {
@@ -27,11 +34,10 @@ pub(super) fn parse(file: &File) -> Result<Document, Diagnostic> {
     })
 }
 
-/// Tells a pack from a schema, a save, or the data of some other tool.
+/// Tells a pack from a schema, or from the data of some other tool.
 fn is_pack(root: &Node) -> bool {
-    let text = |key| root.entry(key).and_then(|entry| entry.node.text()).unwrap_or_default();
-    let is_schema = text("$schema").contains("json-schema.org");
-    let is_save = root.entry("panoply_save").is_some() || text("format").starts_with("panoply");
+    let schema = root.entry("$schema").and_then(|entry| entry.node.text());
+    let is_schema = schema.is_some_and(|schema| schema.contains("json-schema.org"));
 
     // A misspelled table must be reported, and not make the whole file vanish.
     let is_pack_table = |entry: &Entry| {
@@ -41,7 +47,7 @@ fn is_pack(root: &Node) -> bool {
             key != "$schema" && (holds_tables || key.eq_ignore_ascii_case(&entry.key))
         })
     };
-    !is_schema && !is_save && root.entries().iter().any(is_pack_table)
+    !is_schema && root.entries().iter().any(is_pack_table)
 }
 
 /// Whether it has a name, and levels or a base. A list of anything else is some other tool's.
@@ -58,7 +64,8 @@ fn unreal_table(file: &File, rows: &[Node]) -> Result<Document, Diagnostic> {
         Cell::new(node.text().unwrap_or(written), node.span)
     };
     let row = |row: &Node| {
-        let name = row.entry(ROW_NAME).ok_or_else(|| {
+        let name = row.entry(ROW_NAME).filter(|name| !matches!(name.node.value, Value::Null));
+        let name = name.ok_or_else(|| {
             file.error(row.span, format!("this row has no `{ROW_NAME}`"))
                 .advise("JSON that is a list is read as an Unreal curve table or attribute table")
         })?;
@@ -107,7 +114,19 @@ fn read<'a, T: Deserialize<'a>>(file: &File, text: &'a str) -> Result<T, Diagnos
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         file.error((offset..offset + 1).into(), format!("this is not valid JSON: {cause}"))
+            .advise_if(file.text.split_at_checked(offset).and_then(usual_slip))
     })
+}
+
+/// What editors let people write, and JSON does not allow.
+fn usual_slip((before, after): (&str, &str)) -> Option<&'static str> {
+    if after.starts_with([']', '}']) && before.trim_end().ends_with(',') {
+        Some("take out the comma after the last entry")
+    } else if after.starts_with(['/', '#']) {
+        Some("JSON has no comments; TOML does")
+    } else {
+        None
+    }
 }
 
 /// An object's keys and values, in order and with any repeats, which a map would lose.

@@ -65,6 +65,10 @@ pub(super) fn is_base_column(heading: &str) -> bool {
 }
 
 pub(super) fn document(file: &File, rows: &[Row], notation: Notation) -> Document {
+    if rows.is_empty() {
+        // A failed export leaves such a file, and the defaults that it lacks would go unmissed.
+        file.report(Diagnostic::warning("this table has no rows").in_file(file.name()));
+    }
     let table = Table { file, notation };
     let mut headings = rows.iter().flat_map(|row| &row.values).map(|(heading, _)| heading);
     if headings.any(|heading| is_base_column(&heading.text)) {
