@@ -1,4 +1,5 @@
-//! Each scenario in the repository is a test, named after its file.
+//! Each scenario in the repository is a test, named after its file, and another that saves and
+//! loads the realm after each command.
 
 use std::path::Path;
 use std::process::ExitCode;

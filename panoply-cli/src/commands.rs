@@ -2,6 +2,7 @@
 
 mod check;
 mod demo;
+mod inspect;
 mod new;
 mod play;
 mod run;
@@ -54,6 +55,11 @@ enum Subcommand {
         /// A content file, or a folder of them [default: the starter pack]
         pack: Option<PathBuf>,
     },
+    /// Says in words what a save holds
+    Inspect {
+        /// A save of a realm or of an actor, binary or JSON
+        save: PathBuf,
+    },
 }
 
 const EXIT_STATUS: &str = "Exit status: 0; 1 for a failed expectation or an error in content; \
@@ -87,6 +93,7 @@ impl From<&ContentError> for Status {
 pub fn main() -> ExitCode {
     let outcome = match Subcommand::parse() {
         Subcommand::Demo => demo::demo(),
+        Subcommand::Inspect { save } => inspect::inspect(&save),
         Subcommand::New { dir } => new::new(&dir),
         Subcommand::Check { pack, json } => check::check(&pack, json),
         Subcommand::Play { pack } => play::play(pack.as_deref()),

@@ -159,7 +159,6 @@ pub(crate) struct PlaceName {
 }
 
 #[derive(Clone, Debug)]
-#[expect(dead_code, reason = "saves are not supported")]
 pub(crate) enum SaveCommand {
     Reload,
     Save { name: String, actor: Option<String> },

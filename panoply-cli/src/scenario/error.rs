@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anstream::adapter::strip_str;
+use panoply::save::{ActorSaveError, RestoreError};
 use panoply::{
     ActivationError, ActorError, ApplyError, ContentError, NoSuchActor, NoSuchContainer, TickError,
     UnknownName,
@@ -159,6 +160,7 @@ macro_rules! refusals {
 }
 
 refusals!(ActivationError, ActorError, ApplyError, NoSuchActor, NoSuchContainer, TickError);
+refusals!(ActorSaveError, RestoreError);
 
 impl From<UnknownName> for Refusal {
     fn from(error: UnknownName) -> Self {

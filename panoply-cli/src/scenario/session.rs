@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use panoply::{Content, ContentBuilder, ContentError, Realm};
 
 use super::command::{Action, Command, ContentSource, ItemCommand, Question};
+use super::saves::SavesInMemory;
 use super::world::World;
 use super::{ErrorKind, Failure, Fault};
 use crate::report;
@@ -15,6 +16,7 @@ pub(crate) struct Session {
     pub(super) origin: Origin,
     /// The item commands since `begin`.
     pub(super) transaction: Option<Vec<ItemCommand>>,
+    pub(super) saves: SavesInMemory,
 }
 
 /// Where a session gets its content.
@@ -45,7 +47,7 @@ impl Origin {
 
 impl Session {
     pub(crate) fn new(origin: Origin, content: Content) -> Self {
-        Self { world: World::new(Realm::new(content)), origin, transaction: None }
+        Self { world: World::new(Realm::new(content)), origin, transaction: None, saves: SavesInMemory::new() }
     }
 
     /// Gives what the command prints: whole lines, in colour.
