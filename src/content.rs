@@ -31,7 +31,7 @@ mod tree;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use builder::ContentBuilder;
 pub use definition_kit::Severity;
@@ -52,6 +52,7 @@ pub struct Content {
     recipe: Arc<Recipe>,
     redirects: Arc<Redirects>,
     warnings: Arc<[Diagnostic]>,
+    fingerprint: OnceLock<u64>,
 }
 
 impl Content {
@@ -89,6 +90,11 @@ impl Content {
                 Err(ContentError::new(problems.iter().map(Diagnostic::of_problem).collect()))
             }
         }
+    }
+
+    /// The same for the same definitions, whatever their layout, comments and fragments.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| self.recipe.fingerprint())
     }
 
     /// What old names have become.

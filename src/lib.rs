@@ -5,6 +5,7 @@
 //! that a game needs of the crates below is re-exported here.
 
 pub mod content;
+pub mod net;
 mod realm;
 pub mod save;
 

@@ -1,5 +1,6 @@
 //! One game: its items, its actors, and the link between them.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::{
@@ -43,6 +44,28 @@ pub struct Realm {
     pub(crate) content: Content,
     pub(crate) system: AbilitySystem,
     pub(crate) linked: LinkedInventory,
+    pub(crate) lineage: Lineage,
+}
+
+/// Tells a realm that has gone on from one that has been replaced, by a load or by a clone, where
+/// versions could repeat and mean something else.
+#[derive(Debug, Default)]
+pub(crate) struct Lineage(Arc<()>);
+
+impl Lineage {
+    pub(crate) fn share(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Clone for Lineage {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl Realm {
@@ -50,7 +73,7 @@ impl Realm {
     pub fn new(content: Content) -> Self {
         let catalog = content.catalog().clone();
         let system = AbilitySystem::new(catalog.abilities().clone());
-        Self { content, system, linked: LinkedInventory::new(catalog) }
+        Self { content, system, linked: LinkedInventory::new(catalog), lineage: Lineage::default() }
     }
 
     /// The definitions.

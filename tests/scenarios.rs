@@ -20,8 +20,11 @@ fn main() -> ExitCode {
             let parts: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
             let name = format!("{prefix}{}", parts.join("::"));
             // This harness captures no output, and a failure says all that is needed.
-            let run = move || Ok(Runner::default().run(&Scenario::load(file)?, std::io::sink())?);
-            trials.push(Trial::test(name, run));
+            for (suffix, reloads) in [("", false), ("::reloading_each_step", true)] {
+                let (runner, file) = (Runner::default().reload_each_step(reloads), file.clone());
+                let run = move || Ok(runner.run(&Scenario::load(file)?, std::io::sink())?);
+                trials.push(Trial::test(format!("{name}{suffix}"), run));
+            }
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

@@ -14,7 +14,7 @@ mod view;
 pub use activate::ActivationError;
 pub(crate) use activate::rank_specs;
 pub use activation::Activation;
-pub(crate) use activation::Launch;
+pub(crate) use activation::{Choice, Launch};
 pub use behavior::{AbilityRun, Behavior, Cause};
 pub use give::Learning;
 pub(crate) use state::{Abilities, Ending, Holder, Run, Spec, Terms, Waits};

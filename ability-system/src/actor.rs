@@ -17,6 +17,7 @@ pub use write::ActorMut;
 use crate::ability::Abilities;
 use crate::attribute::Attributes;
 use crate::effect::{Effects, Remains};
+use crate::saved::Mirror;
 use crate::{ActorId, ReplicationMode};
 
 #[derive(Clone, Debug)]
@@ -36,6 +37,11 @@ pub(crate) struct Actor {
     pub(crate) dependents: Vec<ActorId>,
     /// While it is being despawned: what others read in its place.
     pub(crate) remains: Option<Arc<Remains>>,
+
+    /// On a replica.
+    pub(crate) mirror: Option<Box<Mirror>>,
+    /// Moves on whenever it is borrowed to be changed.
+    pub(crate) version: u64,
 
     /// The counts that tags had before this step changed them.
     pub(crate) tags_before: Vec<(Tag, u64)>,
@@ -57,6 +63,8 @@ impl Actor {
             loose_tags: Vec::new(),
             dependents: Vec::new(),
             remains: None,
+            mirror: None,
+            version: 0,
             tags_before: Vec::new(),
             is_unstable: false,
             has_changed: false,

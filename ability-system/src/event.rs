@@ -145,13 +145,15 @@ events! {
     /// Something for the game to show or play.
     #[non_exhaustive]
     Cue {
+        /// The actor that it is on.
+        actor: ActorId,
         /// The cue's tag.
         cue: Tag,
         /// Whether to play, start or stop it.
         phase: CuePhase,
-        /// The effect that has the cue.
-        effect: EffectEvent,
-        /// Where that came from.
+        /// The level of the effect that has the cue.
+        level: f64,
+        /// Where that came from. On a replica it has only the source and the location.
         context: EffectContext,
     },
     /// A current value differs from what it was before the step.
@@ -248,8 +250,7 @@ impl ActorEvent {
             | Self::StacksChanged { effect, .. }
             | Self::EffectRemoved { effect, .. }
             | Self::ImmunityBlocked { effect, .. }
-            | Self::ModifierSkipped { effect, .. }
-            | Self::Cue { effect, .. } => effect.target,
+            | Self::ModifierSkipped { effect, .. } => effect.target,
             Self::AbilityGiven(spec) | Self::AbilityRevoked(spec) => spec.actor,
             Self::AbilityActivated(run)
             | Self::AbilityCommitted(run)
@@ -257,6 +258,7 @@ impl ActorEvent {
             | Self::AbilityCancelled(run) => run.actor,
             Self::AttributeChanged { actor, .. }
             | Self::TagChanged { actor, .. }
+            | Self::Cue { actor, .. }
             | Self::Gameplay { actor, .. }
             | Self::DamageReceived { actor, .. }
             | Self::OutOfHealth { actor }

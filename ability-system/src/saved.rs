@@ -4,20 +4,30 @@
 //! Only what cannot be derived is saved. Current values, tag counts, suppression and grants are
 //! worked out again; of a grant only the age, the period clock and the variables are taken.
 
+mod appearance;
 mod describe;
 mod filter;
 mod load;
+mod mirror;
+mod part;
 mod read;
 mod restore;
 mod returning;
+mod sent;
 mod write;
 
+pub(crate) use appearance::CueEntry;
+pub use appearance::{Appearance, ExecutedCue};
 use definition_kit::Data;
 use definition_kit::saved::{Name, Real};
 pub use filter::SaveFilter;
 use filter::Sieve;
+pub(crate) use mirror::Mirror;
+pub use mirror::Reflection;
+pub use part::{ActorPart, ActorPartKey};
 pub use restore::{Missing, Restoration, Tally};
 pub(crate) use returning::Returning;
+pub use sent::SentActivation;
 use serde::{Deserialize, Serialize};
 
 use crate::definition::Aspect;
@@ -73,6 +83,24 @@ struct ActorRecord {
     abilities: Vec<SpecRecord>,
     #[serde(default)]
     running: Vec<RunRecord>,
+}
+
+impl ActorRecord {
+    /// An actor with nothing in it.
+    fn bare(id: ActorId) -> Self {
+        Self {
+            id,
+            ability_system: false,
+            in_play: true,
+            replication: ReplicationMode::default(),
+            attribute_sets: Vec::new(),
+            bases: Vec::new(),
+            tags: Vec::new(),
+            effects: Vec::new(),
+            abilities: Vec::new(),
+            running: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::actor::Actors;
 use crate::id::Serial;
 use crate::random::Random;
+use crate::saved::CueEntry;
 use crate::step::Work;
 use crate::time::{self, END_OF_TIME, Nanos};
 use crate::timer::Timers;
@@ -30,13 +31,18 @@ pub struct AbilitySystem {
     pub(crate) next_modifier: u64,
     events: EventQueue<ActorEvent>,
     muted: u64,
+    /// The latest executed cues, for a server to pass on.
+    pub(crate) cues: EventQueue<CueEntry>,
     pub(crate) work: Work,
 }
 
 impl AbilitySystem {
     /// A system with no actors, at time 0 and with seed 0.
     pub fn new(catalog: Catalog) -> Self {
+        let mut cues = EventQueue::new();
+        cues.set_limit(1024);
         Self {
+            cues,
             catalog,
             actors: Actors::default(),
             now: 0,

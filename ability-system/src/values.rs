@@ -52,6 +52,10 @@ impl NamedValues {
         self.0.push((name.to_ref(), value));
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &(Ref<ValueName>, f64)> {
+        self.0.iter()
+    }
+
     /// `None` if a value is not finite.
     pub(crate) fn resolve(&self, vocabulary: &Vocabulary) -> Option<CallerValues> {
         let mut values = CallerValues::default();

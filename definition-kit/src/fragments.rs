@@ -24,6 +24,6 @@ impl Fragments {
 
 impl fmt::Debug for Fragments {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Fragments({})", self.0.len())
+        f.debug_struct("Fragments").finish_non_exhaustive()
     }
 }

@@ -46,6 +46,12 @@ impl<E> EventQueue<E> {
         self.events.front()
     }
 
+    /// The waiting events from this number on, left where they are.
+    pub fn since(&self, number: u64) -> impl Iterator<Item = &E> {
+        let skipped = number.saturating_sub(self.first_waiting()).min(self.events.len() as u64);
+        self.events.range(skipped as usize..)
+    }
+
     /// How many events may wait.
     pub fn limit(&self) -> usize {
         self.limit

@@ -23,6 +23,11 @@ pub trait Key<I: NameId>: sealed::Sealed<I> {
         self.id_or_name().map_or_else(|name| names.get(name), Some)
     }
 
+    /// The name, as it was given or as the table spells it.
+    fn name_in<'a>(&'a self, names: &'a Names<I>) -> &'a str {
+        self.id_or_name().map_or_else(|name| name, |id| names.name(id))
+    }
+
     /// The id; a new name is added to the table.
     #[inline]
     fn intern_in(&self, names: &Names<I>) -> I {

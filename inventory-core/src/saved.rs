@@ -4,12 +4,14 @@
 mod describe;
 mod install;
 mod read;
+mod sent;
 mod write;
 
 use definition_kit::Data;
 use definition_kit::saved::{Name, Real};
 pub use install::DuplicateItem;
 pub use read::Belongings;
+pub use sent::SentTransaction;
 use serde::{Deserialize, Serialize};
 
 use crate::{ItemId, OwnerId};

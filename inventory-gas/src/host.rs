@@ -57,7 +57,7 @@ impl Host for LinkedInventory {
     }
 
     fn settled(&mut self, system: &AbilitySystem, changed: &[ActorId]) {
-        if self.catalog.has_provided_capacities() {
+        if self.catalog.has_provided_capacities() && !self.is_mirroring {
             changed.iter().for_each(|&actor| self.refresh_capacities_for(system, actor));
         }
     }

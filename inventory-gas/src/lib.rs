@@ -48,6 +48,7 @@ mod item_set;
 mod ledger;
 mod linked;
 mod links;
+mod mirror;
 mod preview;
 mod reconcile;
 pub mod saved;

@@ -28,6 +28,8 @@ pub struct LinkedInventory {
     pub(crate) marks: Marks,
     /// Actors for which everything is to be looked at.
     pub(crate) suspects: Vec<ActorId>,
+    /// A replica is taking the server's state in, whose capacities stand as they were sent.
+    pub(crate) is_mirroring: bool,
     /// Each with the number of the ability system's event that it comes before.
     pub(crate) events: EventQueue<(u64, InventoryEvent)>,
 }
@@ -49,6 +51,7 @@ impl LinkedInventory {
             ledger: Ledger::default(),
             marks: Marks::new(),
             suspects: Vec::new(),
+            is_mirroring: false,
             events: EventQueue::new(),
         }
     }
@@ -186,7 +189,7 @@ impl LinkedInventory {
     }
 
     /// The owners of the items and containers that a transaction names.
-    pub(crate) fn owners_in(&self, transaction: &Transaction) -> Vec<OwnerId> {
+    pub fn owners_in(&self, transaction: &Transaction) -> Vec<OwnerId> {
         let operations = || transaction.operations().iter();
         let items = operations().flat_map(|operation| operation.items());
         let containers = operations().filter_map(|operation| operation.container()?.id());

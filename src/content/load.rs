@@ -57,6 +57,7 @@ pub(super) fn load(
             recipe: Arc::new(recipe),
             redirects: Arc::new(compiled.redirects),
             warnings: diagnostics.into(),
+            fingerprint: Default::default(),
         }),
         _ => Err(ContentError::new(diagnostics)),
     }

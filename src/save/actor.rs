@@ -150,7 +150,7 @@ impl ActorSave {
         actor: ActorId,
         how: (Ids, Missing),
     ) -> Result<Restored, RestoreError> {
-        let Realm { content, system, linked } = realm;
+        let Realm { content, system, linked, .. } = realm;
         let renames = Renames(content);
         let mut reader = Reader::new(&self.names, &renames);
         let (tally, removed) = linked.restore(system, actor, &self.character, how, &mut reader)?;

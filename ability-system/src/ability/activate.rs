@@ -4,9 +4,7 @@ use definition_kit::UnknownName;
 use gameplay_tags::Key;
 use smallvec::SmallVec;
 
-use super::activation::Choice;
-use super::state::Waits;
-use super::{Cause, Ending, Holder, Launch, Run, Spec, Terms, Variables};
+use super::{Cause, Choice, Ending, Holder, Launch, Run, Spec, Terms, Variables, Waits};
 use crate::effect::Force;
 use crate::id::Serial;
 use crate::step::{Cut, Step};
@@ -98,18 +96,28 @@ pub(crate) fn rank_specs<'a>(specs: impl Iterator<Item = &'a Spec>) -> SmallVec<
     specs
 }
 
-impl ActorRef<'_> {
-    /// The first spec that can start, or else the first one's refusal.
-    pub(crate) fn choose_spec(
-        self,
-        activation: &Activation,
-        launch: &Launch<'_>,
-        host: &dyn Host,
-    ) -> Result<Serial, ActivationError> {
+impl<'a> ActorRef<'a> {
+    /// Whether an activation names, or could come to, an ability that clients may not ask for.
+    pub fn may_start_server_only(self, activation: &Activation) -> bool {
+        let abilities = self.catalog().abilities();
+        match &activation.choice {
+            Choice::Ability(ability) => {
+                abilities.find(ability.key()).is_ok_and(|(_, def)| def.is_server_only())
+            }
+            _ => self
+                .candidates(activation)
+                .iter()
+                .flatten()
+                .any(|spec| abilities[spec.ability].is_server_only()),
+        }
+    }
+
+    /// The specs that fit, in the order that they are tried.
+    fn candidates(self, activation: &Activation) -> Result<SmallVec<[&'a Spec; 4]>, UnknownName> {
         let specs = self.state.abilities.specs.iter().filter(|spec| {
             activation.source.as_ref().is_none_or(|key| spec.terms.source_key() == Some(key))
         });
-        let candidates = match &activation.choice {
+        Ok(match &activation.choice {
             Choice::Ability(ability) => {
                 let (ability, _) = self.catalog().abilities().find(ability.key())?;
                 rank_specs(specs.filter(|spec| spec.ability == ability))
@@ -121,9 +129,18 @@ impl ActorRef<'_> {
             Choice::Spec(handle) => rank_specs(
                 specs.filter(|spec| (self.id(), spec.serial) == (handle.actor, handle.serial)),
             ),
-        };
+        })
+    }
+
+    /// The first spec that can start, or else the first one's refusal.
+    pub(crate) fn choose_spec(
+        self,
+        activation: &Activation,
+        launch: &Launch<'_>,
+        host: &dyn Host,
+    ) -> Result<Serial, ActivationError> {
         let mut first_refusal = None;
-        for spec in candidates {
+        for spec in self.candidates(activation)? {
             match self.may_start(spec, launch, host) {
                 Ok(()) => return Ok(spec.serial),
                 Err(refusal) => _ = first_refusal.get_or_insert(refusal),

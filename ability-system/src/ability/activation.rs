@@ -14,7 +14,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Choice {
+pub(crate) enum Choice {
     Ability(Ref<AbilityId>),
     Input(Ref<InputId>),
     Spec(SpecHandle),
@@ -26,11 +26,11 @@ pub(super) enum Choice {
 /// then by lowest item id.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Activation {
-    pub(super) choice: Choice,
-    pub(super) source: Option<SourceKey>,
-    targets: SmallVec<[ActorId; 2]>,
-    values: NamedValues,
-    extras: Option<Arc<Extras>>,
+    pub(crate) choice: Choice,
+    pub(crate) source: Option<SourceKey>,
+    pub(crate) targets: SmallVec<[ActorId; 2]>,
+    pub(crate) values: NamedValues,
+    pub(crate) extras: Option<Arc<Extras>>,
 }
 
 impl Activation {
@@ -86,6 +86,16 @@ impl Activation {
     pub fn payload(mut self, payload: Data) -> Self {
         Extras::edit(&mut self.extras).payload = Some(payload);
         self
+    }
+
+    /// Its targets.
+    pub fn targets(&self) -> &[ActorId] {
+        &self.targets
+    }
+
+    /// Whether it brings any caller values.
+    pub fn has_values(&self) -> bool {
+        self.values.iter().next().is_some()
     }
 
     pub(crate) fn launch(&self, catalog: &Catalog) -> Result<Launch<'_>, ActivationError> {

@@ -108,7 +108,12 @@ impl Step<'_> {
         else {
             return false;
         };
-        if self.system.actors.get(actor).is_some_and(|actor| actor.has_ability_system) {
+        if self
+            .system
+            .actors
+            .get(actor)
+            .is_some_and(|actor| actor.has_ability_system && actor.mirror.is_none())
+        {
             let outer = std::mem::replace(&mut self.system.work.depth, depth);
             self.handle(actor, &event);
             self.system.work.depth = outer;

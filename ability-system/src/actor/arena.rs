@@ -52,7 +52,9 @@ impl Actors {
 
     #[inline]
     pub(crate) fn at_mut(&mut self, index: u32) -> Option<&mut Actor> {
-        self.slots.get_mut(index as usize)?.as_deref_mut()
+        let actor = self.slots.get_mut(index as usize)?.as_deref_mut()?;
+        actor.version += 1;
+        Some(actor)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Actor> {

@@ -104,6 +104,7 @@ impl Step<'_> {
                 && let lowered = actor.attributes.bounds(def).clamp(cell.base)
                 && lowered < cell.base
                 && actor.in_play
+                && actor.mirror.as_ref().is_none_or(|mirror| !mirror.is_pinning)
                 && !def.meta
             {
                 let actor = actor.id;

@@ -14,6 +14,7 @@ use crate::step::Step;
 use crate::values::finite;
 use crate::{
     ActorEvent, ActorId, AttributeDefinition, AttributeId, AttributeSetId, UnclampedValue,
+    Visibility,
 };
 
 /// One stage of one attribute of one actor. Nodes sort in the order of evaluation.
@@ -107,7 +108,11 @@ impl Step<'_> {
         sets.extend(is_held.then_some(held));
         if is_held != before.is_some() {
             let presence = if is_held { Presence::Here } else { Presence::Away };
-            for &attribute in &self.catalog.attribute_sets()[set].attributes {
+            let (attributes, is_mirror) = (self.catalog.attributes(), self.is_predicting(actor));
+            let is_known =
+                |&&id: &&AttributeId| !is_mirror || attributes[id].visibility() != Visibility::None;
+            for &attribute in self.catalog.attribute_sets()[set].attributes.iter().filter(is_known)
+            {
                 self.edit_cell(actor, attribute, |cell| cell.presence = presence);
             }
         }
@@ -189,7 +194,10 @@ impl Step<'_> {
         let Some(cell) = actor.attributes.cell_mut(attribute) else { return };
         let new = match cell.presence {
             Presence::Here if def.meta => Some(0.0),
-            Presence::Here => Some(bounds.clamp(unclamped(cell, def))),
+            Presence::Here => {
+                let local = bounds.clamp(unclamped(cell, def));
+                Some(actor.mirror.as_mut().map_or(local, |mirror| mirror.value(attribute, local)))
+            }
             Presence::Never | Presence::Away => None,
         };
         if bounds.max.is_some_and(|max| cell.base > max) {

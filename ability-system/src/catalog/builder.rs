@@ -92,6 +92,11 @@ impl CatalogBuilder {
         self
     }
 
+    /// The archetypes so far.
+    pub fn archetypes(&self) -> impl Iterator<Item = &ArchetypeDef> {
+        self.archetypes.iter().map(|entry| &entry.1)
+    }
+
     /// Says that a [`Host`](crate::Host) may grant this effect. Immunity suppresses granted
     /// effects, so they must be known to rule out loops.
     pub fn grantable(&mut self, effect: &str) -> &mut Self {
@@ -127,6 +132,12 @@ impl CatalogBuilder {
     pub fn hooks(&mut self, set: &str, code: impl AttributeHooks) -> &mut Self {
         self.code.hooks.push((set.into(), Arc::new(code)));
         self
+    }
+
+    /// The definitions in a form that is the same wherever they are, to take a fingerprint of. The
+    /// game's code and fragments are no part of it.
+    pub fn definitions(&self) -> impl std::fmt::Debug + '_ {
+        (&self.sets, &self.defaults, &self.curves, &self.effects, &self.abilities, &self.archetypes)
     }
 
     /// Checks and compiles everything.

@@ -89,6 +89,11 @@ impl ArchetypeDef {
         self
     }
 
+    /// The attached values.
+    pub fn fragments(&self) -> &Fragments {
+        &self.fragments
+    }
+
     /// The attached values, to add to.
     pub fn fragments_mut(&mut self) -> &mut Fragments {
         &mut self.fragments

@@ -64,6 +64,9 @@ pub enum ApplyError {
     /// It would have taken a chain past its limit.
     #[error("the chain is past its limit of 32 deep or 10,000 links")]
     ChainCut,
+    /// On a replica: it has a chance or comes from another actor, and so waits for the server.
+    #[error("the effect is not predicted")]
+    NotPredicted,
 }
 
 impl ApplyError {
@@ -83,6 +86,7 @@ impl ApplyError {
             Self::StackFull => "stack_full",
             Self::TooMany => "too_many",
             Self::ChainCut => "chain_cut",
+            Self::NotPredicted => "not_predicted",
         }
     }
 }
@@ -135,6 +139,11 @@ impl Step<'_> {
             return Err(ApplyError::Custom);
         }
 
+        if self.is_predicting(target)
+            && (def.chance.is_some() || spec.context.source != Some(target))
+        {
+            return Err(ApplyError::NotPredicted);
+        }
         let before_rolling = self.system.random.clone();
         if def.chance.is_some_and(|chance| self.system.random.next() >= chance) {
             return Err(ApplyError::Chance);
@@ -289,6 +298,7 @@ impl Step<'_> {
         if let Some(active) = self.system.actors[target].effects.get(serial)
             && self.catalog.effects()[active.spec.effect].execute_on_application
             && active.force == Force::InForce
+            && !self.is_predicting(target)
         {
             self.execute(target, &active.spec.clone(), Some((serial, active.stacks)));
         }

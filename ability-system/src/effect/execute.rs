@@ -4,6 +4,7 @@ use super::{EffectSpec, Inputs, Moment};
 use crate::catalog::Magnitude;
 use crate::code::Outputs;
 use crate::id::Serial;
+use crate::saved::CueEntry;
 use crate::step::Step;
 use crate::{
     ActorEvent, ActorId, AttributeId, Calculation, CuePhase, EffectEvent, EffectHandle,
@@ -57,7 +58,8 @@ impl Step<'_> {
     /// The part of executing that follows the effect's own modifiers.
     pub(crate) fn finish_executing(&mut self, event: EffectEvent, spec: &EffectSpec, stacks: u32) {
         let def = &self.catalog.effects()[spec.effect];
-        for (execution, captures) in &def.executions {
+        let executions = if self.is_predicting(event.target) { &[][..] } else { &def.executions };
+        for (execution, captures) in executions {
             let mut random = self.system.random.clone();
             let target = &self.system.actors[event.target];
             let inputs = Inputs::new(self.system, target, spec, Moment::OnTheSpot);
@@ -77,8 +79,10 @@ impl Step<'_> {
         }
         self.emit(ActorEvent::EffectExecuted(event));
         for &cue in &def.cues {
-            let context = spec.context.clone();
-            self.emit(ActorEvent::Cue { cue, phase: CuePhase::Executed, effect: event, context });
+            let (actor, level, context) = (event.target, spec.level, spec.context.clone());
+            let (source, location) = (context.source, context.location());
+            self.system.cues.push(CueEntry { actor, cue, level, source, location });
+            self.emit(ActorEvent::Cue { actor, cue, phase: CuePhase::Executed, level, context });
         }
     }
 

@@ -58,6 +58,7 @@ impl Step<'_> {
         def: &EffectDefinition,
     ) {
         if let Some(source) = source.filter(|&source| def.needs_source && source != target)
+            && !self.is_predicting(target)
             && let Some(source) = self.system.actors.get_mut(source)
         {
             way.edit(&mut source.dependents, target);
@@ -84,11 +85,11 @@ impl Step<'_> {
         let Some(active) = self.system.actors[actor].effects.get(serial) else { return };
         let def = &self.catalog.effects()[active.spec.effect];
         let hands_on = !(def.grants_abilities.is_empty() && def.cues.is_empty());
-        let handed_on = hands_on.then(|| (active.event(actor), active.spec.terms()));
+        let handed_on = hands_on.then(|| active.spec.terms());
 
         self.contribute_modifiers(way, actor, serial, def);
         self.count_tags(actor, &def.grants_tags, if way == Way::In { 1 } else { -1 });
-        let Some((effect, terms)) = handed_on else { return };
+        let Some(terms) = handed_on else { return };
         let phase = if way == Way::In {
             for &ability in &def.grants_abilities {
                 self.give_spec(
@@ -104,7 +105,8 @@ impl Step<'_> {
             CuePhase::Removed
         };
         for &cue in &def.cues {
-            self.emit(ActorEvent::Cue { cue, phase, effect, context: terms.context.clone() });
+            let (level, context) = (terms.level, terms.context.clone());
+            self.emit(ActorEvent::Cue { actor, cue, phase, level, context });
         }
     }
 
@@ -167,7 +169,9 @@ impl Step<'_> {
         let reader = Node::new(rank, target);
         for read in &modifier.live_reads {
             let subject = if read.side == Side::Source { source } else { target };
-            if let Some(subject) = self.system.actors.get_mut(subject) {
+            if (subject == target || !self.is_predicting(target))
+                && let Some(subject) = self.system.actors.get_mut(subject)
+            {
                 way.edit(
                     &mut subject.attributes.entry(read.attribute, self.catalog).readers,
                     reader,

@@ -85,7 +85,8 @@ impl<'a> Inputs<'a> {
         match magnitude {
             Magnitude::Constant(value) => *value,
             Magnitude::Program(program) => program.evaluate(|input| match (input, &mut random) {
-                (Input::Random, Some(random)) => random.next(),
+                // A replica cannot know the roll, so there it is NaN and its modifier waits for the server.
+                (Input::Random, Some(random)) if self.target.mirror.is_none() => random.next(),
                 _ => self.get(input),
             }),
             Magnitude::Custom(code, captures) => {
@@ -119,6 +120,8 @@ impl<'a> Inputs<'a> {
             .filter(|&source| side == Side::Source && source != self.target.id)
         {
             None => Subject::Alive(self.target),
+            // A replica makes its actors again one by one, so none may depend on another.
+            Some(_) if self.target.mirror.is_some() => Subject::Unknown,
             Some(source) => match self.system.actors.get(source) {
                 Some(actor) => {
                     actor.remains.as_deref().map_or(Subject::Alive(actor), Subject::Gone)

@@ -52,14 +52,12 @@ impl<'a> ActorRef<'a> {
         Some(Suppression::Immunity { by: EffectHandle { actor: self.id(), serial: ward.serial } })
     }
 
-    /// Judges all the instances of one effect, and returns those that must change.
-    fn judge(self, group: &[(u32, Serial)]) -> SmallVec<[(Serial, Force); 4]> {
+    /// Judges whether each instance of one effect is in force.
+    fn judge(self, group: &[(u32, Serial)]) -> SmallVec<[(Serial, Force, bool); 4]> {
         let instances = group.iter().filter_map(|&(_, serial)| self.state.effects.get(serial));
         let mut verdicts = SmallVec::new();
-        let mut decide = |active: &Active, in_force: bool| {
-            let force = if in_force { Force::InForce } else { Force::Suppressed };
-            verdicts.extend((active.force != force).then_some((active.serial, force)));
-        };
+        let mut decide =
+            |active: &Active, in_force| verdicts.push((active.serial, active.force, in_force));
         let mut grants = SmallVec::<[&Active; 8]>::new();
         for active in instances {
             match active.grant {
@@ -96,13 +94,21 @@ impl Step<'_> {
             self.system.actors[id].effects.watched[next..].chunk_by(|a, b| a.0 == b.0).next()
         {
             next += group.len();
-            for (serial, force) in self.view(id).judge(group) {
-                self.set_force(id, serial, force);
+            for (serial, before, local) in self.view(id).judge(group) {
+                let mirror = self.system.actors[id].mirror.as_mut();
+                let in_force = mirror.map_or(local, |mirror| mirror.in_force(serial, local));
+                let force = if in_force { Force::InForce } else { Force::Suppressed };
+                if force != before {
+                    self.set_force(id, serial, force);
+                }
             }
         }
         self.system.actors[id].is_unstable = false;
 
         let view = self.view(id);
+        if view.state.mirror.as_ref().is_some_and(|mirror| mirror.is_pinning) {
+            return;
+        }
         let doomed = view.watched().filter(|active| {
             let remove_if = &self.catalog.effects()[active.spec.effect].remove_if;
             !remove_if.is_empty() && remove_if.matches(&view)

@@ -87,16 +87,11 @@ impl Saving<'_> {
             actor.attributes.sets.iter().filter(|held| held.innate).map(|held| (held.set, ()));
         let sets = self.writer.values(self.catalog.attribute_sets().names(), innate);
         ActorRecord {
-            id: actor.id,
             ability_system: actor.has_ability_system,
             in_play: actor.in_play,
             replication: actor.replication,
             attribute_sets: sets.into_iter().map(|(set, ())| set).collect(),
-            bases: Vec::new(),
-            tags: Vec::new(),
-            effects: Vec::new(),
-            abilities: Vec::new(),
-            running: Vec::new(),
+            ..ActorRecord::bare(actor.id)
         }
     }
 

@@ -125,6 +125,11 @@ impl Inventory {
         Ok(())
     }
 
+    /// For a replica: makes the next new pile get this id. No pile may have it or a higher one.
+    pub fn number_from(&mut self, next: ItemId) {
+        self.store.last_id = next.get().saturating_sub(1);
+    }
+
     fn announce(&mut self, id: ContainerId, packed: &PackedContainer) {
         let Some(container) = self.store.container_key(id) else { return };
         self.store.relist(&self.catalog, container);

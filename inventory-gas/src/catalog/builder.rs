@@ -48,6 +48,27 @@ impl GearCatalogBuilder {
         self
     }
 
+    /// The definitions in a form that is the same wherever they are, to take a fingerprint of. The
+    /// game's code and fragments are no part of it.
+    pub fn definitions(&self) -> impl std::fmt::Debug + '_ {
+        let items = self.inventory.items().map(|(name, item)| {
+            (name, item, item.fragments().get::<Grants>(), item.fragments().get::<EquipIf>())
+        });
+        let layouts = self
+            .inventory
+            .layouts()
+            .map(|(name, layout)| (name, layout, layout.fragments().get::<WeightAttribute>()));
+        let containers =
+            self.abilities.archetypes().map(|archetype| archetype.fragments().get::<Containers>());
+        (
+            self.abilities.definitions(),
+            Vec::from_iter(items),
+            Vec::from_iter(layouts),
+            Vec::from_iter(containers),
+            &self.sets,
+        )
+    }
+
     /// Checks and compiles everything.
     pub fn build(&self) -> Result<GearCatalog, Problems> {
         let mut checker = Checker::new(&Vocabulary::new());

@@ -76,8 +76,8 @@ pub trait ArchetypeContainers: sealed::Sealed {
 }
 
 impl ArchetypeContainers for ArchetypeDef {
-    fn container(mut self, name: &str, layout: &str) -> Self {
-        let mut containers = self.fragments_mut().get::<Containers>().cloned().unwrap_or_default();
+    fn container(self, name: &str, layout: &str) -> Self {
+        let mut containers = self.fragments().get::<Containers>().cloned().unwrap_or_default();
         containers.0.insert(name.into(), layout.into());
         self.fragment(containers)
     }

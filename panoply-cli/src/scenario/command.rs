@@ -168,7 +168,6 @@ pub(crate) enum SaveCommand {
 }
 
 #[derive(Clone, Debug)]
-#[expect(dead_code, reason = "clients are not supported")]
 pub(crate) enum ClientCommand {
     Connect {
         client: String,

@@ -188,10 +188,6 @@ impl Fault {
             Self::Unmet(failure) | Self::Fatal(failure) => failure,
         }
     }
-
-    pub(crate) fn unsupported(what: &str) -> Self {
-        Self::Fatal(Failure::new(ErrorKind::Failed, format!("{what} are not supported")))
-    }
 }
 
 impl From<Refusal> for Fault {

@@ -49,6 +49,7 @@ impl Session {
     pub(super) fn replace_content(&mut self, content: Content) -> Result<(), Fault> {
         let failed = |error: save::ReloadError| Failure::new(ErrorKind::Failed, error.to_string());
         save::hot_reload(&mut self.world.realm, &content).map_err(failed).map_err(Fault::Fatal)?;
+        self.network.iter_mut().for_each(|network| network.has_new_content = true);
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use panoply::{Content, ContentBuilder, ContentError, Realm};
 
+use super::clients::{IfHopeless, Network};
 use super::command::{Action, Command, ContentSource, ItemCommand, Question};
 use super::saves::SavesInMemory;
 use super::world::World;
@@ -17,6 +18,8 @@ pub(crate) struct Session {
     /// The item commands since `begin`.
     pub(super) transaction: Option<Vec<ItemCommand>>,
     pub(super) saves: SavesInMemory,
+    /// From the first `connect` on.
+    pub(super) network: Option<Network>,
 }
 
 /// Where a session gets its content.
@@ -47,7 +50,13 @@ impl Origin {
 
 impl Session {
     pub(crate) fn new(origin: Origin, content: Content) -> Self {
-        Self { world: World::new(Realm::new(content)), origin, transaction: None, saves: SavesInMemory::new() }
+        Self {
+            world: World::new(Realm::new(content)),
+            origin,
+            transaction: None,
+            saves: SavesInMemory::new(),
+            network: None,
+        }
     }
 
     /// Gives what the command prints: whole lines, in colour.
@@ -71,7 +80,7 @@ impl Session {
             Command::Begin => self.transaction = Some(Vec::new()),
             Command::Commit => self.world.commit(&self.transaction.take().unwrap_or_default())?,
             Command::Save(command) => self.save_command(command)?,
-            Command::Client(command) => self.client_command(command)?,
+            Command::Client(command) => self.client_command(command, IfHopeless::Send)?,
             Command::Expect(question, expected) => self.expect(question, expected)?,
             Command::Refuse { reason, command } => self.refuse(reason, command)?,
         }
@@ -101,13 +110,17 @@ impl Session {
 
     fn refuse(&mut self, reason: &str, command: &Command) -> Result<(), Fault> {
         let expected = format!("expected a refusal for `{reason}`");
-        match self.execute(command) {
+        let outcome = match command {
+            Command::Client(command) => self.client_command(command, IfHopeless::Refuse),
+            _ => self.execute(command).map(drop),
+        };
+        match outcome {
             Err(Fault::Refused(refusal)) if refusal.reason == reason => Ok(()),
             Err(Fault::Refused(refusal)) => {
                 Err(Fault::Fatal(failed(format!("{expected}, but it was for {refusal}"))))
             }
             Err(fault) => Err(fault),
-            Ok(_) => Err(Fault::Unmet(failed(format!("{expected}, but the command succeeded")))),
+            Ok(()) => Err(Fault::Unmet(failed(format!("{expected}, but the command succeeded")))),
         }
     }
 

@@ -84,7 +84,7 @@ impl World {
         Ok(values.iter().fold(application, |it, (name, value)| it.value(name.as_str(), *value)))
     }
 
-    pub(crate) fn activation(
+    fn activation(
         &self,
         ability: &str,
         targets: &[String],

@@ -1,0 +1,141 @@
+//! A replica's events.
+//!
+//! A replica throws its actors away and makes them again, with its predictions on top. So it tells
+//! the game only how the outcome differs from the one before, and a prediction that came true is
+//! no difference at all.
+
+use definition_kit::saved::{Name, Reader, Real, Writer};
+use gameplay_tags::Tag;
+use serde::{Deserialize, Serialize};
+
+use super::part::ActiveCue;
+use crate::effect::Extras;
+use crate::{AbilitySystem, ActorEvent, ActorId, ActorRef, AttributeId, CuePhase, EffectContext};
+
+/// What a game shows of an actor: its attributes, tags and cues.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Appearance {
+    attributes: Vec<(AttributeId, f64)>,
+    /// With their parents.
+    tags: Vec<(Tag, u64)>,
+    cues: Vec<ActiveCue>,
+}
+
+impl ActorRef<'_> {
+    /// How it looks now.
+    pub fn appearance(self) -> Appearance {
+        let mut tags = Vec::new();
+        for tag in self.tags().flat_map(|(tag, _)| self.catalog().tags().lineage(tag)) {
+            let entry = (tag, self.state.tags.count(tag));
+            if !tags.contains(&entry) {
+                tags.push(entry);
+            }
+        }
+        let mut cues =
+            self.state.mirror.as_ref().map(|mirror| mirror.other_cues.clone()).unwrap_or_default();
+        self.cues_of_effects().into_iter().for_each(|cue| cue.add_to(&mut cues));
+        Appearance { attributes: self.attributes().collect(), tags, cues }
+    }
+}
+
+/// Each key whose value differs, with its value before and after.
+fn differences<'a, K: Copy + PartialEq, V: Copy + PartialEq>(
+    old: &'a [(K, V)],
+    new: &'a [(K, V)],
+) -> impl Iterator<Item = (K, Option<V>, Option<V>)> + 'a {
+    let find = |list: &[(K, V)], key| list.iter().find(|entry| entry.0 == key).map(|entry| entry.1);
+    let gone = old.iter().filter(move |entry| find(new, entry.0).is_none());
+    let all = gone.chain(new).map(move |&(key, _)| (key, find(old, key), find(new, key)));
+    all.filter(|(_, old, new)| old != new)
+}
+
+impl Appearance {
+    /// Raises the events that lead from this to `new`, or to the actor's being gone.
+    pub fn changes(&self, actor: ActorId, new: Option<&Self>, mut raise: impl FnMut(ActorEvent)) {
+        /// A count comes from the server, and must not decide how long this takes.
+        const MOST_EVENTS_FOR_A_CUE: u32 = crate::MOST_PER_ACTOR as u32;
+
+        let cues = new.map_or(&[][..], |new| &new.cues);
+        for (phase, these, those) in
+            [(CuePhase::Removed, &self.cues[..], cues), (CuePhase::Added, cues, &self.cues)]
+        {
+            for &ActiveCue { cue, count, level, source } in these {
+                for _ in 0..count
+                    .saturating_sub(ActiveCue::count_in(cue, those))
+                    .min(MOST_EVENTS_FOR_A_CUE)
+                {
+                    let context = EffectContext { source, ..EffectContext::default() };
+                    raise(ActorEvent::Cue { actor, cue, phase, level, context });
+                }
+            }
+        }
+        let Some(new) = new else { return raise(ActorEvent::Despawned { actor }) };
+        for (attribute, old, new) in differences(&self.attributes, &new.attributes) {
+            raise(ActorEvent::AttributeChanged { actor, attribute, old, new });
+        }
+        for (tag, old, new) in differences(&self.tags, &new.tags) {
+            raise(ActorEvent::TagChanged {
+                actor,
+                tag,
+                old: old.unwrap_or(0),
+                new: new.unwrap_or(0),
+            });
+        }
+    }
+}
+
+/// A cue that was executed. It leaves no state behind, so the system keeps the latest for a server.
+#[derive(Clone, Debug)]
+pub(crate) struct CueEntry {
+    pub(crate) actor: ActorId,
+    pub(crate) cue: Tag,
+    pub(crate) level: f64,
+    pub(crate) source: Option<ActorId>,
+    pub(crate) location: Option<[f64; 3]>,
+}
+
+/// An executed cue, as clients are sent it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExecutedCue {
+    actor: ActorId,
+    cue: Name,
+    level: Real,
+    source: Option<ActorId>,
+    location: Option<[Real; 3]>,
+}
+
+impl ExecutedCue {
+    /// The actor that it is on.
+    pub fn actor(&self) -> ActorId {
+        self.actor
+    }
+
+    /// Its event, unless it is malformed.
+    pub fn event(&self, system: &AbilitySystem, reader: &mut Reader<'_>) -> Option<ActorEvent> {
+        let mut context = EffectContext { source: self.source, ..EffectContext::default() };
+        if let Some(location) = self.location {
+            Extras::edit(&mut context.extras).location = Some(location.map(|real| real.0));
+        }
+        let (cue, level) = (reader.tag(system.catalog.tags(), &self.cue)?, self.level.finite()?);
+        Some(ActorEvent::Cue { actor: self.actor, cue, phase: CuePhase::Executed, level, context })
+    }
+}
+
+impl AbilitySystem {
+    /// How many cues have ever been executed.
+    pub fn cues_executed(&self) -> u64 {
+        self.cues.raised()
+    }
+
+    /// The cues executed since there had been `since`, as far as the last 1,024 go.
+    pub fn executed_cues(&self, since: u64, writer: &mut Writer) -> Vec<ExecutedCue> {
+        let sent = |entry: &CueEntry| ExecutedCue {
+            actor: entry.actor,
+            cue: writer.tag(self.catalog.tags(), entry.cue),
+            level: Real(entry.level),
+            source: entry.source,
+            location: entry.location.map(|location| location.map(Real)),
+        };
+        self.cues.since(since).map(sent).collect()
+    }
+}

@@ -1,0 +1,245 @@
+//! An actor as clients are sent it: in small parts that change, and are seen, one by one.
+
+use definition_kit::Visibility;
+use definition_kit::saved::{Name, Real, Writer};
+use gameplay_tags::{Tag, TagCounts};
+use serde::{Deserialize, Serialize};
+
+use super::write::Saving;
+use super::{EffectRecord, RunRecord, SpecRecord, TermsRecord};
+use crate::attribute::Presence;
+use crate::effect::{Active, Force};
+use crate::id::Serial;
+use crate::{ActorId, ActorRef, ReplicationMode, SourceKey};
+
+/// One part of an actor. Its times are instants of the system's clock, so it is the same from one
+/// tick to the next.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActorPart(pub(super) Part);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Part {
+    Header {
+        ability_system: bool,
+        in_play: bool,
+        replication: ReplicationMode,
+    },
+    Set {
+        set: Name,
+        innate: bool,
+    },
+    /// There is no current value while the set is away.
+    Attribute {
+        attribute: Name,
+        base: Real,
+        current: Option<Real>,
+    },
+    /// What effects and running abilities give of a tag.
+    Tag {
+        tag: Name,
+        count: u32,
+    },
+    LooseTag {
+        tag: Name,
+        count: u32,
+    },
+    Cue {
+        cue: Name,
+        count: u32,
+        level: Real,
+        source: Option<ActorId>,
+    },
+    Effect {
+        effect: Box<EffectRecord>,
+        in_force: bool,
+    },
+    Spec(Box<SpecRecord>),
+    Run(Box<RunRecord>),
+}
+
+/// Which part of an actor it is: one with the same key replaces it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ActorPartKey(Key);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+enum Key {
+    Header,
+    Set(Name),
+    Attribute(Name),
+    Tag(Name),
+    LooseTag(Name),
+    Cue(Name),
+    Aged(Serial),
+}
+
+impl ActorPart {
+    /// Which part it is.
+    pub fn key(&self) -> ActorPartKey {
+        ActorPartKey(match &self.0 {
+            Part::Header { .. } => Key::Header,
+            Part::Set { set, .. } => Key::Set(set.clone()),
+            Part::Attribute { attribute, .. } => Key::Attribute(attribute.clone()),
+            Part::Tag { tag, .. } => Key::Tag(tag.clone()),
+            Part::LooseTag { tag, .. } => Key::LooseTag(tag.clone()),
+            Part::Cue { cue, .. } => Key::Cue(cue.clone()),
+            Part::Effect { effect, .. } => Key::Aged(effect.age),
+            Part::Spec(spec) => Key::Aged(spec.age),
+            Part::Run(run) => Key::Aged(run.age),
+        })
+    }
+}
+
+impl TermsRecord {
+    /// An item's counters and instance object reach those who see the item, and nobody else.
+    fn hide_item(&mut self) {
+        if self.missing_values_read_zero {
+            self.values.clear();
+        }
+        if let Some(object) =
+            self.source_object.as_mut().filter(|object| object.key != SourceKey::Anonymous)
+        {
+            object.data = None;
+        }
+    }
+}
+
+impl ActorRef<'_> {
+    /// A number that moves on whenever the actor may have changed. It says nothing about another
+    /// system, not even a clone.
+    #[inline]
+    pub fn version(self) -> u64 {
+        self.state.version
+    }
+
+    /// Hands over every part that some client may see, with which clients those are.
+    pub fn parts(self, writer: &mut Writer, mut each: impl FnMut(Visibility, ActorPart)) {
+        let (actor, catalog) = (self.state, self.catalog());
+        let mut saving = Saving { catalog, writer, epoch: 0 };
+        let mut send = |visibility, part| {
+            if visibility != Visibility::None {
+                each(visibility, ActorPart(part));
+            }
+        };
+        let (ability_system, in_play, replication) =
+            (actor.has_ability_system, actor.in_play, actor.replication);
+        send(Visibility::All, Part::Header { ability_system, in_play, replication });
+
+        for held in &actor.attributes.sets {
+            let set = saving.writer.name(catalog.attribute_sets().names(), held.set);
+            send(Visibility::All, Part::Set { set, innate: held.innate });
+        }
+        for cell in actor.attributes.cells.iter().filter(|cell| cell.presence != Presence::Never) {
+            let visibility = match catalog.attributes()[cell.attribute].visibility() {
+                // Its owner needs a kept base to predict the set's return.
+                Visibility::All if cell.presence == Presence::Away => Visibility::Owner,
+                visibility => visibility,
+            };
+            let attribute = saving.attribute(cell.attribute);
+            send(
+                visibility,
+                Part::Attribute {
+                    attribute,
+                    base: Real(cell.base),
+                    current: cell.current.map(Real),
+                },
+            );
+        }
+
+        for (tag, count) in self.given_tags().iter() {
+            let count = count.try_into().unwrap_or(u32::MAX);
+            send(Visibility::All, Part::Tag { tag: saving.writer.tag(catalog.tags(), tag), count });
+        }
+        for loose in actor.loose_tags.iter().filter(|loose| loose.replicated) {
+            let tag = saving.writer.tag(catalog.tags(), loose.tag);
+            send(Visibility::Owner, Part::LooseTag { tag, count: loose.count });
+        }
+        for ActiveCue { cue, count, level, source } in self.cues_of_effects() {
+            let cue = saving.writer.tag(catalog.tags(), cue);
+            send(Visibility::All, Part::Cue { cue, count, level: Real(level), source });
+        }
+
+        let effects_reach = match replication {
+            ReplicationMode::Full => Visibility::All,
+            ReplicationMode::Mixed => Visibility::Owner,
+            ReplicationMode::Minimal => Visibility::None,
+        };
+        for active in actor.effects.iter().filter(|_| effects_reach != Visibility::None) {
+            let effect = Box::new(saving.shown_effect(active));
+            send(effects_reach, Part::Effect { effect, in_force: active.force == Force::InForce });
+        }
+        for spec in &actor.abilities.specs {
+            let mut spec = saving.spec(spec);
+            spec.terms.hide_item();
+            send(Visibility::Owner, Part::Spec(Box::new(spec)));
+        }
+        for run in actor.abilities.all_running() {
+            let mut run =
+                RunRecord { waits_for_time: None, waits_for_events: Vec::new(), ..saving.run(run) };
+            run.terms.hide_item();
+            send(Visibility::Owner, Part::Run(Box::new(run)));
+        }
+    }
+
+    /// Its tags, less the loose ones.
+    pub(super) fn given_tags(self) -> TagCounts {
+        let mut tags = self.state.tags.clone();
+        for loose in &self.state.loose_tags {
+            tags.remove(self.catalog().tags(), loose.tag, loose.count);
+        }
+        tags
+    }
+
+    /// The cues of the effects in force, each as the newest that has it shows it.
+    pub(super) fn cues_of_effects(self) -> Vec<ActiveCue> {
+        let mut cues = Vec::new();
+        for active in self.effects().filter(|active| active.is_in_force()) {
+            let (level, source) = (active.spec().level, active.spec().context.source);
+            for &cue in &active.definition().cues {
+                ActiveCue { cue, count: 1, level, source }.add_to(&mut cues);
+            }
+        }
+        cues
+    }
+}
+
+/// A cue that has been added and not yet removed, `count` times.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct ActiveCue {
+    pub(super) cue: Tag,
+    pub(super) count: u32,
+    pub(super) level: f64,
+    pub(super) source: Option<ActorId>,
+}
+
+impl ActiveCue {
+    pub(super) fn add_to(self, cues: &mut Vec<Self>) {
+        match cues.iter_mut().find(|other| other.cue == self.cue) {
+            Some(other) => *other = Self { count: other.count.saturating_add(self.count), ..self },
+            None => cues.push(self),
+        }
+    }
+
+    pub(super) fn count_in(cue: Tag, cues: &[Self]) -> u32 {
+        cues.iter().find(|other| other.cue == cue).map_or(0, |other| other.count)
+    }
+}
+
+impl Saving<'_> {
+    /// An effect without what it has captured of hidden tags and attributes. A replica runs no
+    /// periods, so it needs no period clock.
+    fn shown_effect(&mut self, active: &Active) -> EffectRecord {
+        let mut shown = Active { next_period: None, ..active.clone() };
+        shown.spec.source_tags = Default::default();
+        if let Some(captured) = shown.spec.captured.take() {
+            let is_public = |read: &crate::formula::Read| {
+                self.catalog.attributes()[read.attribute].visibility() == Visibility::All
+            };
+            for &snapshot in captured.snapshots.iter().filter(|taken| is_public(&taken.0)) {
+                shown.spec.captured_mut().snapshots.push(snapshot);
+            }
+        }
+        let mut record = self.effect(&shown);
+        record.terms.hide_item();
+        record
+    }
+}

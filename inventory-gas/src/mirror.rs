@@ -1,0 +1,45 @@
+//! Both stores on a replica.
+
+use ability_system::saved::Reflection;
+use ability_system::{AbilitySystem, ActorId};
+use definition_kit::saved::Inconsistent;
+use inventory_core::saved::Belongings;
+use inventory_core::{ItemId, OwnerId};
+
+use crate::{LinkedInventory, owner_of};
+
+impl LinkedInventory {
+    /// For a replica: drops an actor and its containers, with no consequences. Whatever is linked
+    /// to or from it must be dropped too.
+    pub fn drop_mirror(&mut self, system: &mut AbilitySystem, actor: ActorId) {
+        system.drop_mirror(actor);
+        self.change(system, |inventory, _| inventory.remove_owner(owner_of(actor)));
+        self.links.set(owner_of(actor), None);
+        let fed = self.ledger.actors.remove(&actor).unwrap_or_default();
+        fed.items.iter().for_each(|item| _ = self.ledger.items.remove(item));
+        fed.containers.iter().for_each(|container| _ = self.ledger.weights.remove(container));
+    }
+
+    /// For a replica: adds actors and containers as the server has them. Grants are derived only
+    /// over `links`, and capacities stay as they were sent.
+    pub fn mirror(
+        &mut self,
+        system: &mut AbilitySystem,
+        actors: Vec<Reflection>,
+        belongings: &Belongings,
+        links: impl IntoIterator<Item = (OwnerId, ActorId)>,
+    ) -> Result<(), Inconsistent> {
+        let installed = self.change(system, |inventory, _| inventory.install(belongings));
+        installed.map_err(|error| Inconsistent::new(error.to_string()))?;
+        links.into_iter().for_each(|(owner, actor)| self.links.set(owner, Some(actor)));
+        self.is_mirroring = true;
+        let mirrored = system.mirror(actors, self);
+        self.is_mirroring = false;
+        mirrored
+    }
+
+    /// For a replica: makes the next new pile get this id, which no server gives.
+    pub fn predict_ids_from(&mut self, next: ItemId) {
+        self.inventory.number_from(next);
+    }
+}

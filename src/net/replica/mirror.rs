@@ -1,0 +1,103 @@
+//! Making the replica's realm from the known parts. A rollback is no more than that.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ability_system::saved::Reflection;
+use definition_kit::saved::{Inconsistent, Reader};
+use inventory_core::saved::{SavedHolder, SavedInventory};
+
+use super::{Replica, ReplicaEvent};
+use crate::net::message::Part;
+use crate::{ActorId, Realm, ReplicationMode, actor_of, owner_of};
+
+impl Replica {
+    /// Makes these actors again, and those that predictions have changed; predicts the pending
+    /// requests again; and tells the game how the outcome differs from the last.
+    pub(super) fn rebuild(&mut self, mut actors: BTreeSet<ActorId>) -> Result<(), Inconsistent> {
+        actors.append(&mut self.ahead);
+        self.add_linked(&mut actors);
+        self.mirror(&actors)?;
+        for position in 0..self.pending.len() {
+            self.predict(position);
+        }
+        actors.extend(&self.ahead);
+        self.report(actors);
+        Ok(())
+    }
+
+    /// An actor's grants are derived from its owners' items, so they are made again together.
+    fn add_linked(&self, actors: &mut BTreeSet<ActorId>) {
+        let before =
+            self.realm.linked().links().iter().map(|(owner, actor)| (actor_of(owner), actor));
+        let mut links: Vec<_> = before.chain(self.known.links()).collect();
+        while let Some(at) =
+            links.iter().position(|(a, b)| actors.contains(a) || actors.contains(b))
+        {
+            let (owner, actor) = links.swap_remove(at);
+            actors.extend([owner, actor]);
+        }
+    }
+
+    fn mirror(&mut self, actors: &BTreeSet<ActorId>) -> Result<(), Inconsistent> {
+        let Realm { system, linked, .. } = &mut self.realm;
+        actors.iter().for_each(|&actor| linked.drop_mirror(system, actor));
+
+        let mut reader = Reader::new(self.names.table(), &());
+        let (mut reflections, mut predicted) = (Vec::new(), BTreeSet::new());
+        let mut containers = BTreeMap::new();
+        for (&id, known) in actors.iter().filter_map(|id| self.known.actors.get_key_value(id)) {
+            let own = known
+                .parts
+                .values()
+                .filter_map(|part| if let Part::Actor(part) = part { Some(part) } else { None });
+            let reflection = Reflection::of(system, id, own, &mut reader)?;
+            predicted.extend((reflection.replication() != ReplicationMode::Minimal).then_some(id));
+            reflections.push(reflection);
+            // Containers sort before items.
+            for part in known.parts.values() {
+                match part {
+                    Part::Container(container) => {
+                        let is_its_own = !matches!(container.holder(), SavedHolder::Owner(owner, _) if *owner != owner_of(id));
+                        Inconsistent::unless(is_its_own, || {
+                            format!("{id} has another's container")
+                        })?;
+                        containers.insert(container.holder(), container.clone());
+                    }
+                    Part::Item(holder, item) => {
+                        let homeless =
+                            || Inconsistent::new(format!("{} lies in no container", item.id()));
+                        containers
+                            .get_mut(holder)
+                            .ok_or_else(homeless)?
+                            .items_mut()
+                            .push(item.clone());
+                    }
+                    Part::Actor(_) | Part::Link(_) => {}
+                }
+            }
+        }
+        let belongings = SavedInventory::of(containers.into_values().collect())
+            .read(linked.catalog().inventory(), &mut reader)?;
+        let links = self.known.links().filter(|(_, actor)| predicted.contains(actor));
+        linked.mirror(
+            system,
+            reflections,
+            &belongings,
+            links.map(|(owner, actor)| (owner_of(owner), actor)),
+        )
+    }
+
+    /// Raises the events that lead from how these actors were last reported to how they are.
+    pub(super) fn report(&mut self, actors: impl IntoIterator<Item = ActorId>) {
+        for actor in actors {
+            let (old, new) =
+                (self.shown.remove(&actor), self.realm.actor(actor).ok().map(|it| it.appearance()));
+            if old.is_some() || new.is_some() {
+                old.unwrap_or_default().changes(actor, new.as_ref(), |event| {
+                    self.events.push(ReplicaEvent::Actor(event))
+                });
+            }
+            self.shown.extend(new.map(|new| (actor, new)));
+        }
+    }
+}
