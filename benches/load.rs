@@ -49,29 +49,33 @@ grants = [{{ effect = "boon_{n}", states = ["Equipped"] }}]
 /// The same definitions as in [`toml_pack`].
 fn json_pack(items: u64) -> String {
     let effect = |n| {
-        let effect = serde_json::json!({
-            "duration": "infinite",
-            "grants_tags": [format!("Boon.Family{}", n % 100)],
-            "modifiers": [
-                { "attribute": "Armor", "value": n },
-                { "attribute": "Attack", "value": "target.Strength / 2 + level" },
-            ],
-        });
-        (format!("boon_{n}"), effect)
+        let family = n % 100;
+        format!(
+            r#""boon_{n}": {{
+    "duration": "infinite",
+    "grants_tags": ["Boon.Family{family}"],
+    "modifiers": [
+        {{ "attribute": "Armor", "value": {n} }},
+        {{ "attribute": "Attack", "value": "target.Strength / 2 + level" }}
+    ]
+}}"#
+        )
     };
     let item = |n| {
-        let item = serde_json::json!({
-            "name": format!("Relic {n}"),
-            "tags": [format!("Item.Relic.Family{}", n % 100)],
-            "weight": 1.5,
-            "counters": { "Durability": 100 },
-            "grants": [{ "effect": format!("boon_{n}"), "states": ["Equipped"] }],
-        });
-        (format!("relic_{n}"), item)
+        let family = n % 100;
+        format!(
+            r#""relic_{n}": {{
+    "name": "Relic {n}",
+    "tags": ["Item.Relic.Family{family}"],
+    "weight": 1.5,
+    "counters": {{ "Durability": 100 }},
+    "grants": [{{ "effect": "boon_{n}", "states": ["Equipped"] }}]
+}}"#
+        )
     };
-    let effects: serde_json::Map<_, _> = (0..items).map(effect).collect();
-    let items: serde_json::Map<_, _> = (0..items).map(item).collect();
-    serde_json::json!({ "effects": effects, "items": items }).to_string()
+    let effects = (0..items).map(effect).collect::<Vec<_>>().join(",\n");
+    let items = (0..items).map(item).collect::<Vec<_>>().join(",\n");
+    format!(r#"{{ "effects": {{ {effects} }}, "items": {{ {items} }} }}"#)
 }
 
 fn main() {

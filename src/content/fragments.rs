@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 
 use super::cursor::{Case, Cursor};
 
-/// Those `fragments` of a definition that the game has [registered](super::ContentBuilder::fragment)
-/// no type for. It is itself a fragment, of each definition that has any.
+/// Those `fragments` of a definition that the game has registered no type for with
+/// [`fragment`](super::ContentBuilder::fragment). Each definition that has any holds one of these.
 ///
 /// ```
 /// use panoply::content::{Content, NamedFragments};
