@@ -117,6 +117,8 @@ impl Server {
         for client in self.clients.values_mut() {
             self.last_session += 1;
             client.session = Session::new(self.last_session);
+            let gone = client.named().into_iter().filter(|&actor| realm.actor(actor).is_err());
+            gone.for_each(|actor| client.forget(actor));
         }
     }
 }

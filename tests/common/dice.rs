@@ -27,7 +27,8 @@ impl Dice {
     }
 
     pub(crate) fn pick_any<T: Clone>(&mut self, choices: &[T]) -> Option<T> {
-        (!choices.is_empty()).then(|| self.pick(choices))
+        // It rolls even with nothing to choose, so that later choices stay the same.
+        choices.get(self.below(choices.len().max(1))).cloned()
     }
 
     /// One of `fx0`, `fx1` and so on, for the prefix `fx`.

@@ -5,7 +5,7 @@ use gameplay_tags::Key;
 use smallvec::SmallVec;
 
 use super::{Cause, Choice, Ending, Holder, Launch, Run, Spec, Terms, Variables, Waits};
-use crate::effect::Force;
+use crate::effect::Standing;
 use crate::id::Serial;
 use crate::step::{Cut, Step};
 use crate::timer::Phase;
@@ -182,7 +182,7 @@ impl<'a> ActorRef<'a> {
         let catalog = self.catalog();
         let by_runs =
             self.state.abilities.all_running().map(|run| &catalog.abilities()[run.ability].blocks);
-        let in_force = self.state.effects.iter().filter(|active| active.force == Force::InForce);
+        let in_force = self.state.effects.iter().filter(|active| active.force == Standing::InForce);
         let by_effects =
             in_force.map(|active| &catalog.effects()[active.spec.effect].blocks_abilities);
         !ability.tags.is_empty()
@@ -199,7 +199,7 @@ impl Step<'_> {
         let launch = activation.launch(self.catalog)?;
         let spec = self.view(actor).choose_spec(activation, &launch, self.host)?;
         self.link(actor, |step| step.start(actor, spec, &launch))
-            .unwrap_or_else(|Cut| Err(ActivationError::ChainCut))
+            .map_err(|Cut| ActivationError::ChainCut)?
     }
 
     pub(crate) fn activate_once(
@@ -224,7 +224,7 @@ impl Step<'_> {
             let spec = step.give_spec(actor, ability, holder, spec.terms);
             step.start(actor, spec, &launch)
         };
-        self.link(actor, start).unwrap_or_else(|Cut| Err(ActivationError::ChainCut))
+        self.link(actor, start).map_err(|Cut| ActivationError::ChainCut)?
     }
 
     /// Starts a spec if it is there and can start. There is nobody to tell of a refusal.

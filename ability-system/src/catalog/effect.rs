@@ -6,7 +6,7 @@ use definition_kit::{Checker, Fragments, ValueName};
 use gameplay_tags::{Tag, TagQuery, TagSet};
 
 use super::builder::Code;
-use super::magnitude::{self, Magnitude, check_channel};
+use super::magnitude::{self, Captures, Magnitude, check_channel};
 use super::{Rank, Tables, refer_to_attribute};
 use crate::definition::{DurationDef, Timing};
 use crate::formula::{Input, Read};
@@ -70,7 +70,7 @@ pub struct EffectDefinition {
     pub(crate) period: Option<Nanos>,
     pub(crate) execute_on_application: bool,
     pub(crate) modifiers: Vec<Modifier>,
-    pub(crate) executions: Vec<(Arc<dyn Execution>, Box<[Read]>)>,
+    pub(crate) executions: Vec<(Arc<dyn Execution>, Captures)>,
     pub(crate) tags: TagSet,
     /// In the order they were written, which the order of events follows.
     pub(crate) grants_tags: Vec<Tag>,

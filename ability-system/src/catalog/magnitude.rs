@@ -10,11 +10,14 @@ use crate::definition::{Aspect, MagnitudeForm};
 use crate::formula::{self, Input, Instruction, Program, Read, Scope};
 use crate::{Capture, CustomMagnitude, MagnitudeDef};
 
+/// What a game's code has declared that it reads, in its order.
+pub(crate) type Captures = Box<[Read]>;
+
 #[derive(Clone, Debug)]
 pub(crate) enum Magnitude {
     Constant(f64),
     Program(Program),
-    Custom(Arc<dyn CustomMagnitude>, Box<[Read]>),
+    Custom(Arc<dyn CustomMagnitude>, Captures),
 }
 
 impl Magnitude {
@@ -81,7 +84,7 @@ pub(super) fn compile_captures(
     checker: &mut Checker,
     tables: &Tables,
     captures: &[Capture],
-) -> Box<[Read]> {
+) -> Captures {
     captures.iter().filter_map(|capture| compile_capture(checker, tables, capture)).collect()
 }
 

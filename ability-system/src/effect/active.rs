@@ -7,7 +7,7 @@ use crate::time::Nanos;
 use crate::{ActorId, EffectDefinition, EffectEvent, EffectHandle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Force {
+pub(crate) enum Standing {
     /// It has just landed, and suppression has yet to look at it.
     Undecided,
     InForce,
@@ -21,7 +21,7 @@ pub(crate) struct Active {
     /// For a granted effect, which of its source object's grants it is.
     pub(crate) grant: Option<u32>,
     pub(crate) stacks: u32,
-    pub(crate) force: Force,
+    pub(crate) force: Standing,
     /// How long it lasts each time that its duration starts again.
     pub(crate) duration: Nanos,
     pub(crate) expires_at: Option<Nanos>,
@@ -31,7 +31,7 @@ pub(crate) struct Active {
 impl Active {
     #[inline]
     pub(crate) fn new(serial: Serial, spec: EffectSpec, grant: Option<u32>) -> Self {
-        let force = Force::Undecided;
+        let force = Standing::Undecided;
         Self {
             serial,
             spec,

@@ -2,7 +2,7 @@
 
 use definition_kit::UnknownName;
 
-use super::{Active, Departure, EffectSpec, Force};
+use super::{Active, Departure, EffectSpec, Standing};
 use crate::catalog::{Lifetime, Overflow};
 use crate::id::Serial;
 use crate::step::{Cut, Step};
@@ -100,7 +100,7 @@ impl Step<'_> {
             return Err(ApplyError::NoAbilitySystem);
         }
         self.link(target, |step| step.try_gates(target, spec))
-            .unwrap_or_else(|Cut| Err(ApplyError::ChainCut))
+            .map_err(|Cut| ApplyError::ChainCut)?
     }
 
     /// Applies the effects that `parent` sets off. A refused one does not hold up the next.
@@ -297,7 +297,7 @@ impl Step<'_> {
     pub(crate) fn execute_on_application(&mut self, target: ActorId, serial: Serial) {
         if let Some(active) = self.system.actors[target].effects.get(serial)
             && self.catalog.effects()[active.spec.effect].execute_on_application
-            && active.force == Force::InForce
+            && active.force == Standing::InForce
             && !self.is_predicting(target)
         {
             self.execute(target, &active.spec.clone(), Some((serial, active.stacks)));

@@ -1,6 +1,6 @@
 //! An effect's two timers: its period and its expiry.
 
-use super::{Departure, Force};
+use super::{Departure, Standing};
 use crate::id::Serial;
 use crate::step::Step;
 use crate::time::Nanos;
@@ -20,7 +20,7 @@ impl Step<'_> {
     pub(crate) fn run_period(&mut self, actor: ActorId, serial: Serial) {
         let Some(active) = self.system.actors[actor].effects.get(serial) else { return };
         let Some(period) = self.catalog.effects()[active.spec.effect].period else { return };
-        let due = (active.force == Force::InForce).then(|| (active.spec.clone(), active.stacks));
+        let due = (active.force == Standing::InForce).then(|| (active.spec.clone(), active.stacks));
         self.set_clock(Phase::Period, actor, serial, self.system.now + period);
         if let Some((spec, stacks)) = due {
             self.deeper(|step| step.execute(actor, &spec, Some((serial, stacks))));

@@ -2,7 +2,7 @@
 //!
 //! Everything here is structure.
 
-use super::{Active, Force, Inputs, Moment};
+use super::{Active, Inputs, Moment, Standing};
 use crate::ability::Holder;
 use crate::attribute::{Entry, Node, Origin};
 use crate::catalog::{Modifier, Stage};
@@ -40,7 +40,7 @@ impl Step<'_> {
         if is_watched {
             actor.unsettle(&mut self.system.work.unstable);
         } else {
-            self.set_force(id, serial, Force::InForce);
+            self.set_force(id, serial, Standing::InForce);
         }
         self.depend(Way::In, id, source, def);
         for (phase, at) in [(Phase::Expiry, expires_at), (Phase::Period, next_period)] {
@@ -65,18 +65,20 @@ impl Step<'_> {
         }
     }
 
-    pub(super) fn set_force(&mut self, actor: ActorId, serial: Serial, force: Force) {
+    pub(super) fn set_force(&mut self, actor: ActorId, serial: Serial, force: Standing) {
         let Some(active) = self.system.actors[actor].effects.get_mut(serial) else { return };
         let (before, event) = (std::mem::replace(&mut active.force, force), active.event(actor));
         match (before, force) {
             _ if before == force => return,
-            (Force::Suppressed, Force::InForce) => self.emit(ActorEvent::EffectResumed(event)),
-            (_, Force::Suppressed) => self.emit(ActorEvent::EffectSuppressed(event)),
+            (Standing::Suppressed, Standing::InForce) => {
+                self.emit(ActorEvent::EffectResumed(event))
+            }
+            (_, Standing::Suppressed) => self.emit(ActorEvent::EffectSuppressed(event)),
             _ => {}
         }
-        if force == Force::InForce {
+        if force == Standing::InForce {
             self.contribute(Way::In, actor, serial);
-        } else if before == Force::InForce {
+        } else if before == Standing::InForce {
             self.contribute(Way::Out, actor, serial);
         }
     }
@@ -188,7 +190,7 @@ impl Step<'_> {
         let Some(active) = self.system.actors[id].effects.get(serial) else { return };
         let def = &self.catalog.effects()[active.spec.effect];
         let (in_force, old, old_source) =
-            (active.force == Force::InForce, active.stacks, active.spec.context.source);
+            (active.force == Standing::InForce, active.stacks, active.spec.context.source);
         self.depend(Way::Out, id, old_source, def);
         if in_force {
             self.contribute_modifiers(Way::Out, id, serial, def);

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::force::Way;
-use super::{Active, EffectSpec, Force};
+use super::{Active, EffectSpec, Standing};
 use crate::id::Serial;
 use crate::step::Step;
 use crate::{ActorEvent, ActorId};
@@ -55,7 +55,7 @@ impl Step<'_> {
     pub(crate) fn remove_effect(&mut self, id: ActorId, serial: Serial, departure: Departure) {
         let Some(active) = self.system.actors[id].effects.get(serial) else { return };
         let def = &self.catalog.effects()[active.spec.effect];
-        if active.force == Force::InForce {
+        if active.force == Standing::InForce {
             self.contribute(Way::Out, id, serial);
         }
         let actor = &mut self.system.actors[id];

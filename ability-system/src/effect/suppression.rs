@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Active, Departure, EffectSpec, Force};
+use super::{Active, Departure, EffectSpec, Standing};
 use crate::id::Serial;
 use crate::step::Step;
 use crate::{ActorId, ActorRef, EffectHandle};
@@ -35,7 +35,7 @@ impl<'a> ActorRef<'a> {
         let catalog = self.catalog();
         let wards = self.watched().filter(|ward| {
             let queries = &catalog.effects()[ward.spec.effect].immune_to;
-            ward.force == Force::InForce
+            ward.force == Standing::InForce
                 && queries.iter().any(|query| query.matches_spec(catalog, spec))
         });
         wards.min_by_key(|ward| ward.serial)
@@ -53,7 +53,7 @@ impl<'a> ActorRef<'a> {
     }
 
     /// Judges whether each instance of one effect is in force.
-    fn judge(self, group: &[(u32, Serial)]) -> SmallVec<[(Serial, Force, bool); 4]> {
+    fn judge(self, group: &[(u32, Serial)]) -> SmallVec<[(Serial, Standing, bool); 4]> {
         let instances = group.iter().filter_map(|&(_, serial)| self.state.effects.get(serial));
         let mut verdicts = SmallVec::new();
         let mut decide =
@@ -97,7 +97,7 @@ impl Step<'_> {
             for (serial, before, local) in self.view(id).judge(group) {
                 let mirror = self.system.actors[id].mirror.as_mut();
                 let in_force = mirror.map_or(local, |mirror| mirror.in_force(serial, local));
-                let force = if in_force { Force::InForce } else { Force::Suppressed };
+                let force = if in_force { Standing::InForce } else { Standing::Suppressed };
                 if force != before {
                     self.set_force(id, serial, force);
                 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Active, Force};
+use super::{Active, Standing};
 use crate::{
     ActorRef, EffectDefinition, EffectHandle, EffectId, EffectSpec, Remaining, SourceObject,
     Suppression,
@@ -64,7 +64,7 @@ impl<'a> ActiveEffect<'a> {
 
     /// Whether it is not suppressed.
     pub fn is_in_force(self) -> bool {
-        self.state.force == Force::InForce
+        self.state.force == Standing::InForce
     }
 
     /// What suppresses it.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::write::Saving;
 use super::{EffectRecord, RunRecord, SpecRecord, TermsRecord};
 use crate::attribute::Presence;
-use crate::effect::{Active, Force};
+use crate::effect::{Active, Standing};
 use crate::id::Serial;
 use crate::{ActorId, ActorRef, ReplicationMode, SourceKey};
 
@@ -165,7 +165,10 @@ impl ActorRef<'_> {
         };
         for active in actor.effects.iter().filter(|_| effects_reach != Visibility::None) {
             let effect = Box::new(saving.shown_effect(active));
-            send(effects_reach, Part::Effect { effect, in_force: active.force == Force::InForce });
+            send(
+                effects_reach,
+                Part::Effect { effect, in_force: active.force == Standing::InForce },
+            );
         }
         for spec in &actor.abilities.specs {
             let mut spec = saving.spec(spec);

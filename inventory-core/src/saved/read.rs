@@ -136,7 +136,7 @@ impl Reading<'_, '_> {
             packed.limits.slots = definition.map_or(0, |definition| definition.slots().len());
         }
         for (item, place) in saved.items.iter().zip(places) {
-            packed.piles.push((place, self.pile(item, depth)?));
+            packed.piles.push((place, self.pile(item, depth, saved)?));
         }
         packed.piles.sort_unstable_by_key(|pile| pile.0);
         let span = packed.piles.last().map_or(0, |pile| pile.0 + 1);
@@ -218,7 +218,7 @@ impl Reading<'_, '_> {
         Ok(places)
     }
 
-    fn pile(&mut self, saved: &SavedItem, depth: usize) -> Result<ExtractedItem, Inconsistent> {
+    fn pile(&mut self, saved: &SavedItem, depth: usize, outer: &SavedContainer) -> Result<ExtractedItem, Inconsistent> {
         let (id, catalog) = (saved.id, self.catalog);
         Inconsistent::unless((1..MAX_SERIAL).contains(&id.get()), || {
             format!("{id} is an impossible id")
@@ -240,7 +240,9 @@ impl Reading<'_, '_> {
                 let layout = holds.unwrap_or_else(|| self.layout(contents));
                 Some(self.container(contents, layout, depth + 1)?)
             }
-            None => holds
+            // On a replica, contents that are not there are hidden.
+ None if outer.limits.is_some() => None,
+ None => holds
                 .filter(|_| saved.units == 1 && depth < MAX_NESTING)
                 .map(|layout| self.empty(layout)),
         };

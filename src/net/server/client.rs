@@ -41,6 +41,8 @@ pub(super) struct Session {
     /// The actors to which its rights have changed since, and in which update.
     pub(super) standing_changed: BTreeMap<ActorId, Stamp>,
 
+    /// It is sent nothing before this update.
+    pub(super) not_before: Stamp,
     pub(super) last_sent: Stamp,
     pub(super) last_size: usize,
     /// How many messages it has been sent since it last acknowledged anything.
@@ -71,6 +73,23 @@ impl Session {
 impl Client {
     pub(super) fn new(session: Session) -> Self {
         Self { owned: BTreeSet::new(), interest: None, opened: FxHashMap::default(), session }
+    }
+
+    /// Drops its rights to an actor that is gone. After a load, another may get the same id.
+    pub(super) fn forget(&mut self, actor: ActorId) {
+        self.owned.remove(&actor);
+        self.opened.remove(&actor);
+        self.interest.iter_mut().for_each(|interest| _ = interest.remove(&actor));
+    }
+
+    /// Every actor that its rights name.
+    pub(super) fn named(&self) -> Vec<ActorId> {
+        self.owned
+            .iter()
+            .chain(self.opened.keys())
+            .chain(self.interest.iter().flatten())
+            .copied()
+            .collect()
     }
 
     pub(super) fn access(&self, actor: ActorId, container: ContainerName) -> Option<Access> {

@@ -3,7 +3,7 @@
 //! A client's update is then just the parts that it may see and that are newer than its
 //! acknowledgement, so the server keeps no copy of what any client has.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use ability_system::saved::ExecutedCue;
 use definition_kit::saved::Writer;
@@ -128,8 +128,9 @@ pub(super) struct Published {
     pub(super) actors: BTreeMap<ActorId, Actor>,
     /// The actors by the update in which they last changed, so that a client's update looks at no
     /// other.
-    by_change: std::collections::BTreeSet<(Stamp, ActorId)>,
-    pub(super) despawned: VecDeque<(Stamp, ActorId)>,
+    by_change: BTreeSet<(Stamp, ActorId)>,
+    /// Those that were there in the update before this one.
+    pub(super) despawned: Vec<ActorId>,
     pub(super) cues: VecDeque<Cue>,
     cues_taken: u64,
     scratch: Vec<u8>,
@@ -146,9 +147,8 @@ impl Published {
         Self { cues_taken: realm.system().cues_executed(), ..Self::default() }
     }
 
-    /// Every actor that a client may still have.
     pub(super) fn ids(&self) -> impl Iterator<Item = ActorId> + '_ {
-        self.actors.keys().copied().chain(self.despawned.iter().map(|entry| entry.1))
+        self.actors.keys().copied()
     }
 
     pub(super) fn changed_since(&self, stamp: Stamp) -> impl Iterator<Item = ActorId> + '_ {
@@ -182,14 +182,14 @@ impl Published {
         self.stamp += 1;
         let now = self.stamp;
         realm.system().actors().for_each(|actor| self.publish(realm, actor, names));
+        self.despawned.clear();
         self.actors.retain(|&id, actor| {
             if actor.seen != now {
                 self.by_change.remove(&(actor.changed(), id));
-                self.despawned.push_back((now, id));
+                self.despawned.push(id);
             }
             actor.seen == now
         });
-        while self.despawned.pop_front_if(|entry| entry.0 + MEMORY <= now).is_some() {}
     }
 
     fn publish(&mut self, realm: &Realm, actor: ActorRef<'_>, names: &mut Writer) {

@@ -13,6 +13,9 @@ const MOST_MESSAGES: u32 = 32;
 /// Further requests wait until the client sends them again.
 const MOST_REQUESTS: u32 = 64;
 
+/// A new session costs the whole state, so a client gets one at most once in this many updates.
+const BETWEEN_RESTARTS: u64 = 64;
+
 /// What became of one request.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -55,14 +58,10 @@ impl Server {
                     (true, 0, self.published.stamp);
             }
             ToServer::Restart { session: current } if current == session.id => {
-                // It keeps its place in the queue of resends, so that asking again gains it nothing.
                 self.last_session += 1;
-                let Session { messages_since_update, last_sent, last_size, .. } = *session;
                 *session = Session {
-                    messages_since_update,
-                    last_sent,
-                    last_size,
-                    unanswered: 4,
+                    messages_since_update: session.messages_since_update,
+                    not_before: self.published.stamp.max(session.not_before + BETWEEN_RESTARTS),
                     ..Session::new(self.last_session)
                 };
             }

@@ -23,6 +23,12 @@ impl Server {
         let (published, now) = (&self.published, self.published.stamp);
         let mut messages = Vec::new();
         for (&id, client) in &mut self.clients {
+            for &actor in &published.despawned {
+                if client.sees(actor) {
+                    client.session.standing_changed.insert(actor, now);
+                    client.forget(actor);
+                }
+            }
             let session = &mut client.session;
             (session.messages_since_update, session.requests_since_update) = (0, 0);
             if session.acknowledged.is_some_and(|stamp| stamp + MEMORY <= now) {
@@ -69,7 +75,7 @@ impl Session {
             unanswered if self.last_size > LARGE => unanswered.saturating_add(2),
             unanswered => unanswered / PATIENCE,
         };
-        now >= self.last_sent + (1 << doublings.min(6))
+        now >= self.not_before.max(self.last_sent + (1 << doublings.min(6)))
     }
 }
 
@@ -109,13 +115,8 @@ impl<'a> Composer<'a, '_> {
             return update;
         };
 
-        let despawned = published
-            .despawned
-            .iter()
-            .rev()
-            .take_while(|entry| entry.0 > since)
-            .map(|entry| entry.1);
-        let concerned: BTreeSet<ActorId> = (published.changed_since(since).chain(despawned))
+        let concerned: BTreeSet<ActorId> = published
+            .changed_since(since)
             .filter(|&id| client.sees(id))
             .chain(session.standing_changed.keys().copied())
             .collect();

@@ -1,0 +1,155 @@
+//! What a client may ask, and what the server does with those that it should not.
+
+use panoply::net::{Asker, MAX_CLIENT_MESSAGE, MessageError, Request, RequestError};
+use panoply::save::{Format, RealmSave};
+use panoply::{Activation, ContainerId, ItemId, ItemRef, Operation, Transaction};
+
+use crate::table::{ALICE, BOB, Table, id, reseal};
+
+/// Requests that Alice may not make, on a table that has what they name.
+fn forbidden(table: &mut Table) -> Vec<Request> {
+    let ([hero, rival], bag) = (table.heroes, table.container(ALICE, "bag"));
+    let own = table.give(bag, "coin", 5);
+    let lockbox = table.give(bag, "lockbox", 1);
+    let locked = table.give(ContainerId::contents_of(lockbox), "coin", 5);
+    let worn = table.give(table.container(BOB, "worn"), "helm", 1);
+    let carried = table.give(table.container(BOB, "bag"), "coin", 5);
+    let for_sale = table.give(table.vendor, "helm", 1);
+    table.sync();
+    let new = Transaction::new;
+    let transactions = [
+        new().give(bag, "coin"),
+        new().set_counter(own, "Roll", 99),
+        new().destroy(own),
+        new().move_to(worn, bag),
+        new().move_to(carried, bag),
+        new().move_to(for_sale, bag),
+        new().move_to(locked, bag),
+        new().move_to(ItemId::new(999), bag),
+        new().swap(own, worn),
+        new().merge(carried, own),
+        new().move_to(own, table.vendor),
+        new().move_to(own, table.container(ALICE, "hidden")),
+        new().move_to(lockbox, bag).move_to(own, ItemRef::ResultOf(0).contents()),
+        new().select(table.container(BOB, "worn").slot(0)),
+    ];
+    let others = [
+        Request::activate(rival, "harden"),
+        Request::activate(hero, "ascend"),
+        Request::activate(hero, Activation::by_input("jump")),
+        Request::activate(hero, Activation::new("bolt").target(rival).value("Damage", 9999.0)),
+        Request::release_input(rival, "jump"),
+        Request::cancel(hero, "harden"),
+    ];
+    transactions.into_iter().map(Request::from).chain(others).collect()
+}
+
+#[test]
+fn a_replica_refuses_at_once_what_is_not_the_clients_to_ask() {
+    let mut table = Table::new();
+    for request in forbidden(&mut table) {
+        assert_eq!(
+            table.replicas[ALICE].request(request.clone()),
+            Err(RequestError::NotAllowed),
+            "{request:?}"
+        );
+    }
+}
+
+#[test]
+fn the_server_refuses_the_same_from_a_client_that_does_not_check() {
+    let mut table =
+        Table::with(|server| server, |replica| replica.with_policy(|_: &Asker<'_>| true));
+    let requests = forbidden(&mut table);
+    let before = RealmSave::of(&table.realm, Format::Binary);
+    requests.iter().for_each(|request| _ = table.replicas[ALICE].request(request.clone()).unwrap());
+    table.sync();
+    let outcomes: Vec<_> = table.answers.iter().map(|answer| answer.outcome.clone()).collect();
+    assert_eq!(outcomes, vec![Err("not_allowed"); requests.len()]);
+    assert_eq!(RealmSave::of(&table.realm, Format::Binary), before);
+}
+
+#[test]
+fn a_policy_lets_a_client_drop_its_own_items_and_the_game_gets_them() {
+    fn may_drop(asker: &Asker<'_>) -> bool {
+        let Request::Commit(transaction) = asker.request() else { return false };
+        transaction
+            .operations()
+            .iter()
+            .all(|it| matches!(it, Operation::Extract { .. }) && asker.may_touch(it))
+    }
+    let mut table =
+        Table::with(|server| server.with_policy(may_drop), |replica| replica.with_policy(may_drop));
+    let [own, other] =
+        [ALICE, BOB].map(|client| table.give(table.container(client, "worn"), "helm", 1));
+    table.sync();
+
+    assert_eq!(
+        table.replicas[ALICE].request(Transaction::new().extract(other)),
+        Err(RequestError::NotAllowed)
+    );
+    table.replicas[ALICE].request(Transaction::new().extract(own)).unwrap();
+    table.sync();
+    assert_eq!(table.answers[0].outcome.as_ref().unwrap().extracted(0).unwrap().id(), own);
+}
+
+#[test]
+fn a_request_that_arrives_again_does_not_run_again() {
+    let mut table = Table::new();
+    let [hero, rival] = table.heroes;
+    table.replicas[ALICE]
+        .request(Request::activate(hero, Activation::new("bolt").target(rival)))
+        .unwrap();
+    let message = table.replicas[ALICE].outgoing().unwrap();
+    for _ in 0..3 {
+        table.server.receive(&mut table.realm, id(ALICE), &message).unwrap();
+        table.sync();
+    }
+    assert_eq!(table.realm.attribute(rival, "Attack"), Some(9.0));
+}
+
+#[test]
+fn a_closed_chest_refuses_a_request_that_was_on_its_way() {
+    let mut table = Table::new();
+    let (coin, bag) = (table.give(table.chest, "coin", 1), table.container(ALICE, "bag"));
+    table.sync();
+    table.replicas[ALICE].request(Transaction::new().move_to(coin, bag)).unwrap();
+    table.server.client_mut(id(ALICE)).unwrap().close(table.chest);
+    table.sync();
+    assert_eq!(table.events(ALICE), ["rejected: not_allowed"]);
+    assert!(!table.sees(ALICE, coin) && table.sees(BOB, coin));
+}
+
+#[test]
+fn malformed_oversized_and_flooding_clients_are_refused_and_others_are_served() {
+    let mut table = Table::new();
+    let mut receive =
+        |client, bytes: &[u8]| table.server.receive(&mut table.realm, id(client), bytes).map(drop);
+    assert_eq!(receive(7, b"hello"), Err(MessageError::NotConnected));
+    assert_eq!(receive(ALICE, b"hello"), Err(MessageError::Malformed));
+    assert_eq!(receive(ALICE, &reseal(vec![200; 9])), Err(MessageError::OtherProtocol));
+    assert_eq!(receive(ALICE, &vec![0; MAX_CLIENT_MESSAGE + 1]), Err(MessageError::TooLarge));
+    assert_eq!((0..40).map(|_| receive(ALICE, b"")).last(), Some(Err(MessageError::Flooding)));
+
+    table.replicas[BOB].request(Request::activate(table.heroes[BOB], "harden")).unwrap();
+    table.sync();
+    assert_eq!(table.realm.attribute(table.heroes[BOB], "Mana"), Some(30.0));
+}
+
+#[test]
+fn a_burst_of_requests_is_spread_over_updates_and_none_is_lost() {
+    let mut table = Table::new();
+    let [hero, rival] = table.heroes;
+    let bolt = Request::activate(hero, Activation::new("bolt").target(rival));
+    (0..256).for_each(|_| _ = table.replicas[ALICE].request(bolt.clone()).unwrap());
+    assert_eq!(table.replicas[ALICE].request(bolt), Err(RequestError::TooMany));
+
+    table.exchange();
+    assert_eq!(table.answers.len(), 64);
+    table.sync();
+    assert_eq!(table.realm.attribute(rival, "Attack"), Some(10.0 - 256.0));
+
+    let bag = table.container(ALICE, "bag");
+    let long = (0..65).fold(Transaction::new(), |so_far, _| so_far.select(bag));
+    assert_eq!(table.replicas[ALICE].request(long), Err(RequestError::TooLarge));
+}
