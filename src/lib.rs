@@ -16,3 +16,11 @@ pub use gameplay_tags::{BadTag, TagTerm};
 pub use inventory_core::{AddContainerError, BindError, CapacityDef, CapacityProvider, CapacityQuery, CapacitySource, ContainerId, ContainerName, ContainerRef, ContainerRule, ContainerView, Context, ExtractedItem, FilterMiss, Inventory, InventoryCatalog, InventoryEvent, ItemDef, ItemDefinition, ItemId, ItemKind, ItemQuery, ItemRef, ItemView, LayoutDef, LayoutDefinition, LayoutId, Location, MAX_NESTING, MAX_SLOTS, Measure, NewItem, Observer, ObserverHandler, Operation, OwnerId, PileChange, Place, Placement, PlacementFilter, Receipt, Refusal, RuleQuery, SlotDef, SlotDefinition, SlotRef, Transaction, TransactionError};
 pub use inventory_gas::{ArchetypeContainers, AttributeView, BonusDef, ConsumeDef, Containers, EquipIf, Event, GearCatalog, GrantDef, GrantReport, Granted, Grants, ItemAbility, ItemGrants, ItemSetDef, ItemSetId, LayoutWeight, LinkedInventory, Links, Preview, SetReport, Source, SourceResolver, Verdict, WeightAttribute, Why, actor_of, item_key, owner_of};
 pub use realm::{NoSuchContainer, Realm};
+
+/// The Rust in the README and the manual is compiled and run.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/inventory.md")]
+#[doc = include_str!("../docs/effects.md")]
+#[doc = include_str!("../docs/saves.md")]
+struct Manual;
