@@ -17,6 +17,7 @@ use clap::Parser;
 use panoply::ContentError;
 
 use crate::scenario::{ErrorKind, Failure};
+use crate::schema;
 
 /// Checks, plays and tests the gear, effects and abilities of a game.
 #[derive(Debug, Parser)]
@@ -24,7 +25,7 @@ use crate::scenario::{ErrorKind, Failure};
 enum Subcommand {
     /// Plays the built-in starter pack: a short story, with what each step did
     Demo,
-    /// Writes the starter pack and its scenario, to start from
+    /// Writes the starter pack, its scenario and the schema, to start from
     New {
         /// The folder, which is made if need be. No file in it is overwritten
         dir: PathBuf,
@@ -60,6 +61,8 @@ enum Subcommand {
         /// A save of a realm or of an actor, binary or JSON
         save: PathBuf,
     },
+    /// Prints the JSON Schema of a pack, for completion and hover help in an editor
+    Schema,
 }
 
 const EXIT_STATUS: &str = "Exit status: 0; 1 for a failed expectation or an error in content; \
@@ -97,6 +100,9 @@ pub fn main() -> ExitCode {
         Subcommand::New { dir } => new::new(&dir),
         Subcommand::Check { pack, json } => check::check(&pack, json),
         Subcommand::Play { pack } => play::play(pack.as_deref()),
+        Subcommand::Schema => {
+            io::stdout().write_all(schema::file().as_bytes()).map(|()| Status::Success)
+        }
         Subcommand::Run { paths, reload_each_step } => Ok(run::run(&paths, reload_each_step)),
     };
     let status = outcome.unwrap_or_else(|error| match error.kind() {

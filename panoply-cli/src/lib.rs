@@ -3,6 +3,7 @@
 mod commands;
 mod report;
 pub mod scenario;
+mod schema;
 
 #[doc(hidden)]
 pub use commands::main;

@@ -6,9 +6,13 @@ use std::path::Path;
 
 use super::{Status, starter};
 use crate::report::Table;
+use crate::schema;
 
 pub(super) fn new(folder: &Path) -> io::Result<Status> {
-    let files = || starter::PACK.into_iter().chain([starter::TOUR]);
+    let pack = starter::PACK.map(|(name, text)| (name, pointing_to_schema(text)));
+    let (tour, story) = starter::TOUR;
+    let others = [(tour, story.to_owned()), (schema::FILE_NAME, schema::file())];
+    let files = || pack.iter().chain(&others);
     let about = |path: &Path, cause: io::Error| {
         io::Error::new(cause.kind(), format!("{} cannot be written: {cause}", path.display()))
     };
@@ -31,4 +35,9 @@ pub(super) fn new(folder: &Path) -> io::Result<Status> {
     next.row([&format!("panoply run {argument}"), "runs its scenario"]);
     next.row([&format!("panoply play {argument}"), "lets you try things"]);
     write!(anstream::stdout(), "{next}").map(|()| Status::Success)
+}
+
+/// Editors look for this comment on a TOML file's first line.
+fn pointing_to_schema(toml: &str) -> String {
+    format!("#:schema ./{}\n\n{toml}", schema::FILE_NAME)
 }

@@ -6,4 +6,5 @@ mod play;
 mod reports;
 mod run;
 mod runner;
+mod schema;
 mod support;
