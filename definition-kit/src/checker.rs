@@ -1,6 +1,6 @@
 //! Collects the problems of a compilation.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use gameplay_tags::{BadTag, NameMap, Tag, TagQuery, TagQueryDef, TagSet};
 
@@ -19,7 +19,7 @@ pub struct Checker {
     missing_code: Severity,
     /// Judged at the end, when every declaration is known.
     tag_uses: Vec<(Tag, KeyPath)>,
-    allowed_tags: Vec<Tag>,
+    allowed_tags: BTreeSet<Tag>,
     tags_are_declared: bool,
 }
 
@@ -32,7 +32,7 @@ impl Checker {
             problems: Vec::new(),
             missing_code: Severity::Error,
             tag_uses: Vec::new(),
-            allowed_tags: Vec::new(),
+            allowed_tags: BTreeSet::new(),
             tags_are_declared: false,
         }
     }
@@ -108,6 +108,11 @@ impl Checker {
         self.suggest(Severity::Error, format!("there is no {kind} `{name}`"), name, known);
     }
 
+    /// Whether there are still so few problems that advice may look at every name.
+    pub fn wants_suggestions(&self) -> bool {
+        self.problems.len() < MOST_SUGGESTIONS
+    }
+
     fn suggest<'a>(
         &mut self,
         severity: Severity,
@@ -115,7 +120,7 @@ impl Checker {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) {
-        let nearest = (self.problems.len() < MOST_SUGGESTIONS).then(|| nearest(name, known));
+        let nearest = self.wants_suggestions().then(|| nearest(name, known));
         self.note(severity, message).help =
             nearest.flatten().map(|nearest| format!("did you mean `{nearest}`?"));
     }

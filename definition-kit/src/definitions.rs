@@ -51,14 +51,29 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     }
     let name = name.to_lowercase();
     let near_enough = name.chars().count().div_ceil(2).max(1);
-    let distances = known.into_iter().filter(|known| known.len() <= LONGEST).map(|known| {
+    let (mut best, mut to_beat) = (None, near_enough + 1);
+    for known in known.into_iter().filter(|known| known.len() <= LONGEST) {
         let lower = known.to_lowercase();
         let is_part = name.len() >= 3 && lower.contains(&name);
-        let distance = strsim::osa_distance(&name, &lower);
-        (if is_part { distance.min(near_enough) } else { distance }, known)
-    });
-    let (distance, known) = distances.min_by_key(|&(distance, _)| distance)?;
-    (distance <= near_enough).then_some(known)
+        let mut distance = if is_part { near_enough } else { usize::MAX };
+        if least_distance(&name, &lower) < to_beat {
+            distance = distance.min(strsim::osa_distance(&name, &lower));
+        }
+        if distance < to_beat {
+            (best, to_beat) = (Some(known), distance);
+        }
+    }
+    best
+}
+
+/// A cheap lower bound of the edit distance: each character that one has too many takes an edit.
+fn least_distance(first: &str, second: &str) -> usize {
+    const BUCKETS: usize = 64;
+    let mut surplus = [0_i16; BUCKETS];
+    first.chars().for_each(|c| surplus[c as usize % BUCKETS] += 1);
+    second.chars().for_each(|c| surplus[c as usize % BUCKETS] -= 1);
+    let total = |sign: i16| surplus.iter().map(|count| (count * sign).max(0)).sum::<i16>();
+    total(1).max(total(-1)) as usize
 }
 
 /// The definitions of one kind.

@@ -31,7 +31,7 @@ pub struct TagQueryDef {
 #[derive(Clone, Debug, PartialEq)]
 pub struct TagTerm(Term<String, TagQueryDef>);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Term<T, Q> {
     Tag(T),
     Query(Box<Q>),
@@ -140,7 +140,7 @@ impl TagQueryDef {
 }
 
 /// A [`TagQueryDef`] with its names resolved. The default asks nothing.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TagQuery {
     all: Box<[Term<Tag, TagQuery>]>,
     any: Box<[Term<Tag, TagQuery>]>,
@@ -164,6 +164,19 @@ impl TagQuery {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.all.is_empty() && self.any.is_empty() && self.none.is_empty()
+    }
+
+    /// Tags of which one at least must match for the query to hold, if it has such. They let a
+    /// search start from an index.
+    pub fn needs_one_of(&self) -> Option<Vec<Tag>> {
+        let needs = |term: &Term<Tag, TagQuery>| match term {
+            Term::Tag(tag) => Some(vec![*tag]),
+            Term::Query(query) => query.needs_one_of(),
+        };
+        self.all.iter().find_map(needs).or_else(|| {
+            let each: Vec<_> = self.any.iter().map(needs).collect::<Option<_>>()?;
+            (!each.is_empty()).then(|| each.concat())
+        })
     }
 
     /// Every tag that the query names, at any depth.

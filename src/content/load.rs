@@ -44,7 +44,7 @@ pub(super) fn load(
         && !documents.iter().any(|(_, document)| matches!(document, Document::Malformed));
     let (compiled, problems) =
         if is_whole { recipe.compile(&Vocabulary::new()) } else { (None, Vec::new()) };
-    let from_rust: Vec<_> = problems.iter().filter_map(|problem| origins.report(problem)).collect();
+    let from_rust = origins.report(&problems);
 
     let from_files = files.iter().flat_map(|file| match file {
         Ok(file) => file.take_diagnostics(),

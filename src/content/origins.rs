@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use definition_kit::{KeyPath, Problem, Segment};
 use gameplay_tags::NameMap;
+use rustc_hash::FxHashMap;
 
 use super::Diagnostic;
 use super::cursor::Cursor;
@@ -47,12 +48,17 @@ impl<'tree> Origins<'tree> {
         true
     }
 
-    /// Reports a problem in the file that it comes from. One from elsewhere is handed back.
-    pub(super) fn report(&self, problem: &Problem) -> Option<Diagnostic> {
+    /// Reports each problem in the file that it comes from. Those from elsewhere are handed back.
+    pub(super) fn report(&self, problems: &[Problem]) -> Vec<Diagnostic> {
+        let mut visited = Visited::default();
+        problems.iter().filter_map(|problem| self.report_one(problem, &mut visited)).collect()
+    }
+
+    fn report_one(&self, problem: &Problem, visited: &mut Visited<'tree>) -> Option<Diagnostic> {
         let diagnostic = Diagnostic::of_problem(problem);
         let mut path = problem.path().segments().to_vec();
         let Some((origin, depth)) = self.definition(&path) else { return Some(diagnostic) };
-        if let Some((node, span)) = descend(origin.entry, &mut path[depth..])
+        if let Some((node, span)) = visited.descend(origin.entry, &mut path[depth..])
             && !self.names_a_damaged_effect(node)
         {
             let path = KeyPath::from_iter(path);
@@ -89,26 +95,56 @@ impl<'tree> Origins<'tree> {
     }
 }
 
-/// Follows a path as far as it exists, and makes its indices count the dropped elements too.
-///
-/// There is no answer for a path through a dropped value, or to the table or list that lost one:
-/// what is wrong there most likely follows from the mistake that has been reported.
-fn descend<'tree>(from: &'tree Entry, path: &mut [Segment]) -> Option<(&'tree Node, Span)> {
-    let (mut node, mut span) = (&from.node, from.mark());
-    for segment in path {
-        let child = match segment {
-            _ if !node.is_kept() => break,
-            Segment::Key(key) => node.entry(key).map(|entry| (&entry.node, entry.mark())),
-            Segment::Index(index) => {
-                let mut kept = node.elements().iter().enumerate().filter(|(_, e)| e.is_kept());
-                kept.nth(*index).map(|(written, element)| {
-                    *index = written;
-                    (element, element.span)
-                })
-            }
-        };
-        let Some(child) = child else { break };
-        (node, span) = child;
+/// What a table or a list holds, gathered once however many problems lie within it.
+struct Children<'tree> {
+    by_key: NameMap<&'tree Entry>,
+    /// Each with its index as written.
+    kept_elements: Vec<(usize, &'tree Node)>,
+    has_lost_a_value: bool,
+}
+
+impl<'tree> Children<'tree> {
+    fn of(node: &'tree Node) -> Self {
+        let mut by_key = NameMap::new();
+        // The first of a repeated key wins.
+        node.entries().iter().rev().for_each(|entry| _ = by_key.insert(entry.read_as(), entry));
+        let kept = node.elements().iter().enumerate().filter(|(_, element)| element.is_kept());
+        Self { by_key, kept_elements: kept.collect(), has_lost_a_value: node.has_lost_a_value() }
     }
-    (node.is_kept() && !node.has_lost_a_value()).then_some((node, span))
+}
+
+/// The [`Children`] of each node that has been visited. Reading is over by then, so they hold.
+#[derive(Default)]
+struct Visited<'tree>(FxHashMap<*const Node, Children<'tree>>);
+
+impl<'tree> Visited<'tree> {
+    fn children(&mut self, node: &'tree Node) -> &Children<'tree> {
+        self.0.entry(node).or_insert_with(|| Children::of(node))
+    }
+
+    /// Follows a path as far as it exists, and makes its indices count the dropped elements too.
+    ///
+    /// There is no answer for a path through a dropped value, or to the table or list that lost
+    /// one: what is wrong there most likely follows from the mistake that has been reported.
+    fn descend(&mut self, from: &'tree Entry, path: &mut [Segment]) -> Option<(&'tree Node, Span)> {
+        let (mut node, mut span) = (&from.node, from.mark());
+        for segment in path {
+            let children = self.children(node);
+            let child = match segment {
+                _ if !node.is_kept() => break,
+                Segment::Key(key) => {
+                    children.by_key.get(key).map(|&entry| (&entry.node, entry.mark()))
+                }
+                Segment::Index(index) => {
+                    children.kept_elements.get(*index).map(|&(written, element)| {
+                        *index = written;
+                        (element, element.span)
+                    })
+                }
+            };
+            let Some(child) = child else { break };
+            (node, span) = child;
+        }
+        (node.is_kept() && !self.children(node).has_lost_a_value).then_some((node, span))
+    }
 }

@@ -120,3 +120,27 @@ proptest! {
         load_and_report(name, text.as_bytes());
     }
 }
+
+#[rustfmt::skip]
+const FORMULA_TOKENS: &[&str] = &[
+    "1", "0", ".5", "1e999", "+", "-", "*", "/", "(", ")", ",", ".", "<", ">=", "==", " and ", " or ",
+    "not ", "if(", "min(", "clamp(", "round(", "base(", "rand()", "level", "target.", "source.",
+    "caller.", "item.", "has(", "Health", " ", "é", "剣",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn an_arbitrary_formula_never_panics(
+        tokens in prop::collection::vec(select(FORMULA_TOKENS), 0..12),
+    ) {
+        let formula = tokens.concat();
+        let toml = format!("effects.a.duration = '{formula}'\nitems.a.equip_if = '{formula}'");
+        load_and_report("a.toml", toml.as_bytes());
+    }
+}

@@ -88,6 +88,11 @@ pub(crate) fn refer_to_attribute(
     name: &str,
 ) -> Option<AttributeId> {
     attributes.id(name).or_else(|| {
+        // Telling an ambiguous name from an unknown one looks at every attribute.
+        if !checker.wants_suggestions() {
+            checker.error(format!("there is no attribute `{name}`, or more than one set has it"));
+            return None;
+        }
         let sharing = attributes.iter().filter(|(_, other)| same_name(other.own_name(), name));
         let choices: Vec<_> = sharing.map(|(_, other)| format!("`{}`", other.qualified)).collect();
         if choices.is_empty() {

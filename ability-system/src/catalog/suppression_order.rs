@@ -4,12 +4,12 @@
 //! result cannot depend on which effect came first.
 
 use definition_kit::Checker;
-use gameplay_tags::{Tag, TagSet};
+use gameplay_tags::{Tag, TagSet, TagTable};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Dependencies, list};
 use super::{EffectDefinition, Lifetime, Rank, Tables};
-use crate::EffectId;
+use crate::{EffectId, EffectQuery};
 
 pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
     let lasts =
@@ -33,16 +33,24 @@ pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
         }
     }
 
-    let grantable: Vec<_> = effects.iter().enumerate().filter(|(_, (_, e))| e.grantable).collect();
+    // Equal queries share a node, for the same reason.
+    let grantable = Grantable::among(&effects, tables.vocabulary.tags());
+    let mut query_nodes = FxHashMap::<&EffectQuery, usize>::default();
     let mut meet_immunity = vec![false; effects.len()];
     for (ward, (_, effect)) in effects.iter().enumerate() {
         for query in &effect.immune_to {
-            for &(node, &(id, granted)) in &grantable {
-                if query.matches(id, granted, &TagSet::new()) {
-                    graph.add(ward, node);
-                    meet_immunity[node] = true;
+            let query_node = *query_nodes.entry(query).or_insert_with(|| {
+                let query_node = graph.add_node();
+                for node in grantable.candidates(query) {
+                    let (id, granted) = effects[node];
+                    if query.matches(id, granted, &TagSet::new()) {
+                        graph.add(query_node, node);
+                        meet_immunity[node] = true;
+                    }
                 }
-            }
+                query_node
+            });
+            graph.add(ward, query_node);
         }
     }
 
@@ -62,6 +70,41 @@ pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
         if let Some(effect) = ids.get(node).and_then(|&id| tables.effects.get_mut(id)) {
             effect.rank = rank as Rank;
             effect.meets_immunity = meet_immunity[node];
+        }
+    }
+}
+
+/// The nodes of the effects that can be granted, indexed so that a query need not try them all.
+#[derive(Default)]
+struct Grantable {
+    all: Vec<usize>,
+    by_id: FxHashMap<EffectId, usize>,
+    /// Under its own and its granted tags, and their parents.
+    by_tag: FxHashMap<Tag, Vec<usize>>,
+}
+
+impl Grantable {
+    fn among(effects: &[(EffectId, &EffectDefinition)], table: &TagTable) -> Self {
+        let mut index = Self::default();
+        for (node, &(id, effect)) in effects.iter().enumerate().filter(|(_, (_, e))| e.grantable) {
+            index.all.push(node);
+            index.by_id.insert(id, node);
+            let tags = effect.tags.iter().chain(effect.granted_set.iter());
+            for tag in tags.flat_map(|tag| table.lineage(tag)) {
+                index.by_tag.entry(tag).or_default().push(node);
+            }
+        }
+        index
+    }
+
+    /// All that match, among others, and perhaps more than once.
+    fn candidates(&self, query: &EffectQuery) -> Vec<usize> {
+        if !query.named_effects().is_empty() {
+            query.named_effects().iter().filter_map(|id| self.by_id.get(id)).copied().collect()
+        } else if let Some(tags) = query.needs_one_of() {
+            tags.iter().filter_map(|tag| self.by_tag.get(tag)).flatten().copied().collect()
+        } else {
+            self.all.clone()
         }
     }
 }

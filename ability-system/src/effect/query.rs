@@ -1,12 +1,12 @@
 //! Queries over effects, compiled.
 
 use definition_kit::{Checker, Definitions};
-use gameplay_tags::{TagQuery, TagSet};
+use gameplay_tags::{Tag, TagQuery, TagSet};
 
 use crate::{Catalog, EffectDefinition, EffectId, EffectQueryDef, EffectSpec};
 
 /// An [`EffectQueryDef`] with its names resolved, from [`Catalog::effect_query`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct EffectQuery {
     tags: TagQuery,
     grants: TagQuery,
@@ -29,6 +29,16 @@ impl EffectQuery {
             effects: checker
                 .each("effects", &def.effects, |checker, name| effects.refer(checker, name)),
         }
+    }
+
+    /// The only effects that can match, unless it is empty.
+    pub(crate) fn named_effects(&self) -> &[EffectId] {
+        &self.effects
+    }
+
+    /// Tags of which a matching effect has or grants at least one, if there are such.
+    pub(crate) fn needs_one_of(&self) -> Option<Vec<Tag>> {
+        [&self.tags, &self.grants, &self.owns].into_iter().find_map(TagQuery::needs_one_of)
     }
 
     pub(crate) fn matches(

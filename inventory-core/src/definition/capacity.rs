@@ -2,7 +2,7 @@
 
 use capacity_registry::{CapacityProvider, CapacityQuery, CapacitySource, Measure};
 use definition_kit::Checker;
-use gameplay_tags::NameMap;
+use gameplay_tags::{NameMap, same_name};
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -121,7 +121,7 @@ impl<'de> Visitor<'de> for CapacityVisitor {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<CapacityDef, A::Error> {
         let mut capacity = CapacityDef::fixed(0.0);
         while let Some(key) = map.next_key::<String>()? {
-            if key == "fallback" {
+            if same_name(&key, "fallback") {
                 capacity.number = map.next_value()?;
             } else if let Some((first, _)) = &capacity.provider {
                 return Err(de::Error::custom(format!(
@@ -159,9 +159,9 @@ impl Capacity {
         self.number
     }
 
-    pub(super) fn ask(&self, query: &CapacityQuery) -> f64 {
-        let answer = self.source.as_ref().and_then(|source| source.capacity(query));
-        answer.filter(|answer| answer.is_finite()).unwrap_or(self.number)
+    /// Its provider's answer, if it has one.
+    pub(super) fn ask(&self, query: &CapacityQuery) -> Option<f64> {
+        self.source.as_ref()?.capacity(query).filter(|answer| answer.is_finite())
     }
 }
 

@@ -1,8 +1,10 @@
 //! Warnings about grants that are legal but surely not what was meant.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use definition_kit::{Checker, ValueName, nearest};
 use gameplay_tags::Tag;
-use inventory_core::{ItemDefinition, LayoutDefinition};
+use inventory_core::{InventoryCatalog, ItemDefinition};
 use rustc_hash::FxHashSet;
 
 use super::grant::{Filter, Level};
@@ -13,11 +15,8 @@ use crate::definition::StackMode;
 pub(super) fn everything(checker: &mut Checker, tables: &Tables) {
     let items = tables.inventory.items();
     let counters = items.iter().flat_map(|(_, item)| item.counters()).map(|counter| counter.0);
-    let lint = Lint {
-        tables,
-        layouts: tables.inventory.layouts().iter().map(|(_, layout)| layout).collect(),
-        counters_set: counters.collect(),
-    };
+    let lint =
+        Lint { tables, offers: Offers::of(&tables.inventory), counters_set: counters.collect() };
     for (kind, item) in items.iter() {
         let Some(rules) = tables.items.get(kind) else { continue };
         // With a grant left out for an error, the positions would point at the wrong ones.
@@ -42,7 +41,7 @@ pub(super) fn everything(checker: &mut Checker, tables: &Tables) {
 
 struct Lint<'a> {
     tables: &'a Tables,
-    layouts: Vec<&'a LayoutDefinition>,
+    offers: Offers,
     counters_set: FxHashSet<ValueName>,
 }
 
@@ -103,63 +102,88 @@ impl Lint<'_> {
         for counter in filter.when.iter().flat_map(|when| when.counters()) {
             checker.at("when", |checker| self.counter(checker, counter));
         }
-        if self.layouts.is_empty() {
+        let (inventory, place) = (&self.tables.inventory, &filter.place);
+        let Offers { by_type, everywhere } = &self.offers;
+        if by_type.is_empty() {
             return;
         }
-        let (inventory, place) = (&self.tables.inventory, &filter.place);
         let table = inventory.vocabulary().tags();
-        let passes = |held: Tag, wanted: &[Tag]| {
-            wanted.is_empty() || wanted.iter().any(|&w| table.matches(held, w))
-        };
-        let mut doubt =
-            |key: &str, wanted: &[Tag], known: Vec<Tag>, name: &dyn Fn(Tag) -> String| {
-                let known: Vec<String> = known.into_iter().map(name).collect();
-                let wanted = name(wanted[0]);
-                checker.at(key, |checker| {
-                    let problem =
-                        checker.warn(format!("no container can pass this filter on `{wanted}`"));
-                    if let Some(near) =
-                        nearest(&wanted, known.iter().map(String::as_str)).filter(|&n| n != wanted)
-                    {
-                        problem.advise(format!("did you mean `{near}`?"));
-                    }
-                });
-            };
-        let full_name = |tag| table.name(tag).to_owned();
+        let full_name = |tag| table.name(tag);
 
-        let all = || self.layouts.iter().copied();
-        let fitting = || all().filter(|layout| passes(layout.type_tag(), place.containers()));
-        if fitting().next().is_none() {
-            return doubt(
-                "containers",
-                place.containers(),
-                all().map(|l| l.type_tag()).collect(),
-                &full_name,
-            );
+        let fitting: Vec<&Offer> = match place.containers() {
+            [] => vec![everywhere],
+            types => types.iter().filter_map(|tag| by_type.get(tag)).collect(),
+        };
+        if fitting.is_empty() {
+            return doubt(checker, "containers", place.containers(), by_type.keys(), full_name);
         }
-
-        let root = |tag| table.lineage(tag).last();
-        let slot_tags = |layout: &'_ LayoutDefinition| {
-            layout.slots().iter().map(|slot| slot.tag()).collect::<Vec<_>>()
+        let is_offered = |wanted: &[Tag], part: fn(&Offer) -> &BTreeSet<Tag>| {
+            let offers_one = |offer: &&Offer| wanted.iter().any(|tag| part(offer).contains(tag));
+            wanted.is_empty() || fitting.iter().any(offers_one)
         };
-        if !place.slots().is_empty()
-            && !fitting().flat_map(slot_tags).any(|slot| passes(slot, place.slots()))
-            && place
-                .slots()
-                .iter()
-                .all(|&tag| all().flat_map(slot_tags).any(|slot| root(slot) == root(tag)))
+
+        let is_like_a_slot = |&tag| table.lineage(tag).any(|tag| everywhere.slots.contains(&tag));
+        if !is_offered(place.slots(), |offer| &offer.slots)
+            && place.slots().iter().all(is_like_a_slot)
         {
-            doubt("slots", place.slots(), all().flat_map(slot_tags).collect(), &full_name);
+            doubt(checker, "slots", place.slots(), everywhere.slots.iter(), full_name);
         }
+        if !is_offered(place.states(), |offer| &offer.states) {
+            let short_name = |tag| inventory.state_name(tag);
+            doubt(checker, "states", place.states(), everywhere.states.iter(), short_name);
+        }
+    }
+}
 
-        let states = |layout: &LayoutDefinition| {
-            [layout.state().or(Some(inventory.stored_state())), layout.selected_state()]
-                .into_iter()
-                .flatten()
-        };
-        if !fitting().flat_map(states).any(|state| passes(state, place.states())) {
-            let short_name = |tag| inventory.state_name(tag).to_owned();
-            doubt("states", place.states(), all().flat_map(states).collect(), &short_name);
+fn doubt<'a>(
+    checker: &mut Checker,
+    key: &str,
+    wanted: &[Tag],
+    known: impl Iterator<Item = &'a Tag>,
+    name: impl Fn(Tag) -> &'a str,
+) {
+    let wanted = name(wanted[0]);
+    let near = checker.wants_suggestions().then(|| nearest(wanted, known.map(|&tag| name(tag))));
+    checker.at(key, |checker| {
+        let problem = checker.warn(format!("no container can pass this filter on `{wanted}`"));
+        if let Some(near) = near.flatten().filter(|&near| near != wanted) {
+            problem.advise(format!("did you mean `{near}`?"));
         }
+    });
+}
+
+/// What the layouts have, gathered once so that no filter looks at each of them.
+#[derive(Default)]
+struct Offers {
+    /// Under each type tag and each of its parents.
+    by_type: BTreeMap<Tag, Offer>,
+    everywhere: Offer,
+}
+
+/// The slot tags and the states of some layouts, with their parents.
+#[derive(Default)]
+struct Offer {
+    slots: BTreeSet<Tag>,
+    states: BTreeSet<Tag>,
+}
+
+impl Offers {
+    fn of(inventory: &InventoryCatalog) -> Self {
+        let (table, mut offers) = (inventory.vocabulary().tags(), Self::default());
+        for (_, layout) in inventory.layouts().iter() {
+            let add = |offer: &mut Offer| {
+                let state = layout.state().unwrap_or(inventory.stored_state());
+                let states = layout.selected_state().into_iter().chain([state]);
+                offer.states.extend(states.flat_map(|state| table.lineage(state)));
+                offer
+                    .slots
+                    .extend(layout.slots().iter().flat_map(|slot| table.lineage(slot.tag())));
+            };
+            add(&mut offers.everywhere);
+            for tag in table.lineage(layout.type_tag()) {
+                add(offers.by_type.entry(tag).or_default());
+            }
+        }
+        offers
     }
 }
