@@ -23,6 +23,8 @@ use crate::{ActorId, ReplicationMode};
 #[derive(Clone, Debug)]
 pub(crate) struct Actor {
     pub(crate) id: ActorId,
+    /// From when it was spawned. It tells the actor from one with the same id in another system.
+    pub(crate) birthmark: u64,
     /// Without it the rest stays empty, but the actor can still be an effect's source.
     pub(crate) has_ability_system: bool,
     pub(crate) in_play: bool,
@@ -53,6 +55,7 @@ impl Actor {
     pub(crate) fn new(id: ActorId) -> Self {
         Self {
             id,
+            birthmark: 0,
             has_ability_system: false,
             in_play: true,
             replication: ReplicationMode::default(),

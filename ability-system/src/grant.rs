@@ -251,6 +251,7 @@ impl fmt::Debug for Change<'_> {
 impl Step<'_> {
     /// Lets the host bring grants up to date, runs what follows, and says whether it did anything.
     pub(crate) fn reconcile(&mut self) -> bool {
+        let mark = self.fresh_mark();
         let mut play_changed = mem::take(&mut self.system.work.play_changed);
         self.system.work.is_reconciling = true;
         // Structure never asks the host, so the step inside the change needs none.
@@ -268,7 +269,7 @@ impl Step<'_> {
         self.stabilise();
 
         let arrivals = mem::take(&mut self.system.work.arrivals);
-        let mut fresh = mem::take(&mut self.system.work.fresh);
+        let mut fresh = self.take_fresh(mark);
         self.settle();
         for arrival in arrivals {
             let own: Vec<_> = fresh.extract_if(.., |spec| self.came_with(*spec, arrival)).collect();

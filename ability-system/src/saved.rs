@@ -45,6 +45,8 @@ pub struct SavedSystem {
     next_age: Serial,
     /// The ids that actors get next, from the back.
     free_ids: Vec<ActorId>,
+    /// No id is given with a lower generation.
+    least_generation: u32,
     actors: Vec<ActorRecord>,
 }
 
@@ -54,6 +56,8 @@ pub struct SavedSystem {
 pub struct SavedActor {
     filter: Sieve<Name, Name, Name, Name>,
     actor: ActorRecord,
+    /// The other actors that its effects come from, with their birthmarks.
+    sources: Vec<(ActorId, u64)>,
 }
 
 impl SavedActor {
@@ -67,6 +71,8 @@ impl SavedActor {
 #[serde(deny_unknown_fields)]
 struct ActorRecord {
     id: ActorId,
+    #[serde(default)]
+    birthmark: u64,
     ability_system: bool,
     in_play: bool,
     replication: ReplicationMode,
@@ -90,6 +96,7 @@ impl ActorRecord {
     fn bare(id: ActorId) -> Self {
         Self {
             id,
+            birthmark: 0,
             ability_system: false,
             in_play: true,
             replication: ReplicationMode::default(),

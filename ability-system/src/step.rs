@@ -81,10 +81,11 @@ impl AbilitySystem {
         let catalog = self.catalog.clone();
         let is_nested = mem::replace(&mut self.work.in_step, true);
         let mut step = Step { catalog: &catalog, system: self, host };
+        let mark = step.fresh_mark();
         let result = work(&mut step);
         if is_nested {
             step.settle();
-            step.start_fresh();
+            step.start_fresh(mark);
         } else {
             step.finish();
         }
@@ -155,7 +156,7 @@ impl Step<'_> {
     pub(crate) fn follow_up(&mut self) {
         loop {
             self.settle();
-            let busy = self.reconcile() || self.start_fresh() || self.handle_gameplay_event();
+            let busy = self.reconcile() || self.start_fresh(0) || self.handle_gameplay_event();
             if !busy {
                 return;
             }

@@ -170,9 +170,11 @@ impl AbilitySystem {
         self.muted = kinds.into_iter().fold(0, |muted, kind| muted | kind.bit());
     }
 
-    /// Takes over the waiting events, their limit and what is muted, from the system that this one
-    /// replaces.
-    pub fn inherit_events(&mut self, old: Self) {
+    /// Takes the place of another system: takes over its waiting events, their limit and what is
+    /// muted, and gives out no id or handle that it has given.
+    pub fn succeed(&mut self, old: Self) {
+        self.actors.succeed(&old.actors);
+        self.next_serial = self.next_serial.max(old.next_serial);
         (self.events, self.muted) = (old.events, old.muted);
     }
 

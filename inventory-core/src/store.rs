@@ -55,6 +55,8 @@ pub(crate) struct Container {
     /// Nothing can enter them, and a save gives their piles back to those slots if they return.
     pub(crate) lost_slots: Vec<(usize, Tag)>,
     pub(crate) limits: Limits,
+    /// It is a replica's copy. Where a provider has no answer there, the server's stands.
+    pub(crate) is_shown: bool,
     pub(crate) weight: Weight,
     /// How many piles lie at or past the capacity.
     pub(crate) overflow: usize,
@@ -202,6 +204,7 @@ impl Store {
             host,
             slots: Slots::default(),
             selected: None,
+            is_shown: false,
             lost_slots: Vec::new(),
             limits,
             weight: Weight::ZERO,

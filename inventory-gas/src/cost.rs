@@ -32,7 +32,9 @@ impl LinkedInventory {
                     let owners = self.links.owners(claim.actor()).iter();
                     let mut others: SmallVec<[_; 8]> = (owners
                         .flat_map(|&owner| self.inventory.items(owner)))
-                    .filter(|&other| other.id() != id && piles.include(other))
+                    .filter(|&other| {
+                        other.id() != id && piles.include(other) && other.placement().is_some()
+                    })
                     .collect();
                     others.sort_unstable_by_key(|other| other.id());
                     purse.take_units(others, units)?;

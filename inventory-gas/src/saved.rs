@@ -52,7 +52,7 @@ pub enum Owners {
 pub enum Ids {
     /// It is the same world: items keep their ids.
     Keep,
-    /// It comes from another: items get new ids, and every effect's source becomes the actor.
+    /// It comes from another: items get new ids, and no source is taken by its id alone.
     Renew,
 }
 
@@ -132,8 +132,10 @@ impl LinkedInventory {
         }
     }
 
-    /// Takes over the waiting events and their limit from the inventory that this one replaces.
-    pub fn inherit_events(&mut self, old: Self) {
+    /// Takes the place of another inventory: takes over its waiting events and their limit, and
+    /// gives out no id that it has given.
+    pub fn succeed(&mut self, old: Self) {
+        self.inventory.number_from(self.inventory.next_id().max(old.inventory.next_id()));
         self.events = old.events;
     }
 

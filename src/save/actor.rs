@@ -129,7 +129,7 @@ impl ActorSave {
     }
 
     /// Brings an arrival from another realm onto a live actor, and keeps what the save lacks.
-    /// Items get new ids, and the source of every effect becomes the actor itself.
+    /// Items get new ids, and a source that is not the very same actor here becomes the actor itself.
     pub fn import(&self, realm: &mut Realm, actor: ActorId) -> Result<Restored, RestoreError> {
         self.import_with(realm, actor, Missing::Keep)
     }

@@ -57,7 +57,8 @@ impl RealmSave {
     }
 
     /// Turns a running realm back to the save, with its own content. It keeps its waiting events
-    /// and what it has muted, and if the save is refused it is untouched.
+    /// and what it has muted, and gives out no id again that it has given since the save.
+    /// If the save is refused it is untouched.
     pub fn load_into(&self, realm: &mut Realm) -> Result<Report, LoadError> {
         let (new, report) = self.open(realm.content.clone())?;
         realm.replace_with(new);
@@ -80,8 +81,8 @@ impl RealmSave {
 impl Realm {
     fn replace_with(&mut self, new: Self) {
         let old = std::mem::replace(self, new);
-        self.system.inherit_events(old.system);
-        self.linked.inherit_events(old.linked);
+        self.system.succeed(old.system);
+        self.linked.succeed(old.linked);
     }
 }
 

@@ -34,6 +34,12 @@ impl Renames<'_> {
 
 impl Redirect for Renames<'_> {
     fn follow(&self, kind: &'static str, name: &str) -> Option<&str> {
+        // An ability's own cooldown is an effect that is named after it.
+        if let Some(ability) = name.strip_prefix("cooldown:").filter(|_| kind == EffectId::KIND) {
+            let effects = self.0.catalog().abilities().effects();
+            let new = format!("cooldown:{}", self.follow(AbilityId::KIND, ability)?);
+            return Some(effects.name(effects.id(new)?));
+        }
         let (_, table) = KINDS.iter().find(|entry| entry.0 == kind)?;
         let new = self.0.redirects().get(*table, name)?;
         // One table serves layouts and the names that actors give containers, and a layout `bag`

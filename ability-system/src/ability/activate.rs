@@ -246,7 +246,7 @@ impl Step<'_> {
         spec: Serial,
         launch: &Launch<'_>,
     ) -> Result<RunHandle, ActivationError> {
-        let (serial, now) = (self.system.take_serial(), self.system.now);
+        let (serial, now, mark) = (self.system.take_serial(), self.system.now, self.fresh_mark());
         let spec =
             self.system.actors[actor].abilities.spec(spec).ok_or(ActivationError::NotGranted)?;
         let def = &self.catalog.abilities()[spec.ability];
@@ -277,7 +277,7 @@ impl Step<'_> {
             self.play_out(actor, serial, def);
         }
         self.settle();
-        self.start_fresh();
+        self.start_fresh(mark);
         Ok(RunHandle { actor, serial })
     }
 

@@ -1,9 +1,10 @@
 //! Paying for an ability: its cost, its cooldown, and what its item gives up.
 
+use definition_kit::Visibility;
 use gameplay_tags::HasTags;
 
 use super::{Holder, Terms};
-use crate::catalog::Cost;
+use crate::catalog::{Cost, Modifier};
 use crate::code::Outputs;
 use crate::effect::{Inputs, Moment};
 use crate::id::Serial;
@@ -53,18 +54,31 @@ impl ActorRef<'_> {
     /// `None` unless paying leaves every base at or above its minimum, or 0 where it has none.
     fn bill(self, cost: Cost, terms: &Terms, random: &mut Random) -> Option<Bill> {
         let spec = self.own_spec(cost.effect, terms);
-        let inputs = Inputs::new(self.system, self.state, &spec, Moment::OnTheSpot);
-        let modifiers: Outputs = (self.catalog().effects()[cost.effect].modifiers.iter())
-            .map(|m| (m.attribute, m.op, cost.sign * inputs.evaluate(&m.magnitude, Some(random))))
-            .collect();
-        let attributes = &self.state.attributes;
-        for (position, &(id, ..)) in modifiers.iter().enumerate() {
-            let so_far = modifiers[..=position].iter().filter(|modifier| modifier.0 == id);
-            let base = attributes.present(id)?.base;
+        let (id, attributes) = (self.id(), self.catalog().attributes());
+        let written = &self.catalog().effects()[cost.effect].modifiers;
+        // Each modifier sees those before it, which takes a copy to try them on if any looks.
+        let looks_back = written.iter().skip(1).any(|modifier| !modifier.live_reads.is_empty());
+        let mut trial = looks_back.then(|| self.system.fork([id]));
+        let mut modifiers = Outputs::new();
+        for &Modifier { attribute, op, ref magnitude, .. } in written {
+            if self.is_mirror() && attributes[attribute].visibility() == Visibility::None {
+                continue;
+            }
+            let system = trial.as_ref().unwrap_or(self.system);
+            let inputs = Inputs::new(system, &system.actors[id], &spec, Moment::OnTheSpot);
+            modifiers.push((attribute, op, cost.sign * inputs.evaluate(magnitude, Some(random))));
+
+            let so_far = modifiers.iter().filter(|modifier| modifier.0 == attribute);
+            let base = self.state.attributes.present(attribute)?.base;
             let left =
                 so_far.fold(base, |base, &(_, op, value)| attribute::execute(base, op, value, 1));
-            if left < attributes.bounds(&self.catalog().attributes()[id]).min.unwrap_or(0.0) {
+            if left < system.actors[id].attributes.bounds(&attributes[attribute]).min.unwrap_or(0.0)
+            {
                 return None;
+            }
+            if let Some(system) = trial.as_mut().filter(|_| !attributes[attribute].meta) {
+                Step { catalog: self.catalog(), system, host: &mut () }
+                    .write_base(id, attribute, left);
             }
         }
         Some(Bill { spec, modifiers })

@@ -157,15 +157,28 @@ impl Step<'_> {
         revoked.len()
     }
 
-    /// Tries the new specs that activate on grant, and says whether there were any.
+    /// How many new specs wait to activate on grant. A piece of work notes this as it begins, so
+    /// that it starts only those that it has given itself, and none in the middle of its caller.
     #[inline]
-    pub(crate) fn start_fresh(&mut self) -> bool {
-        if self.system.work.fresh.is_empty() {
-            return false;
+    pub(crate) fn fresh_mark(&self) -> usize {
+        self.system.work.fresh.len()
+    }
+
+    #[inline]
+    pub(crate) fn take_fresh(&mut self, mark: usize) -> Vec<SpecHandle> {
+        let fresh = &mut self.system.work.fresh;
+        if fresh.len() > mark { fresh.drain(mark..).collect() } else { Vec::new() }
+    }
+
+    /// Tries the specs that have been given since `mark`, and says whether there were any.
+    #[inline]
+    pub(crate) fn start_fresh(&mut self, mark: usize) -> bool {
+        let any = self.fresh_mark() > mark;
+        while self.fresh_mark() > mark {
+            let fresh = self.take_fresh(mark);
+            self.start_specs(fresh);
         }
-        let fresh = std::mem::take(&mut self.system.work.fresh);
-        self.start_specs(fresh);
-        true
+        any
     }
 
     #[inline]

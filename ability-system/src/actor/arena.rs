@@ -13,14 +13,36 @@ pub(crate) struct Actors {
     slots: Vec<Option<Box<Actor>>>,
     /// The ids that the empty slots give next, from the back.
     pub(crate) free: Vec<ActorId>,
+    /// Keeps new ids clear of those that were given out before a load turned the system back.
+    pub(crate) least_generation: u32,
 }
 
 impl Actors {
     pub(crate) fn insert(&mut self) -> ActorId {
         let id =
             self.free.pop().unwrap_or(ActorId { index: self.slots.len() as u32, generation: 0 });
+        let id = ActorId { generation: id.generation.max(self.least_generation), ..id };
         self.put(Actor::new(id));
         id
+    }
+
+    /// By index: the generation after the last that has been given.
+    fn next_generations(&self) -> Vec<u32> {
+        let live = self
+            .slots
+            .iter()
+            .map(|slot| slot.as_ref().map_or(0, |it| it.id.generation.saturating_add(1)));
+        let mut next: Vec<u32> = live.collect();
+        self.free.iter().for_each(|id| next[id.index as usize] = id.generation);
+        next
+    }
+
+    /// Gives no id from now on that `old` has given.
+    pub(crate) fn succeed(&mut self, old: &Self) {
+        let own = self.next_generations().into_iter().chain(std::iter::repeat(0));
+        let ahead = old.next_generations().into_iter().zip(own).filter(|(old, own)| old > own);
+        let least = ahead.map(|(old, _)| old).fold(old.least_generation, u32::max);
+        self.least_generation = self.least_generation.max(least);
     }
 
     pub(crate) fn put(&mut self, actor: Actor) {

@@ -12,6 +12,7 @@ impl Step<'_> {
     pub(crate) fn populate(&mut self, actor: ActorId, archetype: ArchetypeId) {
         let def = &self.catalog.archetypes()[archetype];
         self.system.actors[actor].replication = def.replication;
+        self.system.actors[actor].birthmark = self.system.now + self.system.next_serial;
         self.host.spawned(self.system, actor, archetype);
         if def.has_ability_system {
             self.add_ability_system(actor, archetype);
@@ -44,8 +45,9 @@ impl Step<'_> {
             }
         }
         for &ability in &archetype.abilities {
+            let mark = self.fresh_mark();
             self.learn(actor, ability, Terms::plain(actor), None);
-            self.start_fresh();
+            self.start_fresh(mark);
         }
     }
 

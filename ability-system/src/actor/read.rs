@@ -45,6 +45,11 @@ impl<'a> ActorRef<'a> {
         self.state.in_play
     }
 
+    /// Whether it is a replica's copy, which knows only what its client may see.
+    pub fn is_mirror(self) -> bool {
+        self.state.mirror.is_some()
+    }
+
     /// Which clients its active effects reach.
     pub fn replication(self) -> ReplicationMode {
         self.state.replication
@@ -162,7 +167,8 @@ impl<'a> ActorRef<'a> {
         self.runs().filter(move |run| Some(run.1) == ability).map(|run| run.0)
     }
 
-    /// How long until an ability's cooldown is over: zero when it is ready.
+    /// How long until an ability's cooldown is over: zero when it is ready. On a replica that is
+    /// not sent the cooldown's effect, it is infinite for as long as the tag is there.
     pub fn cooldown(self, ability: impl Key<AbilityId>) -> Remaining {
         let effects = self.catalog().effects();
         let ability = self.catalog().abilities().find(ability).ok();

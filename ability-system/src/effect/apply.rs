@@ -156,7 +156,7 @@ impl Step<'_> {
             if adds && is_full { Err(ApplyError::TooMany) } else { Ok(duration) }
         });
         let duration = admitted.inspect_err(|_| self.system.random = before_rolling)?;
-        self.overflow(target, &spec)?;
+        self.overflow(target, &mut spec)?;
         Ok(self.land(target, spec, duration))
     }
 
@@ -184,7 +184,7 @@ impl Step<'_> {
         })
     }
 
-    fn overflow(&mut self, target: ActorId, spec: &EffectSpec) -> Result<(), ApplyError> {
+    fn overflow(&mut self, target: ActorId, spec: &mut EffectSpec) -> Result<(), ApplyError> {
         let Some(stacking) = &self.catalog.effects()[spec.effect].stacking else { return Ok(()) };
         let is_full = |active: &&Active| stacking.limit.is_some_and(|limit| active.stacks >= limit);
         let Some(serial) = self.stack_of(target, spec).filter(is_full).map(|full| full.serial)
@@ -192,6 +192,7 @@ impl Step<'_> {
             return Ok(());
         };
         self.chain(target, spec, &stacking.on_overflow);
+        spec.capture_target(&self.catalog.effects()[spec.effect], &self.system.actors[target]);
         if stacking.overflow == Overflow::Clear {
             self.remove_effect(target, serial, Departure::Removed);
             self.settle();
@@ -213,15 +214,13 @@ impl Step<'_> {
             self.set_off(target, &spec, None);
             return None;
         }
+        let mark = self.fresh_mark();
         let parent = def.acts_on_application().then(|| spec.clone());
         let stack = self.stack_of(target, &spec).map(|active| active.serial);
         let serial = match stack {
             Some(serial) => self.add_stack(target, serial, spec, duration),
             None => self.add_effect(target, spec, None, duration),
         };
-        self.stabilise();
-        // The abilities that it gives start last, after all that the application does itself.
-        let fresh = std::mem::take(&mut self.system.work.fresh);
         self.settle();
         if let Some(parent) = parent {
             if stack.is_none() {
@@ -229,8 +228,8 @@ impl Step<'_> {
             }
             self.set_off(target, &parent, Some(serial));
         }
-        self.start_specs(fresh);
-        self.start_fresh();
+        // The abilities that it gives start last, after all that the application does itself.
+        self.start_fresh(mark);
         Some(EffectHandle { actor: target, serial })
     }
 

@@ -110,8 +110,12 @@ impl Step<'_> {
             let def = &self.catalog.effects()[spec.effect];
             let first =
                 if departure == Departure::Expired { &def.on_expire } else { &def.on_remove };
+            // Where a call or a timer ended it, the effect stands in the chain as its first link.
+            let depth = self.system.work.depth;
+            self.system.work.depth = depth.max(1);
             self.chain(actor, &spec, first);
             self.chain(actor, &spec, &def.on_end);
+            self.system.work.depth = depth;
         }
         true
     }

@@ -155,7 +155,11 @@ impl EffectSpec {
         }
     }
 
+    /// Captures the target as it is now, in place of any earlier capture.
     pub(crate) fn capture_target(&mut self, def: &EffectDefinition, target: &Actor) {
+        if !def.snapshots.is_empty() {
+            self.captured_mut().snapshots.retain(|taken| taken.0.side != Side::Target);
+        }
         self.snapshot(def, Side::Target, |read| {
             target.attributes.read(read.attribute, read.aspect)
         });

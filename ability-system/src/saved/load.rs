@@ -54,6 +54,7 @@ impl SavedSystem {
             (self.elapsed, self.next_age, self.random.clone());
         system.actors.reserve(self.actors.len() + self.free_ids.len());
         system.actors.free.clone_from(&self.free_ids);
+        system.actors.least_generation = self.least_generation;
         self.actors.iter().for_each(|record| system.actors.put(record.empty()));
 
         system.mute_events(ActorEventKind::ALL.iter().copied());
@@ -78,6 +79,7 @@ impl SavedSystem {
 impl ActorRecord {
     pub(super) fn empty(&self) -> Actor {
         Actor {
+            birthmark: self.birthmark,
             has_ability_system: self.ability_system,
             in_play: self.in_play,
             replication: self.replication,

@@ -9,8 +9,9 @@ use super::write::Saving;
 use super::{EffectRecord, RunRecord, SpecRecord, TermsRecord};
 use crate::attribute::Presence;
 use crate::effect::{Active, Standing};
+use crate::formula::Read;
 use crate::id::Serial;
-use crate::{ActorId, ActorRef, ReplicationMode, SourceKey};
+use crate::{ActorId, ActorRef, ReplicationMode, Side, SourceKey};
 
 /// One part of an actor. Its times are instants of the system's clock, so it is the same from one
 /// tick to the next.
@@ -164,7 +165,7 @@ impl ActorRef<'_> {
             ReplicationMode::Minimal => Visibility::None,
         };
         for active in actor.effects.iter().filter(|_| effects_reach != Visibility::None) {
-            let effect = Box::new(saving.shown_effect(active));
+            let effect = Box::new(saving.shown_effect(active, actor.id, effects_reach));
             send(
                 effects_reach,
                 Part::Effect { effect, in_force: active.force == Standing::InForce },
@@ -230,19 +231,37 @@ impl ActiveCue {
 impl Saving<'_> {
     /// An effect without what it has captured of hidden tags and attributes. A replica runs no
     /// periods, so it needs no period clock.
-    fn shown_effect(&mut self, active: &Active) -> EffectRecord {
+    fn shown_effect(
+        &mut self,
+        active: &Active,
+        target: ActorId,
+        reach: Visibility,
+    ) -> EffectRecord {
         let mut shown = Active { next_period: None, ..active.clone() };
-        shown.spec.source_tags = Default::default();
-        if let Some(captured) = shown.spec.captured.take() {
-            let is_public = |read: &crate::formula::Read| {
-                self.catalog.attributes()[read.attribute].visibility() == Visibility::All
-            };
-            for &snapshot in captured.snapshots.iter().filter(|taken| is_public(&taken.0)) {
-                shown.spec.captured_mut().snapshots.push(snapshot);
+        let spec = &mut shown.spec;
+        spec.source_tags = Default::default();
+        let is_own = spec.context.source == Some(target);
+        let is_shown = |read: &Read| match self.catalog.attributes()[read.attribute].visibility() {
+            Visibility::All => true,
+            Visibility::Owner => {
+                reach == Visibility::Owner && (is_own || read.side == Side::Target)
             }
+            _ => false,
+        };
+        for &snapshot in
+            spec.captured.take().iter().flat_map(|it| &it.snapshots).filter(|it| is_shown(&it.0))
+        {
+            spec.captured_mut().snapshots.push(snapshot);
         }
         let mut record = self.effect(&shown);
         record.terms.hide_item();
+        // An item's ability has left this behind, and the counters that it reads are its own now.
+        if shown.grant.is_none() && shown.spec.values.lenient {
+            let needed = &self.catalog.effects()[shown.spec.effect].needed_values;
+            let values = shown.spec.values.iter().filter(|value| needed.contains(&value.0));
+            let values = values.map(|(name, value)| (name, Real(value)));
+            record.terms.values = self.writer.values(self.catalog.vocabulary().values(), values);
+        }
         record
     }
 }

@@ -202,6 +202,13 @@ impl Reading<'_, '_> {
             && saved.time.is_none_or(|time| time.left > 0 && time.duration >= SHORTEST);
         let terms = self.terms(&saved.terms).filter(|_| is_possible);
         let mut spec = EffectSpec::new(effect, self.possible(terms, name)?);
+        // A counter's new name is not that of a caller value which the effect still reads.
+        for (name, value) in &saved.terms.values {
+            let name = self.catalog.vocabulary().values().get(self.reader.text(name));
+            if let Some(name) = name.filter(|name| def.needed_values.contains(name)) {
+                spec.values.set(name, value.0 + 0.0);
+            }
+        }
         let time = match (&def.lifetime, saved.time) {
             (Lifetime::Instant, _) => {
                 self.note(AdjustmentKind::BecameInstant, name);

@@ -51,6 +51,8 @@ pub struct Restoration {
     target: ActorId,
     sieve: Resolved,
     contents: Contents,
+    /// The saved sources that are the very same actors here.
+    known: Vec<ActorId>,
 }
 
 impl SavedActor {
@@ -100,7 +102,11 @@ impl SavedActor {
         for set in lacking {
             reader.note(AdjustmentKind::MissingAttributeSet, catalog.attribute_sets().name(set));
         }
-        Ok(Restoration { saved: self.actor.id, target: target.id(), sieve, contents })
+        let is_here = |&&(id, mark): &&(ActorId, u64)| {
+            target.system.actors.get(id).is_some_and(|it| it.birthmark == mark)
+        };
+        let known = self.sources.iter().filter(is_here).map(|source| source.0).collect();
+        Ok(Restoration { saved: self.actor.id, target: target.id(), sieve, contents, known })
     }
 }
 
@@ -111,12 +117,13 @@ impl Restoration {
             .chain(specs.iter_mut().map(|spec| &mut spec.terms.context))
     }
 
-    /// Makes it an arrival from another system, whose ids mean nothing here. Every source becomes
-    /// the actor itself, and each numbered source object gets its new number or loses its old one.
+    /// Makes it an arrival from another system, whose ids may mean something else here. A source
+    /// stays only if it is the very same actor, and each numbered source object gets its new
+    /// number or loses its old one.
     pub fn import(&mut self, renumber: impl Fn(u64) -> Option<u64>) {
-        let saved = self.saved;
+        let (saved, known) = (self.saved, std::mem::take(&mut self.known));
         for context in self.contexts() {
-            context.source = Some(saved);
+            context.source = context.source.filter(|source| known.contains(source));
             if let Some(extras) =
                 context.extras.as_mut().filter(|extras| extras.causer != Some(saved))
             {
@@ -275,7 +282,10 @@ impl Merge<'_, '_> {
             let stacking = self.step.catalog.effects()[active.spec.effect].stacking.as_ref();
             // A stack that all sources share is one effect, whoever added to it last.
             let is_shared = stacking.is_some_and(|stacking| stacking.by == StackBy::Target);
-            (active.spec.effect, active.spec.context.source.filter(|_| !is_shared))
+            // The saved ones have the actor itself for a source that is gone, so the live ones must.
+            let source =
+                active.spec.context.source.filter(|&source| self.step.system.actor(source).is_ok());
+            (active.spec.effect, source.filter(|_| !is_shared).unwrap_or(self.actor))
         };
         let mut live = FxHashMap::<_, Vec<Serial>>::default();
         for active in

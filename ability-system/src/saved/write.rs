@@ -26,6 +26,7 @@ impl AbilitySystem {
             random: self.random.clone(),
             next_age: self.next_serial,
             free_ids: self.actors.free.clone(),
+            least_generation: self.actors.least_generation,
             actors: self.actors.iter().map(|actor| saving.whole(actor)).collect(),
         }
     }
@@ -59,7 +60,13 @@ impl ActorRef<'_> {
             abilities: specs.map(|spec| saving.spec(spec)).collect(),
             ..saving.header(actor)
         };
-        Ok(SavedActor { filter: sieve.save(catalog, writer), actor: record })
+        let sources =
+            record.effects.iter().filter_map(|effect| self.system.actors.get(effect.terms.source?));
+        let mut sources: Vec<_> =
+            sources.filter(|it| it.id != actor.id).map(|it| (it.id, it.birthmark)).collect();
+        sources.sort_unstable();
+        sources.dedup();
+        Ok(SavedActor { filter: sieve.save(catalog, writer), actor: record, sources })
     }
 }
 
@@ -87,6 +94,7 @@ impl Saving<'_> {
             actor.attributes.sets.iter().filter(|held| held.innate).map(|held| (held.set, ()));
         let sets = self.writer.values(self.catalog.attribute_sets().names(), innate);
         ActorRecord {
+            birthmark: actor.birthmark,
             ability_system: actor.has_ability_system,
             in_play: actor.in_play,
             replication: actor.replication,

@@ -51,8 +51,10 @@ impl AttributeHooks for Hooks {
         if executed.attribute() == executed.set()[INCOMING_DAMAGE] {
             take_damage(executed);
         } else if executed.attribute() == executed.set()[INCOMING_HEALING] {
-            let gained = pools(executed).room_for(executed.amount());
-            shift(executed, HEALTH, gained);
+            let amount = executed.amount();
+            if pools(executed).takes(amount) {
+                shift(executed, HEALTH, amount);
+            }
         }
     }
 
@@ -79,7 +81,7 @@ fn pools(context: &HookContext<'_>) -> HealthPools {
 fn shift(context: &mut HookContext<'_>, position: usize, by: f64) {
     let attribute: AttributeId = context.set()[position];
     if let Some(base) = context.actor().base(attribute).filter(|_| by != 0.0) {
-        let _ = context.set_base(attribute, base + by);
+        let _ = context.set_base(attribute, (base + by).clamp(f64::MIN, f64::MAX));
     }
 }
 
@@ -107,7 +109,7 @@ fn take_damage(executed: &mut ExecutedModifier<'_>) {
         let Some(tag) = tag else { continue };
         let event = GameplayEvent {
             tag,
-            other: Some(other),
+            other: Some(other).filter(|&other| system.actor(other).is_ok()),
             magnitude: damage.shield_lost + damage.health_lost,
             tags: system.catalog.effects()[spec.effect()].tags().clone(),
             payload: spec.context().payload().cloned(),

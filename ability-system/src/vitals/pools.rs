@@ -116,18 +116,14 @@ impl HealthPools {
         self.set_shield(self.shield);
     }
 
-    /// What the shield would absorb of a hit, and what health would lose.
+    /// What the shield would absorb of a hit, and what is left for health.
     pub(super) fn split(self, amount: f64) -> Option<(f64, f64)> {
         let absorbed = amount.min(self.shield);
-        self.takes(amount).then_some((absorbed, (amount - absorbed).min(self.health)))
+        self.takes(amount).then_some((absorbed, amount - absorbed))
     }
 
-    /// How much of some healing would count.
-    pub(super) fn room_for(self, amount: f64) -> f64 {
-        if self.takes(amount) { amount.min(self.max_health - self.health) } else { 0.0 }
-    }
-
-    fn takes(self, amount: f64) -> bool {
+    /// Whether this much damage or healing does anything.
+    pub(super) fn takes(self, amount: f64) -> bool {
         self.is_alive() && amount > 0.0 && amount.is_finite()
     }
 
@@ -141,9 +137,11 @@ impl HealthPools {
 
     /// Heals up to the maximum, and says by how much. The dead are not healed.
     pub fn heal(&mut self, amount: f64) -> f64 {
-        let gained = self.room_for(amount);
-        self.set_health(self.health + gained);
-        gained
+        let before = self.health;
+        if self.takes(amount) {
+            self.set_health((before + amount).min(self.max_health));
+        }
+        self.health - before
     }
 }
 

@@ -183,7 +183,14 @@ impl Commit<'_> {
     pub(super) fn ask_limits(&self, container: ContainerKey) -> Limits {
         let container = self.reader().container(container);
         let layout = container.layout();
-        layout.map_or(Limits::CLOSED, |layout| layout.ask_limits(container.owner(), self.context))
+        layout.map_or(Limits::CLOSED, |layout| {
+            let Container { is_shown, limits, owner, .. } = *container.container;
+            layout.ask_limits_or(
+                owner,
+                self.context,
+                if is_shown { limits } else { layout.fallback_limits() },
+            )
+        })
     }
 }
 

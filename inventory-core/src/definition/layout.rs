@@ -301,23 +301,35 @@ impl LayoutDefinition {
     }
 
     pub(crate) fn ask_limits(&self, owner: OwnerId, context: Context) -> Limits {
-        self.limits(|capacity, measure| {
-            capacity.ask(&CapacityQuery::new(owner.get(), measure, context))
-        })
+        self.ask_limits_or(owner, context, self.fallback_limits())
+    }
+
+    /// Whatever no provider answers is as in `otherwise`.
+    pub(crate) fn ask_limits_or(
+        &self,
+        owner: OwnerId,
+        context: Context,
+        otherwise: Limits,
+    ) -> Limits {
+        let query = |measure| CapacityQuery::new(owner.get(), measure, context);
+        let weight = self.max_weight.as_ref().and_then(|limit| limit.ask(&query(Measure::Weight)));
+        Limits {
+            slots: self.slot_count.ask(&query(Measure::Slots)).map_or(otherwise.slots, whole_slots),
+            weight: weight.map_or(otherwise.weight, Weight::from_f64),
+        }
     }
 
     /// The limits that it has before any provider has been asked.
     pub(crate) fn fallback_limits(&self) -> Limits {
-        self.limits(|capacity, _| capacity.fallback())
-    }
-
-    fn limits(&self, answer: impl Fn(&Capacity, Measure) -> f64) -> Limits {
-        // The cast rounds down, and makes 0 of a negative answer.
-        let slots = answer(&self.slot_count, Measure::Slots) as usize;
-        let weight = self.max_weight.as_ref().map(|limit| answer(limit, Measure::Weight));
+        let weight = self.max_weight.as_ref().map(|limit| Weight::from_f64(limit.fallback()));
         Limits {
-            slots: slots.min(MAX_SLOTS),
-            weight: weight.map_or(Weight::UNLIMITED, Weight::from_f64),
+            slots: whole_slots(self.slot_count.fallback()),
+            weight: weight.unwrap_or(Weight::UNLIMITED),
         }
     }
+}
+
+/// The cast rounds down, and makes 0 of a negative answer.
+fn whole_slots(answer: f64) -> usize {
+    (answer as usize).min(MAX_SLOTS)
 }

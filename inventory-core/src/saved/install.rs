@@ -125,7 +125,12 @@ impl Inventory {
         Ok(())
     }
 
-    /// For a replica: makes the next new pile get this id. No pile may have it or a higher one.
+    /// The id that the next new pile gets.
+    pub fn next_id(&self) -> ItemId {
+        ItemId::new(self.store.last_id + 1)
+    }
+
+    /// Makes the next new pile get this id. No pile may have it or a higher one.
     pub fn number_from(&mut self, next: ItemId) {
         self.store.last_id = next.get().saturating_sub(1);
     }

@@ -20,6 +20,9 @@ use crate::{
 /// Slots that are gone stand after those that are there, so a place can be past [`MAX_SLOTS`].
 const MAX_PLACES: usize = 2 * MAX_SLOTS;
 
+/// For what lay in an item that holds nothing any more. No layout can be defined without a name.
+const NO_LAYOUT: &str = "";
+
 /// Saved containers, checked and resolved, and ready to be [installed](crate::Inventory::install).
 #[derive(Debug)]
 pub struct Belongings {
@@ -112,6 +115,7 @@ impl Reading<'_, '_> {
             limits,
             selected: None,
             lost_slots: Vec::new(),
+            is_shown: false,
             piles: Vec::new(),
         }
     }
@@ -129,6 +133,7 @@ impl Reading<'_, '_> {
         if let Some((slots, weight)) = saved.limits {
             let weight = weight.map_or(Weight::UNLIMITED, |weight| Weight::from_f64(weight.0));
             packed.limits = Limits { slots: slots.into(), weight };
+            packed.is_shown = true;
         }
         let definition = self.catalog.layouts().get(layout);
         let places = self.places(saved, definition, &mut packed.lost_slots)?;
@@ -218,7 +223,12 @@ impl Reading<'_, '_> {
         Ok(places)
     }
 
-    fn pile(&mut self, saved: &SavedItem, depth: usize, outer: &SavedContainer) -> Result<ExtractedItem, Inconsistent> {
+    fn pile(
+        &mut self,
+        saved: &SavedItem,
+        depth: usize,
+        outer: &SavedContainer,
+    ) -> Result<ExtractedItem, Inconsistent> {
         let (id, catalog) = (saved.id, self.catalog);
         Inconsistent::unless((1..MAX_SERIAL).contains(&id.get()), || {
             format!("{id} is an impossible id")
@@ -237,12 +247,20 @@ impl Reading<'_, '_> {
                 Inconsistent::unless(saved.units == 1, || {
                     format!("{id} holds a container, and has several units")
                 })?;
-                let layout = holds.unwrap_or_else(|| self.layout(contents));
-                Some(self.container(contents, layout, depth + 1)?)
+                let layout = match (holds, catalog.items().get(kind)) {
+                    (Some(layout), _) => Some(layout),
+                    (None, None) => Some(self.layout(contents)),
+                    (None, Some(_)) if contents.items.is_empty() => None,
+                    (None, Some(item)) => {
+                        self.reader.note(AdjustmentKind::UnknownLayout, item.name());
+                        Some(catalog.layouts().names().intern(NO_LAYOUT))
+                    }
+                };
+                layout.map(|layout| self.container(contents, layout, depth + 1)).transpose()?
             }
             // On a replica, contents that are not there are hidden.
- None if outer.limits.is_some() => None,
- None => holds
+            None if outer.limits.is_some() => None,
+            None => holds
                 .filter(|_| saved.units == 1 && depth < MAX_NESTING)
                 .map(|layout| self.empty(layout)),
         };

@@ -4,7 +4,7 @@ use gameplay_tags::same_name;
 use panoply::net::{
     ClientId, MessageError, Replica, ReplicaEvent, Request, RequestError, RequestId, Server,
 };
-use panoply::{Activation, Realm, item_key};
+use panoply::{Activation, ItemId, Realm, item_key};
 
 use super::command::{Action, ActorCommand, ClientCommand, Command, ItemCommand, Question};
 use super::session::Session;
@@ -18,16 +18,28 @@ pub(super) struct Network {
     clients: Vec<Client>,
     /// The clients get the server's new content at the next `sync`.
     pub(super) has_new_content: bool,
+    /// The client that has had a hand in the open transaction, and so commits it.
+    pub(super) transacting: Option<String>,
 }
 
 #[derive(Debug)]
 struct Client {
     name: String,
     replica: Replica,
-    /// The labels that its waiting requests give to the piles that they split off.
-    labels: Vec<(RequestId, Vec<String>)>,
+    asked: Vec<Asked>,
     /// A replica raises none of the events that scenarios count.
     events: EventTally,
+}
+
+/// A request that waits for its answer.
+#[derive(Debug)]
+struct Asked {
+    /// `None` while it waits for a handshake. Requests go out only at a `sync`, so one that a
+    /// handshake interrupts has not run, and is made again.
+    id: Option<RequestId>,
+    request: Request,
+    /// For the piles that it splits off.
+    labels: Vec<String>,
 }
 
 /// What to do with a request that the replica itself expects to be refused.
@@ -88,14 +100,11 @@ impl Session {
             server: Server::new(realm),
             clients: Vec::new(),
             has_new_content: false,
+            transacting: None,
         });
         let replica = Replica::new(realm.content().clone());
-        let client = Client {
-            name: name.into(),
-            replica,
-            labels: Vec::new(),
-            events: EventTally::default(),
-        };
+        let client =
+            Client { name: name.into(), replica, asked: Vec::new(), events: EventTally::default() };
         let place = network.clients.iter().position(|other| same_name(&other.name, name));
         let mut rights =
             network.server.connect(ClientId::new(place.unwrap_or(network.clients.len()) as u64));
@@ -107,42 +116,49 @@ impl Session {
         Ok(())
     }
 
-    fn request(
+    pub(super) fn request(
         &mut self,
         name: &str,
         command: &Command,
         hopeless: IfHopeless,
     ) -> Result<(), Fault> {
-        let mut clients = self.network.iter_mut().flat_map(|network| &mut network.clients);
-        let client =
-            clients.find(|it| same_name(&it.name, name)).ok_or_else(|| unconnected(name))?;
+        let network = self.network.as_mut().ok_or_else(|| unconnected(name))?;
+        let client = network
+            .clients
+            .iter_mut()
+            .find(|it| same_name(&it.name, name))
+            .ok_or_else(|| unconnected(name))?;
         let items = match (command, &mut self.transaction) {
             (Command::Begin, _) => {
-                self.transaction = Some(Vec::new());
+                (self.transaction, network.transacting) = (Some(Vec::new()), Some(name.into()));
                 return Ok(());
             }
             (Command::Act(Action::Item(item)), Some(waiting)) => {
                 waiting.push(item.clone());
+                network.transacting = Some(name.into());
                 return Ok(());
             }
             (Command::Act(Action::Item(item)), None) => vec![item.clone()],
-            (Command::Commit, _) => self.transaction.take().unwrap_or_default(),
+            (Command::Commit, _) => {
+                network.transacting = None;
+                self.transaction.take().unwrap_or_default()
+            }
             (Command::Act(Action::Actor(actor, command)), _) => {
                 let request = self.world.actor_request(actor, command).ok_or_else(not_allowed)?;
-                return Ok(client.ask(request, hopeless).map(drop)?);
+                return Ok(client.ask(request, Vec::new(), hopeless, &mut self.world)?);
             }
             _ => return Err(not_allowed().into()),
         };
-        let request = client.ask(self.world.transaction(&items)?.into(), hopeless)?;
-        let labels: Vec<String> =
-            items.iter().filter_map(ItemCommand::label).map(String::from).collect();
-        let predicted = client.replica.prediction(request).and_then(Result::ok).unwrap_or_default();
-        labels
-            .iter()
-            .zip(predicted)
-            .for_each(|(label, &pile)| _ = self.world.labels.items.insert(label, pile));
-        client.labels.push((request, labels));
-        Ok(())
+        let labels = items.iter().filter_map(ItemCommand::label).map(String::from).collect();
+        Ok(client.ask(self.world.transaction(&items)?.into(), labels, hopeless, &mut self.world)?)
+    }
+
+    /// Commits the open transaction: as the server, unless any part of it is a client's.
+    pub(super) fn commit(&mut self, hopeless: IfHopeless) -> Result<(), Fault> {
+        match self.network.as_ref().and_then(|network| network.transacting.clone()) {
+            Some(client) => self.request(&client, &Command::Commit, hopeless),
+            None => Ok(self.world.commit(&self.transaction.take().unwrap_or_default())?),
+        }
     }
 }
 
@@ -169,26 +185,71 @@ impl World {
 }
 
 impl Client {
-    fn ask(&mut self, request: Request, hopeless: IfHopeless) -> Result<RequestId, Refusal> {
+    fn ask(
+        &mut self,
+        request: Request,
+        labels: Vec<String>,
+        hopeless: IfHopeless,
+        world: &mut World,
+    ) -> Result<(), Refusal> {
         if hopeless == IfHopeless::Refuse {
             let mut trial = self.replica.clone();
-            if let Some(Err(reason)) =
-                trial.request(request.clone()).ok().and_then(|id| trial.prediction(id))
-            {
-                return Err(Refusal::new(reason, "the client's own state does not allow it"));
+            match trial.request(request.clone()).map(|id| trial.prediction(id)) {
+                Ok(Some(Err(reason))) => {
+                    return Err(Refusal::new(reason, "the client's own state does not allow it"));
+                }
+                // It owns nothing yet.
+                Err(RequestError::NotConnected) => return Err(not_allowed()),
+                _ => {}
             }
         }
-        self.replica.request(request).map_err(|error| Refusal::new(error.reason(), error))
+        let id = match self.replica.request(request.clone()) {
+            Err(RequestError::NotConnected) => None,
+            outcome => Some(outcome.map_err(|error| Refusal::new(error.reason(), error))?),
+        };
+        let predicted = id.and_then(|id| self.replica.prediction(id)?.ok()).unwrap_or_default();
+        labels
+            .iter()
+            .zip(predicted)
+            .for_each(|(label, &pile)| _ = world.labels.items.insert(label, pile));
+        self.asked.push(Asked { id, request, labels });
+        Ok(())
     }
 
     fn take_answers(&mut self, world: &mut World) {
-        for event in self.replica.drain_events() {
-            let ReplicaEvent::Confirmed { request, new_piles, .. } = event else { continue };
-            let labels =
-                self.labels.iter().filter(|entry| entry.0 == request).flat_map(|entry| &entry.1);
-            labels
-                .zip(new_piles)
-                .for_each(|(label, (_, pile))| _ = world.labels.items.insert(label, pile));
+        for event in self.replica.drain_events().collect::<Vec<_>>() {
+            let (id, piles) = match event {
+                ReplicaEvent::Confirmed { request, new_piles, .. } => (request, new_piles),
+                ReplicaEvent::Rejected { request, reason, .. } if reason == "interrupted" => {
+                    self.asked
+                        .iter_mut()
+                        .for_each(|asked| _ = asked.id.take_if(|id| *id == request));
+                    continue;
+                }
+                ReplicaEvent::Rejected { request, .. } => (request, Vec::new()),
+                ReplicaEvent::Connected => {
+                    let ask_again = |asked: &mut Asked| {
+                        self.replica
+                            .request(asked.request.clone())
+                            .map(|id| asked.id = Some(id))
+                            .is_ok()
+                    };
+                    self.asked.retain_mut(ask_again);
+                    continue;
+                }
+                _ => continue,
+            };
+            let labels = self
+                .asked
+                .extract_if(.., |asked| asked.id == Some(id))
+                .flat_map(|asked| asked.labels);
+            for (position, label) in labels.enumerate() {
+                // The label of a pile that never came to be stands for an id that nothing has.
+                world
+                    .labels
+                    .items
+                    .insert(&label, piles.get(position).map_or(ItemId::new(0), |pile| pile.1));
+            }
         }
     }
 }
@@ -211,7 +272,6 @@ impl Network {
                 client.replica.pending() == 0 && self.server.is_up_to_date(ClientId::new(id))
             };
             if (0..).zip(&self.clients).all(is_quiet) {
-                self.clients.iter_mut().for_each(|client| client.labels.clear());
                 return Ok(());
             }
         }

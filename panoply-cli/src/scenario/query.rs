@@ -91,7 +91,10 @@ impl ActorAspect {
             Self::EffectSource => source(effects().next_back()?.source_object()),
             Self::Abilities => Value::count(actor.specs_of(name).count()),
             Self::Running => Value::count(actor.runs_of(name).count()),
-            Self::Cooldown => actor.cooldown(actor.catalog().abilities().id(name)?).into(),
+            Self::Cooldown => match actor.cooldown(actor.catalog().abilities().id(name)?) {
+                panoply::Remaining::Infinite if actor.is_mirror() => return None,
+                left => left.into(),
+            },
             Self::Level => Value::Number(best_spec()?.level()),
             Self::Source => source(best_spec()?.source_object()),
         })

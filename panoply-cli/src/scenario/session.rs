@@ -78,7 +78,7 @@ impl Session {
                 _ => self.world.perform(action)?,
             },
             Command::Begin => self.transaction = Some(Vec::new()),
-            Command::Commit => self.world.commit(&self.transaction.take().unwrap_or_default())?,
+            Command::Commit => self.commit(IfHopeless::Send)?,
             Command::Save(command) => self.save_command(command)?,
             Command::Client(command) => self.client_command(command, IfHopeless::Send)?,
             Command::Expect(question, expected) => self.expect(question, expected)?,
@@ -112,6 +112,7 @@ impl Session {
         let expected = format!("expected a refusal for `{reason}`");
         let outcome = match command {
             Command::Client(command) => self.client_command(command, IfHopeless::Refuse),
+            Command::Commit => self.commit(IfHopeless::Refuse),
             _ => self.execute(command).map(drop),
         };
         match outcome {
