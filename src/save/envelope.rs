@@ -127,7 +127,10 @@ fn decode_json(bytes: &[u8]) -> Result<Body, LoadError> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let mark = serde_json::from_str::<Mark>(&text);
     let json_error = |error: serde_json::Error| {
-        if error.is_eof() { LoadError::Cut } else { LoadError::damaged(error) }
+        // Where serde_json only skips a number, it calls one that ends in `-` or `.` invalid.
+        let ends_in_a_number = text.ends_with(['-', '+', '.', 'e', 'E'])
+            && serde_json::from_str::<serde_json::Value>(&text).is_err_and(|it| it.is_eof());
+        if error.is_eof() || ends_in_a_number { LoadError::Cut } else { LoadError::damaged(error) }
     };
     match mark {
         Ok(Mark { panoply_save: Some(version) }) => check_version(version)?,

@@ -185,7 +185,9 @@ fn act(actor: &mut ActorMut<'_>, other: ActorId, verb: Verb, dice: &mut Dice) ->
         }
         (Revise, Some((handle, _))) => outcome!(actor.set_effect_value(handle, "Rank", level)),
         (Remove | Revise, None) => Err("no_such_effect"),
-        (SetBase, _) if dice.one_in(5) => outcome!(actor.set_base("Stamina", dice.pick(&[0.0, 30.0]))),
+        (SetBase, _) if dice.one_in(5) => {
+            outcome!(actor.set_base("Stamina", dice.pick(&[0.0, 30.0])))
+        }
         (SetBase, _) => {
             outcome!(actor.set_base(dice.pick(ATTRIBUTES), dice.pick(&[0.0, 2.0, 12.3, 200.0])))
         }

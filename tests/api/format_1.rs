@@ -1,0 +1,124 @@
+//! Saves that format 1 wrote open for ever, and mean what they meant.
+
+use std::path::{Path, PathBuf};
+
+use panoply::save::*;
+use panoply::*;
+
+use crate::support::*;
+
+fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves/format-1").join(name)
+}
+
+fn content() -> Content {
+    built(Content::builder().path(path("pack.toml")).behavior("drum", Drum))
+}
+
+/// A hero, a foe, and the hero's account.
+fn cast() -> (Game, ActorId) {
+    let mut game = Game::with(content());
+    let account = game.realm.spawn("account").unwrap();
+    game.realm.link(account, game.hero).unwrap();
+    (game, account)
+}
+
+fn mid_fight() -> Game {
+    let (mut game, account) = cast();
+    let (foe, ghost) = (game.foe, game.realm.spawn("hero").unwrap());
+    game.realm.seed(7);
+    let sword = game.give("worn", NewItem::new("sword").instance(data("Biter")));
+    game.realm
+        .give(ContainerId::contents_of(sword), NewItem::new("gem").counter("Cut", 3), 1)
+        .unwrap();
+    game.give("worn", "helm");
+    game.give("belt", "staff");
+    let arrows =
+        game.realm.give(game.realm.container(account, "bag").unwrap(), "arrow", 12).unwrap();
+    let belt = game.container("belt");
+    game.commit(
+        Transaction::new()
+            .set_tags(arrows, ["Quiver"])
+            .set_state(arrows, "Held")
+            .select(belt.slot(0)),
+    );
+    game.hero().set_base("Mana", 11.0).unwrap();
+    game.commit(Transaction::new().select(belt.slot(1)));
+
+    game.foe().add_tag("Race.Imp").unwrap();
+    let mut hero = game.hero();
+    let poison = Application::new("poison").value("Venom", 2.5).source(foe).causer(foe);
+    for _ in 0..2 {
+        hero.apply(poison.clone().location([1.0, 2.0, 3.0]).payload(data("fang"))).unwrap();
+    }
+    hero.apply(Application::new("awe").source(foe).source_object(data("banner"))).unwrap();
+    hero.apply(Application::new("haunt").source(ghost)).unwrap();
+    hero.apply("trance").unwrap();
+    hero.add_replicated_tag("Quest.Done").unwrap();
+    hero.learn(Learning::new("kick").level(4.0).input("Use")).unwrap();
+    hero.activate(Activation::new("drum").target(foe).value("Tempo", 2.0)).unwrap();
+    hero.activate("chant").unwrap();
+    game.foe().activate_once("echo", 2.0).unwrap();
+    game.foe().apply("luck").unwrap();
+    game.foe().end_play();
+    game.realm.despawn(ghost).unwrap();
+    game.tick(1.5);
+    game
+}
+
+#[test]
+#[ignore = "writes the files, which must not change once released"]
+fn write_the_saves() {
+    let game = mid_fight();
+    for (format, extension) in [(Format::Binary, "sav"), (Format::Json, "json")] {
+        RealmSave::of(&game.realm, format).write(path(&format!("realm.{extension}"))).unwrap();
+        let filter = SaveFilter::new().except_tags(["Mood"]).add_missing_sets();
+        let actor = ActorSave::filtered(&game.realm, game.hero, &filter, Owners::Linked, format);
+        actor.unwrap().write(path(&format!("actor.{extension}"))).unwrap();
+    }
+}
+
+fn assert_the_hero_is_back(game: &mut Game) {
+    let values = ["Health", "Armor", "MaxShield", "Load"].map(|name| game.value(name));
+    assert_eq!(values, [94.0, 123.0, 10.0, 6.0]);
+    let poison = game.view().effects_of("poison").next().unwrap();
+    assert_eq!((poison.stacks(), poison.remaining()), (2, seconds(2.5)));
+    assert_eq!(text(poison.spec().context().payload()), "fang");
+    let drum = game.view().specs_of("drum").next().unwrap();
+    assert_eq!(text(drum.source_object().unwrap().data()), "Biter");
+    assert_eq!(game.view().cooldown("drum"), seconds(6.5));
+    assert_eq!(game.view().specs_of("kick").next().unwrap().level(), 4.0);
+    assert_eq!(["Quest.Done", "State.Trance"].map(|tag| game.view().tag_count(tag)), [1, 1]);
+    game.commit(Transaction::new().select(game.container("belt").slot(0)));
+    assert_eq!(game.value("Mana"), 11.0);
+}
+
+#[test]
+fn a_realm_opens_and_the_fight_goes_on() {
+    for name in ["realm.sav", "realm.json"] {
+        let (mut game, _) = cast();
+        assert!(
+            RealmSave::read(path(name)).unwrap().load_into(&mut game.realm).unwrap().is_empty()
+        );
+        assert_eq!(game.bytes(), mid_fight().bytes(), "{name}");
+        assert_the_hero_is_back(&mut game);
+        game.tick(0.5);
+        let (poison, mend, second_beat) = (5.0, 4.0, 2.0);
+        assert_eq!(game.value("Health"), 94.0 - poison + mend - second_beat);
+        assert_eq!(game.realm.attribute(game.foe, "Health"), Some(94.0));
+    }
+}
+
+#[test]
+fn an_actor_opens_with_its_abilities_idle() {
+    for name in ["actor.sav", "actor.json"] {
+        let (mut game, _) = cast();
+        let restored =
+            ActorSave::read(path(name)).unwrap().restore(&mut game.realm, game.hero).unwrap();
+        assert!(restored.report.is_empty(), "{}", restored.report);
+        assert_the_hero_is_back(&mut game);
+        assert_eq!(game.view().runs().count(), 0);
+        game.tick(7.0);
+        game.hero().activate(Activation::by_input("Fire")).unwrap();
+    }
+}

@@ -1,0 +1,11 @@
+//! What scenarios cannot reach, through the public API alone.
+
+mod abilities;
+mod actor_saves;
+mod effects;
+mod format_1;
+mod inspection;
+mod limits;
+mod loading;
+mod seams;
+mod support;
