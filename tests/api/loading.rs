@@ -163,3 +163,16 @@ fn json_that_ends_in_the_middle_of_a_number_is_cut() {
         assert_eq!(RealmSave::from_bytes(text.as_bytes()).unwrap_err().reason(), "cut", "{number}");
     }
 }
+
+#[test]
+fn a_save_is_invisible_after_emptying_an_item_that_no_longer_holds_a_container() {
+    let mut game = Game::new("items = { coin = {}, box.holds = 'backpack' }");
+    let host = game.give("bag", "box");
+    let coin = game.realm.give(ContainerId::contents_of(host), "coin", 1).unwrap();
+    hot_reload(&mut game.realm, &content("items = { coin = {}, box = {} }")).unwrap();
+    game.commit(Transaction::new().destroy(coin));
+
+    let unbroken = game.bytes();
+    RealmSave::from_bytes(&unbroken).unwrap().load_into(&mut game.realm).unwrap();
+    assert_eq!(game.bytes(), unbroken);
+}

@@ -250,7 +250,12 @@ impl Reading<'_, '_> {
                 let layout = match (holds, catalog.items().get(kind)) {
                     (Some(layout), _) => Some(layout),
                     (None, None) => Some(self.layout(contents)),
-                    (None, Some(_)) if contents.items.is_empty() => None,
+                    // One that an earlier load kept and play has emptied stays, as it does in a
+                    // realm that is never saved.
+                    (None, Some(_)) if contents.items.is_empty() => {
+                        let was_kept = self.reader.text(&contents.layout) == NO_LAYOUT;
+                        was_kept.then(|| catalog.layouts().names().intern(NO_LAYOUT))
+                    }
                     (None, Some(item)) => {
                         self.reader.note(AdjustmentKind::UnknownLayout, item.name());
                         Some(catalog.layouts().names().intern(NO_LAYOUT))
