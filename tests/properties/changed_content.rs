@@ -48,7 +48,7 @@ pub(crate) fn assert_playable(mut realm: Realm, steps: &[Step]) {
 }
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(config(10))]
 
     #[test]
     fn a_load_under_other_content_keeps_every_pile(

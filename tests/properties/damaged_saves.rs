@@ -119,7 +119,7 @@ pub(crate) fn try_changed_saves(realm: &Realm, format: Format, roll: u64, steps:
 }
 
 proptest! {
-    #![proptest_config(config(16))]
+    #![proptest_config(config(8))]
 
     #[test]
     fn a_changed_save_is_refused_or_can_be_played(

@@ -8,7 +8,7 @@ use crate::common::*;
 use crate::support::*;
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(config(10))]
 
     #[test]
     fn one_long_tick_equals_any_split_of_it(

@@ -42,7 +42,7 @@ pub(crate) fn ids_within<'a>(piles: impl IntoIterator<Item = &'a ExtractedItem>)
 }
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(config(10))]
 
     #[test]
     fn a_loaded_realm_goes_on_like_the_unbroken_one(

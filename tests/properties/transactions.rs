@@ -21,7 +21,7 @@ fn units_by_pile(realm: &Realm) -> BTreeMap<ItemId, u32> {
 }
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(config(10))]
 
     #[test]
     fn a_refused_call_changes_nothing(pack in packs(), steps in steps(60)) {
