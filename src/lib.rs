@@ -9,12 +9,40 @@ pub mod net;
 mod realm;
 pub mod save;
 
-pub use ability_system::{AbilityDef, AbilityDefinition, AbilityId, AbilityRun, AbilitySpec, AbilitySystem, Activation, ActivationError, ActiveEffect, ActorError, ActorEvent, ActorEventKind, ActorId, ActorMut, ActorRef, Application, ApplyError, Archetype, ArchetypeDef, ArchetypeId, Attempt, AttributeChange, AttributeDef, AttributeDefinition, AttributeHooks, AttributeId, AttributeSetDef, AttributeSetDefinition, AttributeSetId, BaseWrite, Behavior, BoundDef, Calculation, Capture, Catalog, Cause, CuePhase, CurveDef, CustomMagnitude, Damage, Data, DurationPolicy, EffectContext, EffectDef, EffectDefinition, EffectError, EffectEvent, EffectHandle, EffectId, EffectQuery, EffectQueryDef, EffectSpec, ExecutedModifier, Execution, ExecutionContext, ExpirationPolicy, ExplainedModifier, Explanation, GameplayEvent, Gauge, HealthPools, HookContext, InputId, Instancing, Interpolation, Key, Learning, MagnitudeDef, ModifierDef, ModifierOrigin, NewEvent, NoSuchActor, Op, PeriodPolicy, Problems, Remaining, ReplicationMode, Requirement, RunEvent, RunHandle, SourceKey, SourceObject, SpecEvent, SpecHandle, StackBy, StackingDef, Suppression, Tag, TagQueryDef, TagSet, TickError, UnclampedValue, UnknownName, ValueName, Variable, VariableType, Visibility};
+pub use ability_system::{
+    AbilityDef, AbilityDefinition, AbilityId, AbilityRun, AbilitySpec, AbilitySystem, Activation,
+    ActivationError, ActiveEffect, ActorError, ActorEvent, ActorEventKind, ActorId, ActorMut,
+    ActorRef, Application, ApplyError, Archetype, ArchetypeDef, ArchetypeId, Attempt,
+    AttributeChange, AttributeDef, AttributeDefinition, AttributeHooks, AttributeId,
+    AttributeSetDef, AttributeSetDefinition, AttributeSetId, BaseWrite, Behavior, BoundDef,
+    Calculation, Capture, Catalog, Cause, CuePhase, CurveDef, CustomMagnitude, Damage, Data,
+    DurationPolicy, EffectContext, EffectDef, EffectDefinition, EffectError, EffectEvent,
+    EffectHandle, EffectId, EffectQuery, EffectQueryDef, EffectSpec, ExecutedModifier, Execution,
+    ExecutionContext, ExpirationPolicy, ExplainedModifier, Explanation, GameplayEvent, Gauge,
+    HealthPools, HookContext, InputId, Instancing, Interpolation, Key, Learning, MagnitudeDef,
+    ModifierDef, ModifierOrigin, NewEvent, NoSuchActor, Op, PeriodPolicy, Problems, Remaining,
+    ReplicationMode, Requirement, RunEvent, RunHandle, SourceKey, SourceObject, SpecEvent,
+    SpecHandle, StackBy, StackingDef, Suppression, Tag, TagQueryDef, TagSet, TickError,
+    UnclampedValue, UnknownName, ValueName, Variable, VariableType, Visibility,
+};
 pub use content::{Content, ContentBuilder, ContentError};
 pub use definition_kit::{DataError, Fragments};
 pub use gameplay_tags::{BadTag, TagTerm};
-pub use inventory_core::{AddContainerError, BindError, CapacityDef, CapacityProvider, CapacityQuery, CapacitySource, ContainerId, ContainerName, ContainerRef, ContainerRule, ContainerView, Context, ExtractedItem, FilterMiss, Inventory, InventoryCatalog, InventoryEvent, ItemDef, ItemDefinition, ItemId, ItemKind, ItemQuery, ItemRef, ItemView, LayoutDef, LayoutDefinition, LayoutId, Location, MAX_NESTING, MAX_SLOTS, Measure, NewItem, Observer, ObserverHandler, Operation, OwnerId, PileChange, Place, Placement, PlacementFilter, Receipt, Refusal, RuleQuery, SlotDef, SlotDefinition, SlotRef, Transaction, TransactionError};
-pub use inventory_gas::{ArchetypeContainers, AttributeView, BonusDef, ConsumeDef, Containers, EquipIf, Event, GearCatalog, GrantDef, GrantReport, Granted, Grants, ItemAbility, ItemGrants, ItemSetDef, ItemSetId, LayoutWeight, LinkedInventory, Links, Preview, SetReport, Source, SourceResolver, Verdict, WeightAttribute, Why, actor_of, item_key, owner_of};
+pub use inventory_core::{
+    AddContainerError, BindError, CapacityDef, CapacityProvider, CapacityQuery, CapacitySource,
+    ContainerId, ContainerName, ContainerRef, ContainerRule, ContainerView, Context, ExtractedItem,
+    FilterMiss, Inventory, InventoryCatalog, InventoryEvent, ItemDef, ItemDefinition, ItemId,
+    ItemKind, ItemQuery, ItemRef, ItemView, LayoutDef, LayoutDefinition, LayoutId, Location,
+    MAX_NESTING, MAX_SLOTS, Measure, NewItem, Observer, ObserverHandler, Operation, OwnerId,
+    PileChange, Place, Placement, PlacementFilter, Receipt, Refusal, RuleQuery, SlotDef,
+    SlotDefinition, SlotRef, Transaction, TransactionError,
+};
+pub use inventory_gas::{
+    ArchetypeContainers, AttributeView, BonusDef, ConsumeDef, Containers, EquipIf, Event,
+    GearCatalog, GrantDef, GrantReport, Granted, Grants, ItemAbility, ItemGrants, ItemSetDef,
+    ItemSetId, LayoutWeight, LinkedInventory, Links, Preview, SetReport, Source, SourceResolver,
+    Verdict, WeightAttribute, Why, actor_of, item_key, owner_of,
+};
 pub use realm::{NoSuchContainer, Realm};
 
 /// The Rust in the README and the manual is compiled and run.

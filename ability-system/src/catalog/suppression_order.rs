@@ -37,17 +37,25 @@ pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
     let grantable = Grantable::among(&effects, tables.vocabulary.tags());
     let mut query_nodes = FxHashMap::<&EffectQuery, usize>::default();
     let mut meet_immunity = vec![false; effects.len()];
-    for (ward, (_, effect)) in effects.iter().enumerate() {
+    for (ward, &(id, effect)) in effects.iter().enumerate() {
         for query in &effect.immune_to {
-            let query_node = *query_nodes.entry(query).or_insert_with(|| {
-                let query_node = graph.add_node();
-                for node in grantable.candidates(query) {
+            let mut suppress = |graph: &mut Dependencies, from: usize| {
+                for node in grantable.candidates(query).into_iter().filter(|&node| node != ward) {
                     let (id, granted) = effects[node];
                     if query.matches(id, granted, &TagSet::new()) {
-                        graph.add(query_node, node);
+                        graph.add(from, node);
                         meet_immunity[node] = true;
                     }
                 }
+            };
+            // Only another effect's immunity suppresses, so a fire ward may be a fire effect itself.
+            if effect.grantable && query.matches(id, effect, &TagSet::new()) {
+                suppress(&mut graph, ward);
+                continue;
+            }
+            let query_node = *query_nodes.entry(query).or_insert_with(|| {
+                let query_node = graph.add_node();
+                suppress(&mut graph, query_node);
                 query_node
             });
             graph.add(ward, query_node);

@@ -125,7 +125,7 @@ impl Step<'_> {
             return Err(ApplyError::MissingCallerValue { name });
         }
         let view = self.view(target);
-        if let Some(ward) = view.immunity_to(&spec) {
+        if let Some(ward) = view.immunity_to(&spec, None) {
             let (by, handle) =
                 (ward.event(target), EffectHandle { actor: target, serial: ward.serial });
             self.emit(ActorEvent::ImmunityBlocked { effect: spec.event(target, None), by });

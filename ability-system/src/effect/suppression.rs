@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Active, Departure, EffectSpec, Standing};
 use crate::id::Serial;
 use crate::step::Step;
-use crate::{ActorId, ActorRef, EffectHandle};
+use crate::{ActorId, ActorRef, EffectHandle, EffectId};
 
 /// Why an effect is not in force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +29,18 @@ impl<'a> ActorRef<'a> {
         effects.watched.iter().filter_map(|&(_, serial)| effects.get(serial))
     }
 
-    /// The oldest effect in force that is immune to this one.
+    /// The oldest effect in force that is immune to this one, leaving out those of `except`.
     #[inline]
-    pub(super) fn immunity_to(self, spec: &EffectSpec) -> Option<&'a Active> {
+    pub(super) fn immunity_to(
+        self,
+        spec: &EffectSpec,
+        except: Option<EffectId>,
+    ) -> Option<&'a Active> {
         let catalog = self.catalog();
         let wards = self.watched().filter(|ward| {
             let queries = &catalog.effects()[ward.spec.effect].immune_to;
             ward.force == Standing::InForce
+                && Some(ward.spec.effect) != except
                 && queries.iter().any(|query| query.matches_spec(catalog, spec))
         });
         wards.min_by_key(|ward| ward.serial)
@@ -48,7 +53,9 @@ impl<'a> ActorRef<'a> {
             return Some(Suppression::Condition);
         }
         let is_exposed = active.grant.is_some() && def.meets_immunity;
-        let ward = is_exposed.then(|| self.immunity_to(&active.spec)).flatten()?;
+        let ward = is_exposed
+            .then(|| self.immunity_to(&active.spec, Some(active.spec.effect)))
+            .flatten()?;
         Some(Suppression::Immunity { by: EffectHandle { actor: self.id(), serial: ward.serial } })
     }
 
