@@ -7,3 +7,8 @@ mod schema;
 
 #[doc(hidden)]
 pub use commands::main;
+
+/// Has the manual's Rust compiled as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/scenarios.md")]
+struct Manual;

@@ -123,3 +123,23 @@ fn a_reconcile_traces_each_grant_and_revoke_with_its_item_and_reason() {
         ]
     );
 }
+
+#[test]
+fn a_preview_counts_the_pieces_that_another_owner_of_the_body_wears() {
+    let mut game = Game::new(
+        r#"
+        effects.hale = { duration = "infinite", modifiers = [{ attribute = "MaxHealth", value = 100 }] }
+        items = { hood = {}, cloak = {} }
+        item_sets.ranger = { pieces = ["hood", "cloak"], states = ["Equipped"], bonuses = [{ pieces = 2, effect = "hale" }] }
+        "#,
+    );
+    let account = game.realm.spawn("account").unwrap();
+    game.realm.give(game.realm.container(account, "worn").unwrap(), "hood", 1).unwrap();
+    game.realm.link(account, game.hero).unwrap();
+    let cloak = game.give("bag", "cloak");
+
+    let wear = Transaction::new().equip(cloak, game.realm.container(game.hero, "worn").unwrap());
+    let preview = game.realm.preview(&wear).unwrap();
+    assert_eq!(preview.actor(game.hero).unwrap().attribute("MaxHealth"), Some(200.0));
+    assert_eq!(game.value("MaxHealth"), 100.0);
+}

@@ -44,7 +44,7 @@ fn a_fallback_is_read_in_any_letter_case() {
 }
 
 #[test]
-fn an_immunity_against_its_own_effect_is_found_in_every_form() {
+fn a_ring_of_immunities_is_found_in_every_form() {
     for query in [
         "effects = ['ward']",
         "tags.any = ['Other', { all = ['Own'] }]",
@@ -53,11 +53,14 @@ fn an_immunity_against_its_own_effect_is_found_in_every_form() {
         "tags.none = ['Other']",
     ] {
         let told = mistakes(Content::from_toml(&format!(
-            "items.a.grants = [{{ effect = 'ward' }}]
+            "items.a.grants = [{{ effect = 'ward' }}, {{ effect = 'bane' }}]
             [effects.ward]
             duration = 'infinite'
             tags = ['Own.Child']
             grants_tags = ['Given.Child']
+            immune_to = [{{ effects = ['bane'] }}]
+            [effects.bane]
+            duration = 'infinite'
             immune_to = [{{ {query} }}]"
         )));
         assert!(told[0].contains("depends on itself"), "{query}: {told:?}");

@@ -152,7 +152,7 @@ fn an_id_that_a_load_gives_out_again_is_not_the_old_owners() {
     table.server.client_mut(id(ALICE)).unwrap().own(pet);
     table.sync();
 
-    save.load_into(&mut table.realm).unwrap();
+    (table.realm, _) = save.load(table.realm.content().clone()).unwrap();
     table.sync();
     assert_eq!(table.realm.spawn("hero"), Ok(pet));
     table.sync();
