@@ -143,3 +143,27 @@ fn a_preview_counts_the_pieces_that_another_owner_of_the_body_wears() {
     assert_eq!(preview.actor(game.hero).unwrap().attribute("MaxHealth"), Some(200.0));
     assert_eq!(game.value("MaxHealth"), 100.0);
 }
+
+#[test]
+fn a_preview_foresees_overflow_in_another_owner_of_the_body() {
+    let mut game = Game::new(
+        r#"
+        effects.weak = { duration = "infinite", modifiers = [{ attribute = "Might", value = -9 }] }
+        items = { pebble = {}, shackle.grants = [{ effect = "weak", states = ["Equipped"] }] }
+        containers.sack = { type = "Container.Bag", slots = { attribute = "Might" } }
+        actors.porter = { ability_system = false, containers = { sack = "sack" } }
+        "#,
+    );
+    let porter = game.realm.spawn("porter").unwrap();
+    game.realm.link(porter, game.hero).unwrap();
+    game.realm.give(game.realm.container(porter, "sack").unwrap(), "pebble", 2).unwrap();
+    let shackle = game.give("bag", "shackle");
+    game.realm.drain_events().for_each(drop);
+
+    let wear = Transaction::new().equip(shackle, game.realm.container(game.hero, "worn").unwrap());
+    let preview = game.realm.preview(&wear).unwrap();
+    game.realm.commit(&wear).unwrap();
+    let events: Vec<_> = game.realm.drain_events().collect();
+    assert!(format!("{events:?}").contains("Overflow"), "{events:?}");
+    assert_eq!(preview.events(), events);
+}
