@@ -1,4 +1,5 @@
-//! Saves that format 1 wrote open for ever, and mean what they meant.
+//! Saves that format 1 wrote open for ever, and mean what they meant. The files are of
+//! [`mid_fight`], and must never be written again.
 
 use std::path::{Path, PathBuf};
 
@@ -66,18 +67,6 @@ fn mid_fight() -> Game {
     game
 }
 
-#[test]
-#[ignore = "writes the files, which must not change once released"]
-fn write_the_saves() {
-    let game = mid_fight();
-    for (format, extension) in [(Format::Binary, "sav"), (Format::Json, "json")] {
-        RealmSave::of(&game.realm, format).write(path(&format!("realm.{extension}"))).unwrap();
-        let filter = SaveFilter::new().except_tags(["Mood"]).add_missing_sets();
-        let actor = ActorSave::filtered(&game.realm, game.hero, &filter, Owners::Linked, format);
-        actor.unwrap().write(path(&format!("actor.{extension}"))).unwrap();
-    }
-}
-
 fn assert_the_hero_is_back(game: &mut Game) {
     let values = ["Health", "Armor", "MaxShield", "Load"].map(|name| game.value(name));
     assert_eq!(values, [94.0, 123.0, 10.0, 6.0]);
@@ -120,5 +109,24 @@ fn an_actor_opens_with_its_abilities_idle() {
         assert_eq!(game.view().runs().count(), 0);
         game.tick(7.0);
         game.hero().activate(Activation::by_input("Fire")).unwrap();
+    }
+}
+
+#[test]
+fn an_old_actor_save_restores_like_a_new_one_of_the_same_fight() {
+    let restored = |save: ActorSave| {
+        let (mut game, _) = cast();
+        save.restore(&mut game.realm, game.hero).unwrap();
+        game.bytes()
+    };
+    let fight = mid_fight();
+    let filter = SaveFilter::new().except_tags(["Mood"]).add_missing_sets();
+    for (format, name) in [(Format::Binary, "actor.sav"), (Format::Json, "actor.json")] {
+        let new = ActorSave::filtered(&fight.realm, fight.hero, &filter, Owners::Linked, format);
+        assert_eq!(
+            restored(ActorSave::read(path(name)).unwrap()),
+            restored(new.unwrap()),
+            "{name}"
+        );
     }
 }
