@@ -20,35 +20,36 @@ use crate::effect::{Effects, Remains};
 use crate::saved::Mirror;
 use crate::{ActorId, ReplicationMode};
 
+/// In a large game an actor is seldom in the cache, so what every change touches comes first.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct Actor {
     pub(crate) id: ActorId,
-    /// From when it was spawned. It tells the actor from one with the same id in another system.
-    pub(crate) birthmark: u64,
+    /// Moves on whenever it is borrowed to be changed.
+    pub(crate) version: u64,
+    /// On a replica.
+    pub(crate) mirror: Option<Box<Mirror>>,
     /// Without it the rest stays empty, but the actor can still be an effect's source.
     pub(crate) has_ability_system: bool,
     pub(crate) in_play: bool,
+    pub(crate) is_unstable: bool,
+    pub(crate) has_changed: bool,
     pub(crate) replication: ReplicationMode,
-    pub(crate) attributes: Attributes,
+    /// The counts that tags had before this step changed them.
+    pub(crate) tags_before: Vec<(Tag, u64)>,
     pub(crate) effects: Effects,
-    pub(crate) abilities: Abilities,
+    pub(crate) attributes: Attributes,
+
     /// All its tags: loose ones, and those of effects and running abilities.
     pub(crate) tags: TagCounts,
+    pub(crate) abilities: Abilities,
     pub(crate) loose_tags: Vec<LooseTag>,
     /// The target of each effect elsewhere that would miss this actor as its source. Sorted.
     pub(crate) dependents: Vec<ActorId>,
     /// While it is being despawned: what others read in its place.
     pub(crate) remains: Option<Arc<Remains>>,
-
-    /// On a replica.
-    pub(crate) mirror: Option<Box<Mirror>>,
-    /// Moves on whenever it is borrowed to be changed.
-    pub(crate) version: u64,
-
-    /// The counts that tags had before this step changed them.
-    pub(crate) tags_before: Vec<(Tag, u64)>,
-    pub(crate) is_unstable: bool,
-    pub(crate) has_changed: bool,
+    /// From when it was spawned. It tells the actor from one with the same id in another system.
+    pub(crate) birthmark: u64,
 }
 
 impl Actor {
@@ -90,5 +91,14 @@ impl Actor {
             self.has_changed = true;
             changed.push(self.id);
         }
+    }
+}
+
+/// Makes room for one more entry. An actor has many short lists, and there are many actors, so
+/// they grow by a quarter where a vector would double.
+#[inline]
+pub(crate) fn grow_tightly<T>(list: &mut Vec<T>) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(1 + list.len() / 4);
     }
 }

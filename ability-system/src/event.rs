@@ -1,5 +1,8 @@
 //! What the system tells the game.
 
+use std::mem;
+
+use definition_kit::EventQueue;
 use gameplay_tags::Tag;
 
 use crate::{
@@ -271,7 +274,39 @@ impl ActorEvent {
 
 impl ActorEventKind {
     #[inline]
-    pub(crate) fn bit(self) -> u64 {
+    fn bit(self) -> u64 {
         1 << self as u32
+    }
+
+    /// Whether events of this kind own anything that must be dropped.
+    #[inline]
+    fn has_context(self) -> bool {
+        matches!(self, Self::EffectRemoved | Self::Cue | Self::Gameplay | Self::DamageReceived)
+    }
+}
+
+/// The waiting events, and the kinds that are not raised.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Events {
+    pub(crate) queue: EventQueue<ActorEvent>,
+    muted: u64,
+}
+
+impl Events {
+    pub(crate) fn mute(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
+        self.muted = kinds.into_iter().fold(0, |muted, kind| muted | kind.bit());
+    }
+
+    /// Inlined, the kind is a constant, and the event is written straight into the queue.
+    #[inline(always)]
+    pub(crate) fn emit(&mut self, event: ActorEvent) {
+        if self.muted & event.kind().bit() == 0 {
+            self.queue.push(event);
+        } else if event.kind().has_context() {
+            drop(event);
+        } else {
+            // It owns nothing, and a call to drop it would need it built on the stack first.
+            mem::forget(event);
+        }
     }
 }

@@ -61,6 +61,9 @@ impl Program {
     }
 
     pub(crate) fn evaluate(&self, mut input: impl FnMut(Input) -> f64) -> f64 {
+        if let [Instruction::Input(only)] = *self.0 {
+            return input(only);
+        }
         let mut stack = SmallVec::<[f64; 16]>::new();
         for instruction in &self.0 {
             let mut pop = || stack.pop().unwrap_or(f64::NAN);

@@ -44,6 +44,7 @@ impl<'a> Grant<'a> {
         Self { counters, ..self }
     }
 
+    #[inline]
     fn terms(self, actor: ActorId) -> Terms {
         let source_object = Some(self.source_object.clone());
         Terms {
@@ -68,8 +69,8 @@ pub(crate) enum Arrival {
     Spec(SpecHandle),
 }
 
-/// One reconcile. All that is granted and revoked through it is one change: nothing is evaluated
-/// until it is over. Then the revoked effects set off their chains, and the new grants do what
+/// One reconcile. All that is granted and revoked through it is one change: nothing follows
+/// from it until it is over. Then the revoked effects set off their chains, and the new grants do what
 /// they do once, in the order that they were made.
 ///
 /// Nothing is given to an actor that [cannot take grants](Self::takes_grants), and a handle to
@@ -81,7 +82,7 @@ pub struct Change<'a> {
 }
 
 impl<'a> Change<'a> {
-    /// The system. Its values are those from before this change.
+    /// The system. Its values need not be up to date until this change is over.
     #[inline]
     pub fn system(&self) -> &AbilitySystem {
         self.step.system
@@ -128,11 +129,12 @@ impl<'a> Change<'a> {
         let def = catalog.effects().get(effect).filter(|def| def.grantable)?;
         let step = self.giving_to(actor)?;
         let spec = EffectSpec::new(effect, grant.terms(actor));
-        let handle =
-            EffectHandle { actor, serial: step.add_effect(actor, spec, Some(grant.index), None) };
+        let handle = EffectHandle {
+            actor,
+            serial: step.add_effect(actor, def, spec, Some(grant.index), None),
+        };
         let starts = |&ability: &AbilityId| catalog.abilities()[ability].activate_on_grant;
-        if (def.acts_on_application() || def.grants_abilities.iter().any(starts))
-            && !step.is_quiet()
+        if (def.acts_on_application || def.grants_abilities.iter().any(starts)) && !step.is_quiet()
         {
             step.system.work.arrivals.push(Arrival::Effect(handle));
         }
@@ -237,7 +239,7 @@ impl<'a> Change<'a> {
         let modifiers = &mut step.system.actors[actor].attributes.host_modifiers;
         if let Some(at) = modifiers.iter().position(|modifier| modifier.number == number) {
             let attribute = modifiers.swap_remove(at).attribute;
-            step.remove_entry(actor, attribute, Origin::Host(number));
+            step.edit_cell(actor, attribute, |cell| cell.remove(Origin::Host(number)));
         }
     }
 }
@@ -250,10 +252,12 @@ impl fmt::Debug for Change<'_> {
 
 impl Step<'_> {
     /// Lets the host bring grants up to date, runs what follows, and says whether it did anything.
+    #[inline(never)]
     pub(crate) fn reconcile(&mut self) -> bool {
         let mark = self.fresh_mark();
         let mut play_changed = mem::take(&mut self.system.work.play_changed);
         self.system.work.is_reconciling = true;
+        self.system.work.host_changed = false;
         // Structure never asks the host, so the step inside the change needs none.
         let step = Step { catalog: self.catalog, system: self.system, host: &mut () };
         let mut change = Change { step, play_changed: &play_changed, is_empty: true };
@@ -267,7 +271,16 @@ impl Step<'_> {
             return false;
         }
         self.stabilise();
+        if self.system.work.arrivals.is_empty() && self.fresh_mark() == mark {
+            self.settle();
+        } else {
+            self.welcome_arrivals(mark);
+        }
+        true
+    }
 
+    /// Settles, and then has the new grants do what they do once.
+    fn welcome_arrivals(&mut self, mark: usize) {
         let arrivals = mem::take(&mut self.system.work.arrivals);
         let mut fresh = self.take_fresh(mark);
         self.settle();
@@ -283,7 +296,6 @@ impl Step<'_> {
             self.start_specs(own);
         }
         self.start_specs(fresh);
-        true
     }
 
     fn came_with(&self, spec: SpecHandle, arrival: Arrival) -> bool {

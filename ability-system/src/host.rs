@@ -21,8 +21,8 @@ pub trait Host: Any {
         true
     }
 
-    /// Brings grants in line with the host's state. This is asked at least once in every step, and
-    /// should cost nothing when there is nothing to do.
+    /// Brings grants in line with the host's state. This is asked after the host has been
+    /// told of a spawn, has paid or has called [`AbilitySystem::settle`], and when play changes.
     fn reconcile(&mut self, _change: &mut Change<'_>) {}
 
     /// A step has ended, and changed the attributes or tags of these actors.

@@ -26,7 +26,12 @@ const MOST_LINKS: u32 = 10_000;
 /// What a step still has to do. Between steps it is empty, and kept only for its buffers.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Work {
+    /// A step borrows the catalog apart from the system. This handle saves it an atomic count, which
+    /// realms on other threads would share.
+    catalog: Option<Catalog>,
     pub(crate) in_step: bool,
+    /// The host's state may have changed since it last reconciled.
+    pub(crate) host_changed: bool,
     pub(crate) is_reconciling: bool,
     pub(crate) returning: Option<Returning>,
     pub(crate) depth: u32,
@@ -62,6 +67,20 @@ pub(crate) struct Work {
     pub(crate) changed_actors: Vec<ActorId>,
 }
 
+impl Work {
+    /// Whether [`Step::follow_up`] would find nothing to do.
+    #[inline]
+    fn is_idle(&self) -> bool {
+        let waiting = self.unstable.len()
+            | self.farewells.len()
+            | self.ended.len()
+            | self.fresh.len()
+            | self.gameplay_events.len()
+            | self.play_changed.len();
+        waiting == 0 && self.stale.is_empty() && !self.host_changed
+    }
+}
+
 /// A chain has reached its limit.
 pub(crate) struct Cut;
 
@@ -73,51 +92,69 @@ pub(crate) struct Step<'a> {
 
 impl AbilitySystem {
     /// Runs `work` as a step or, from a game's callback, as a part of the step that is under way.
+    #[inline]
     pub(crate) fn step<R>(
         &mut self,
         host: &mut dyn Host,
         work: impl FnOnce(&mut Step<'_>) -> R,
     ) -> R {
-        let catalog = self.catalog.clone();
+        let catalog = self.work.catalog.take().unwrap_or_else(|| self.catalog.clone());
         let is_nested = mem::replace(&mut self.work.in_step, true);
         let mut step = Step { catalog: &catalog, system: self, host };
         let mark = step.fresh_mark();
         let result = work(&mut step);
         if is_nested {
-            step.settle();
-            step.start_fresh(mark);
+            step.finish_part(mark);
         } else {
             step.finish();
         }
+        self.work.catalog = Some(catalog);
         result
     }
 }
 
 impl Step<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emit(&mut self, event: ActorEvent) {
         self.system.emit(event);
     }
 
+    #[inline]
     pub(crate) fn begin_cause(&mut self) {
         let work = &mut self.system.work;
         (work.depth, work.links, work.notices, work.was_cut) = (0, 0, 0, false);
     }
 
     /// Runs `work` as the next link of the chain, unless that has reached its limit.
+    #[inline]
     pub(crate) fn link<R>(
         &mut self,
         actor: ActorId,
         work: impl FnOnce(&mut Self) -> R,
     ) -> Result<R, Cut> {
+        self.begin_link(actor)?;
+        let result = work(self);
+        self.end_link();
+        Ok(result)
+    }
+
+    #[inline]
+    pub(crate) fn begin_link(&mut self, actor: ActorId) -> Result<(), Cut> {
         if self.system.work.depth > DEEPEST || self.system.work.links >= MOST_LINKS {
             self.cut(actor);
             return Err(Cut);
         }
         self.system.work.links += 1;
-        Ok(self.deeper(work))
+        self.system.work.depth += 1;
+        Ok(())
     }
 
+    #[inline]
+    pub(crate) fn end_link(&mut self) {
+        self.system.work.depth -= 1;
+    }
+
+    #[inline]
     pub(crate) fn deeper<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
         self.system.work.depth += 1;
         let result = work(self);
@@ -135,6 +172,7 @@ impl Step<'_> {
 
     /// Makes suppression and every value right for the present structure. No game code runs but
     /// what is a pure function.
+    #[inline]
     pub(crate) fn stabilise(&mut self) {
         while let Some(actor) = self.system.work.unstable.pop() {
             self.stabilise_effects(actor);
@@ -143,44 +181,69 @@ impl Step<'_> {
     }
 
     /// Stabilises, and runs what follows the end of effects and runs.
+    #[inline]
     pub(crate) fn settle(&mut self) {
-        loop {
+        self.stabilise();
+        if !(self.system.work.farewells.is_empty() && self.system.work.ended.is_empty()) {
+            self.follow_endings();
+        }
+    }
+
+    fn follow_endings(&mut self) {
+        while self.run_farewells() || self.tell_ended() {
             self.stabilise();
-            if !self.run_farewells() && !self.tell_ended() {
+        }
+    }
+
+    /// What waits until a call or a timer has done its own work.
+    #[inline(always)]
+    pub(crate) fn follow_up(&mut self) {
+        if !self.system.work.is_idle() {
+            self.follow_up_all();
+        }
+    }
+
+    fn follow_up_all(&mut self) {
+        loop {
+            self.settle();
+            let work = &self.system.work;
+            if work.host_changed || !work.play_changed.is_empty() {
+                self.reconcile();
+            } else if !work.fresh.is_empty() {
+                self.start_fresh(0);
+            } else if !work.gameplay_events.is_empty() {
+                self.handle_gameplay_event();
+            } else {
                 return;
             }
         }
     }
 
-    /// What waits until a call or a timer has done its own work.
-    pub(crate) fn follow_up(&mut self) {
-        loop {
-            self.settle();
-            let busy = self.reconcile() || self.start_fresh(0) || self.handle_gameplay_event();
-            if !busy {
-                return;
-            }
-        }
+    fn finish_part(&mut self, mark: usize) {
+        self.settle();
+        self.start_fresh(mark);
     }
 
     fn finish(&mut self) {
         loop {
             self.follow_up();
-            self.lower_bases();
+            if !self.system.work.over_max.is_empty() {
+                self.lower_bases();
+            }
             if !self.notice() {
                 break;
             }
         }
         self.report_attributes();
-        let mut changed = mem::take(&mut self.system.work.changed_actors);
-        for &actor in &changed {
-            self.report_tags(actor);
+        if !self.system.work.changed_actors.is_empty() {
+            let mut next = 0;
+            while let Some(&actor) = self.system.work.changed_actors.get(next) {
+                self.report_tags(actor);
+                next += 1;
+            }
+            self.host.settled(self.system, &self.system.work.changed_actors);
+            self.system.work.changed_actors.clear();
         }
-        if !changed.is_empty() {
-            self.host.settled(self.system, &changed);
-            changed.clear();
-        }
-        self.system.work.changed_actors = changed;
         self.system.work.in_step = false;
         self.begin_cause();
     }

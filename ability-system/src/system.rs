@@ -7,6 +7,7 @@ use gameplay_tags::Key;
 use rustc_hash::FxHashSet;
 
 use crate::actor::Actors;
+use crate::event::Events;
 use crate::id::Serial;
 use crate::random::Random;
 use crate::saved::CueEntry;
@@ -29,8 +30,7 @@ pub struct AbilitySystem {
     pub(crate) next_serial: Serial,
     /// Counts the host's modifiers. They are derived, so this is never saved.
     pub(crate) next_modifier: u64,
-    events: EventQueue<ActorEvent>,
-    muted: u64,
+    pub(crate) events: Events,
     /// The latest executed cues, for a server to pass on.
     pub(crate) cues: EventQueue<CueEntry>,
     pub(crate) work: Work,
@@ -50,8 +50,7 @@ impl AbilitySystem {
             random: Random::new(0),
             next_serial: 1,
             next_modifier: 0,
-            events: EventQueue::new(),
-            muted: 0,
+            events: Events::default(),
             work: Work::default(),
         }
     }
@@ -146,28 +145,30 @@ impl AbilitySystem {
     /// Asks the host to [reconcile](Host::reconcile), and runs all that follows. A host calls this
     /// after its own state has changed.
     pub fn settle(&mut self, host: &mut dyn Host) {
+        self.work.host_changed = true;
         self.step(host, |_| ());
     }
 
-    /// Takes the events that have happened, oldest first.
+    /// Takes all events that have happened, oldest first.
+    #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = ActorEvent> + '_ {
-        std::iter::from_fn(|| self.events.pop())
+        self.events.queue.drain()
     }
 
     /// The waiting events.
     #[inline]
     pub fn events(&self) -> &EventQueue<ActorEvent> {
-        &self.events
+        &self.events.queue
     }
 
     /// Sets how many events may wait before the oldest are dropped.
     pub fn set_event_limit(&mut self, limit: usize) {
-        self.events.set_limit(limit);
+        self.events.queue.set_limit(limit);
     }
 
     /// Raises no events of these kinds from now on, and all others.
     pub fn mute_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
-        self.muted = kinds.into_iter().fold(0, |muted, kind| muted | kind.bit());
+        self.events.mute(kinds);
     }
 
     /// Takes the place of another system: takes over its waiting events, their limit and what is
@@ -175,14 +176,12 @@ impl AbilitySystem {
     pub fn succeed(&mut self, old: Self) {
         self.actors.succeed(&old.actors);
         self.next_serial = self.next_serial.max(old.next_serial);
-        (self.events, self.muted) = (old.events, old.muted);
+        self.events = old.events;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emit(&mut self, event: ActorEvent) {
-        if self.muted & event.kind().bit() == 0 {
-            self.events.push(event);
-        }
+        self.events.emit(event);
     }
 
     #[inline]

@@ -12,6 +12,7 @@ pub(crate) const SHORTEST: Nanos = 1_000_000;
 pub(crate) const END_OF_TIME: Nanos = Nanos::MAX / 2;
 
 /// Seconds as content gives them, rounded to microseconds. `None` if negative or not finite.
+#[inline]
 pub(crate) fn from_seconds(seconds: f64) -> Option<Nanos> {
     let micros = (seconds * 1e6).round() as u64;
     (seconds.is_finite() && seconds >= 0.0).then(|| micros.saturating_mul(1_000).min(END_OF_TIME))

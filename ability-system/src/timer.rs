@@ -1,16 +1,20 @@
 //! One queue for the timers of all actors.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod calendar;
+
+use std::hint::black_box;
+use std::mem;
 
 use crate::ActorId;
+use crate::ability::Ending;
 use crate::actor::Actors;
 use crate::id::Serial;
 use crate::step::Step;
 use crate::time::Nanos;
+use calendar::Calendar;
 
 /// At one instant, timers run in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
     Period,
     Expiry,
@@ -18,82 +22,174 @@ pub(crate) enum Phase {
     End,
 }
 
-/// The order of the fields is the order of running: by time, by phase, oldest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Timer {
-    pub(crate) at: Nanos,
-    pub(crate) phase: Phase,
-    pub(crate) serial: Serial,
-    pub(crate) actor: ActorId,
+/// The deadline lives with the effect or the run, so cancelling or moving a timer is only a change
+/// to that. An entry that no longer agrees with it is dropped when met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Timer {
+    /// The phase above the serial, so that the timers of an instant sort by one number.
+    turn: u64,
+    actor: ActorId,
 }
 
+/// No serial needs more bits: a save with a higher one is refused.
+const SERIAL_BITS: u32 = 62;
+
 impl Timer {
-    /// The deadline lives with the effect or the run, so cancelling or moving a timer is only a
-    /// change to that. An entry that no longer agrees with it is dropped when met.
-    fn is_set(&self, actors: &Actors) -> bool {
-        let deadline = actors.get(self.actor).and_then(|actor| match self.phase {
-            Phase::Period => actor.effects.get(self.serial)?.next_period,
-            Phase::Expiry => actor.effects.get(self.serial)?.expires_at,
-            Phase::Wake => actor.abilities.running(self.serial)?.waits.until,
-            Phase::End => actor.abilities.running(self.serial)?.ends_at,
-        });
-        deadline == Some(self.at)
+    #[inline]
+    fn new(phase: Phase, actor: ActorId, serial: Serial) -> Self {
+        Self { turn: (phase as u64) << SERIAL_BITS | serial, actor }
+    }
+
+    #[inline]
+    fn phase(self) -> Phase {
+        [Phase::Period, Phase::Expiry, Phase::Wake, Phase::End][(self.turn >> SERIAL_BITS) as usize]
+    }
+
+    #[inline]
+    fn serial(self) -> Serial {
+        self.turn & ((1 << SERIAL_BITS) - 1)
+    }
+
+    fn deadline(self, actors: &Actors) -> Option<Nanos> {
+        let actor = actors.get(self.actor)?;
+        match self.phase() {
+            Phase::Period => actor.effects.get(self.serial())?.next_period,
+            Phase::Expiry => actor.effects.get(self.serial())?.expires_at,
+            Phase::Wake => actor.abilities.running(self.serial())?.waits.until,
+            Phase::End => actor.abilities.running(self.serial())?.ends_at,
+        }
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Timers {
-    heap: BinaryHeap<Reverse<Timer>>,
+    later: Calendar<Timer>,
+    /// Those of the present instant that have yet to run, the next one last.
+    due: Vec<Timer>,
     /// How many entries the last sweep left.
     swept: usize,
+    // Kept for their memory.
+    spare: Vec<Timer>,
+    survivors: Vec<(Nanos, Timer)>,
 }
 
 impl Timers {
-    /// Call this once the deadline is stored.
-    pub(crate) fn push(&mut self, timer: Timer, actors: &Actors) {
+    #[inline]
+    fn push(&mut self, at: Nanos, timer: Timer, actors: &Actors) {
         const SLACK: usize = 256;
-        if self.heap.len() > 2 * self.swept + SLACK {
+        if self.later.len() > 2 * self.swept + SLACK {
             self.sweep(actors);
         }
-        self.heap.push(Reverse(timer));
+        self.later.push(at, timer);
     }
 
     /// Drops dead entries, which would pile up in a game that applies and removes without ticking.
     #[cold]
     fn sweep(&mut self, actors: &Actors) {
-        let mut entries = std::mem::take(&mut self.heap).into_vec();
-        entries.retain(|entry| entry.0.is_set(actors));
-        entries.sort_unstable();
-        entries.dedup();
-        self.swept = entries.len();
-        self.heap = entries.into();
+        while let Some((at, timers)) = self.later.pop(Nanos::MAX) {
+            let live = timers.filter(|timer| timer.deadline(actors) == Some(at));
+            self.survivors.extend(live.map(|timer| (at, timer)));
+        }
+        self.survivors.sort_unstable_by_key(|&(at, timer)| (at, timer.turn));
+        self.survivors.dedup();
+        self.swept = self.survivors.len();
+        self.survivors.drain(..).for_each(|(at, timer)| self.later.push(at, timer));
     }
 
     #[inline]
     pub(crate) fn next_due(&self, until: Nanos) -> Option<Nanos> {
-        self.heap.peek().map(|entry| entry.0.at).filter(|&at| at <= until)
+        self.later.first().filter(|&at| at <= until)
+    }
+
+    #[inline]
+    fn pop(&mut self, now: Nanos, actors: &Actors) -> Option<Timer> {
+        if self.next_due(now).is_some() {
+            self.take_due(now);
+        }
+        if let Some(batch) =
+            self.due.last_chunk::<BATCH>().filter(|_| self.due.len().is_multiple_of(BATCH))
+        {
+            fetch(batch, actors);
+        }
+        self.due.pop()
+    }
+
+    fn take_due(&mut self, now: Nanos) {
+        while let Some((_, timers)) = self.later.pop(now) {
+            // Timers are mostly set in the order that they run, so this is a few sorted runs.
+            self.due.extend(timers);
+            merge_runs(&mut self.due, &mut self.spare);
+        }
+    }
+}
+
+/// Sorts timers, the first to run last, by merging the runs that are in order already. Unlike
+/// `sort`, it can keep its buffer.
+fn merge_runs(timers: &mut Vec<Timer>, spare: &mut Vec<Timer>) {
+    let is_ordered = |a: &Timer, b: &Timer| a.turn >= b.turn;
+    while !timers.is_sorted_by(is_ordered) {
+        let mut runs = timers.chunk_by(is_ordered);
+        while let Some(mut first) = runs.next() {
+            for timer in runs.next().unwrap_or_default() {
+                while let [head, rest @ ..] = first
+                    && is_ordered(head, timer)
+                {
+                    spare.push(*head);
+                    first = rest;
+                }
+                spare.push(*timer);
+            }
+            spare.extend_from_slice(first);
+        }
+        mem::swap(timers, spare);
+        spare.clear();
+    }
+}
+
+const BATCH: usize = 16;
+
+/// Reads what the next timers will touch. Among thousands of actors each would wait for memory
+/// several times in a row, where these short loops let the processor wait for many at once.
+#[inline(never)]
+fn fetch(timers: &[Timer; BATCH], actors: &Actors) {
+    let actors = timers.map(|timer| actors.get(timer.actor));
+    for actor in actors.iter().flatten() {
+        black_box((actor.effects.newest(), actor.attributes.cells.len()));
+    }
+    for (timer, actor) in timers.iter().zip(actors) {
+        if let Some(actor) = actor
+            && let Some(active) = actor.effects.get(timer.serial())
+        {
+            black_box((
+                active.next_period,
+                active.spec.effect,
+                active.spec.level,
+                active.spec.context.source,
+                actor.attributes.first_place(),
+            ));
+        }
     }
 }
 
 impl Step<'_> {
+    /// Call this once the deadline is stored.
+    #[inline]
     pub(crate) fn schedule(&mut self, phase: Phase, actor: ActorId, serial: Serial, at: Nanos) {
-        self.system.timers.push(Timer { at, phase, serial, actor }, &self.system.actors);
+        self.system.timers.push(at, Timer::new(phase, actor, serial), &self.system.actors);
     }
 
     /// Runs every timer that is due now. Each is a cause of its own.
     pub(crate) fn run_timers(&mut self) {
-        while self.system.timers.next_due(self.system.now).is_some() {
-            let Some(Reverse(timer)) = self.system.timers.heap.pop() else { break };
-            if !timer.is_set(&self.system.actors) {
-                continue;
-            }
+        let now = self.system.now;
+        while let Some(timer) = self.system.timers.pop(now, &self.system.actors) {
+            let (actor, serial) = (timer.actor, timer.serial());
             self.begin_cause();
-            let Timer { actor, serial, .. } = timer;
-            match timer.phase {
-                Phase::Period => self.run_period(actor, serial),
-                Phase::Expiry => self.expire(actor, serial),
+            match timer.phase() {
+                Phase::Period => self.run_period_if_due(actor, serial),
+                Phase::Expiry => self.expire_if_due(actor, serial),
+                _ if timer.deadline(&self.system.actors) != Some(now) => {}
                 Phase::Wake => self.wake_on_time(actor, serial),
-                Phase::End => self.end_run(actor, serial, crate::ability::Ending::Ended),
+                Phase::End => self.end_run(actor, serial, Ending::Ended),
             }
             self.follow_up();
         }

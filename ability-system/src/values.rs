@@ -5,7 +5,7 @@ use gameplay_tags::{Key, Ref};
 use smallvec::SmallVec;
 
 /// Caller values, resolved.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct CallerValues {
     /// Sorted by name.
     values: SmallVec<[(ValueName, f64); 2]>,
@@ -13,7 +13,21 @@ pub(crate) struct CallerValues {
     pub(crate) lenient: bool,
 }
 
+/// A derived clone would go through an iterator, and most specs have no values.
+impl Clone for CallerValues {
+    #[inline]
+    fn clone(&self) -> Self {
+        let values = if self.values.is_empty() {
+            SmallVec::new()
+        } else {
+            SmallVec::from_slice(&self.values)
+        };
+        Self { values, lenient: self.lenient }
+    }
+}
+
 impl CallerValues {
+    #[inline]
     pub(crate) fn of_counters(counters: &[(ValueName, i64)]) -> Self {
         let mut values = Self { values: SmallVec::new(), lenient: true };
         for &(name, count) in counters {
@@ -57,6 +71,7 @@ impl NamedValues {
     }
 
     /// `None` if a value is not finite.
+    #[inline]
     pub(crate) fn resolve(&self, vocabulary: &Vocabulary) -> Option<CallerValues> {
         let mut values = CallerValues::default();
         for (name, value) in &self.0 {

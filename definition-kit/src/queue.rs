@@ -1,14 +1,21 @@
 //! Events that wait for the game.
 
-use std::collections::VecDeque;
+use std::iter;
+use std::mem::ManuallyDrop;
+use std::vec::Drain;
 
 /// Events in the order they happened. Past its limit the oldest are dropped and counted, so a game
 /// that never drains does not grow without bound.
 #[derive(Clone, Debug)]
 pub struct EventQueue<E> {
-    events: VecDeque<E>,
+    /// Only the newest `limit` are waiting. Older ones count as dropped, and go in batches, so
+    /// that adding an event is no more than a push.
+    events: Vec<E>,
+    /// The number of the first of `events`.
+    first: u64,
+    /// Where in `events` those start that may yet be retracted.
+    tentative: Option<usize>,
     limit: usize,
-    raised: u64,
     dropped: u64,
 }
 
@@ -18,38 +25,78 @@ impl<E> EventQueue<E> {
 
     /// An empty queue.
     pub fn new() -> Self {
-        Self { events: VecDeque::new(), limit: Self::DEFAULT_LIMIT, raised: 0, dropped: 0 }
+        Self {
+            events: Vec::new(),
+            first: 0,
+            tentative: None,
+            limit: Self::DEFAULT_LIMIT,
+            dropped: 0,
+        }
     }
 
     /// Adds an event.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, event: E) {
-        self.raised += 1;
-        if self.events.len() >= self.limit {
-            self.dropped += 1;
-            if self.events.pop_front().is_none() {
-                return;
-            }
+        let event = ManuallyDrop::new(event);
+        if self.events.len() == self.events.capacity() {
+            self.make_room();
         }
-        self.events.push_back(event);
+        push_in_place(&mut self.events, ManuallyDrop::into_inner(event));
     }
 
-    /// Takes the oldest event.
-    #[inline]
-    pub fn pop(&mut self) -> Option<E> {
-        self.events.pop_front()
+    #[cold]
+    fn make_room(&mut self) {
+        if self.excess() > self.events.len() / 4 {
+            self.drop_excess();
+        }
     }
 
-    /// The oldest event.
     #[inline]
-    pub fn peek(&self) -> Option<&E> {
-        self.events.front()
+    fn excess(&self) -> usize {
+        self.tentative.unwrap_or(self.events.len()).saturating_sub(self.limit)
+    }
+
+    #[cold]
+    fn drop_excess(&mut self) {
+        let excess = self.excess();
+        self.events.drain(..excess);
+        self.first += excess as u64;
+        self.dropped += excess as u64;
+        self.tentative = self.tentative.map(|start| start - excess);
+    }
+
+    /// Makes the events that follow tentative, until they are [confirmed](Self::confirm) or
+    /// [retracted](Self::retract). So long, they push no older one out.
+    #[inline]
+    pub fn begin(&mut self) {
+        self.tentative = Some(self.events.len());
+    }
+
+    /// Keeps the tentative events.
+    #[inline]
+    pub fn confirm(&mut self) {
+        self.tentative = None;
+    }
+
+    /// Takes the tentative events back.
+    pub fn retract(&mut self) {
+        self.tentative.take().into_iter().for_each(|start| self.events.truncate(start));
+    }
+
+    /// Takes all waiting events, oldest first, whether or not the iterator is run to its end.
+    #[inline]
+    pub fn drain(&mut self) -> Drain<'_, E> {
+        if self.events.len() > self.limit {
+            self.drop_excess();
+        }
+        self.first = self.raised();
+        self.events.drain(..)
     }
 
     /// The waiting events from this number on, left where they are.
     pub fn since(&self, number: u64) -> impl Iterator<Item = &E> {
-        let skipped = number.saturating_sub(self.first_waiting()).min(self.events.len() as u64);
-        self.events.range(skipped as usize..)
+        let start = number.clamp(self.first_waiting(), self.raised()) - self.first;
+        self.events[start as usize..].iter()
     }
 
     /// How many events may wait.
@@ -59,29 +106,36 @@ impl<E> EventQueue<E> {
 
     /// Sets how many events may wait.
     pub fn set_limit(&mut self, limit: usize) {
-        let excess = self.events.len().saturating_sub(limit);
-        self.events.drain(..excess);
-        self.dropped += excess as u64;
+        self.drop_excess();
         self.limit = limit;
+        self.drop_excess();
     }
 
     /// How many events were ever added. This is the number that the next one gets, by which two
     /// queues can be read as one.
     #[inline]
     pub fn raised(&self) -> u64 {
-        self.raised
+        self.first + self.events.len() as u64
     }
 
     /// The number of the oldest event that still waits.
     #[inline]
     pub fn first_waiting(&self) -> u64 {
-        self.raised - self.events.len() as u64
+        self.first + self.excess() as u64
     }
 
     /// How many events were ever dropped unread.
     pub fn dropped(&self) -> u64 {
-        self.dropped
+        self.dropped + self.excess() as u64
     }
+}
+
+/// `Vec::push` for a large value. That builds it on the stack, to drop it should growing fail, and
+/// then copies it. With nothing to drop, the compiler writes its fields straight into the vector.
+#[inline(always)]
+pub fn push_in_place<T>(list: &mut Vec<T>, value: T) {
+    let value = ManuallyDrop::new(value);
+    list.extend(iter::once_with(|| ManuallyDrop::into_inner(value)));
 }
 
 impl<E> Default for EventQueue<E> {
@@ -94,12 +148,32 @@ impl<E> Default for EventQueue<E> {
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_full_queue_drops_its_oldest() {
+    fn limited_to(limit: usize) -> EventQueue<u32> {
         let mut queue = EventQueue::new();
-        queue.set_limit(2);
-        (0..5).for_each(|event| queue.push(event));
-        assert_eq!((queue.dropped(), queue.first_waiting()), (3, 3));
-        assert_eq!([queue.pop(), queue.pop(), queue.pop()], [Some(3), Some(4), None]);
+        queue.set_limit(limit);
+        queue
+    }
+
+    #[test]
+    fn a_full_queue_drops_its_oldest_and_stays_small() {
+        let mut queue = limited_to(2);
+        (0..1000).for_each(|event| queue.push(event));
+        assert!(queue.events.capacity() <= 8);
+        assert_eq!((queue.dropped(), queue.first_waiting()), (998, 998));
+        assert_eq!(Vec::from_iter(queue.since(0)), [&998, &999]);
+        queue.set_limit(10);
+        assert_eq!(Vec::from_iter(queue.drain()), [998, 999]);
+        assert_eq!((queue.dropped(), queue.raised()), (998, 1000));
+    }
+
+    #[test]
+    fn retracted_events_have_pushed_none_out() {
+        let mut queue = limited_to(2);
+        (0..7).for_each(|event| queue.push(event));
+        queue.begin();
+        (100..200).for_each(|event| queue.push(event));
+        queue.retract();
+        assert_eq!((queue.dropped(), queue.raised()), (5, 7));
+        assert_eq!(Vec::from_iter(queue.drain()), [5, 6]);
     }
 }

@@ -33,6 +33,12 @@ impl TagCounts {
         self.position(tag).map_or(0, |at| self.entries[at].total)
     }
 
+    /// Whether no tag is held.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     /// Holds a tag `times` more.
     pub fn add(&mut self, table: &TagTable, tag: Tag, times: u32) {
         if times == 0 {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::{HasTags, Tag, TagTable};
 
 /// Some tags, kept together with their parents so that a match needs no table.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct TagSet {
     /// The tags as given, sorted, and then the parents that they imply, sorted.
     tags: SmallVec<[Tag; 6]>,
@@ -14,6 +14,7 @@ pub struct TagSet {
 
 impl TagSet {
     /// The set with no tags.
+    #[inline]
     pub const fn new() -> Self {
         Self { tags: SmallVec::new_const(), given: 0 }
     }
@@ -73,6 +74,17 @@ impl TagSet {
         let mut names: Vec<_> = self.iter().map(|tag| table.name(tag)).collect();
         names.sort_unstable();
         names
+    }
+}
+
+/// A derived clone would go through an iterator, and most sets are empty.
+impl Clone for TagSet {
+    #[inline]
+    fn clone(&self) -> Self {
+        if self.is_empty() {
+            return Self::new();
+        }
+        Self { tags: SmallVec::from_slice(&self.tags), given: self.given }
     }
 }
 

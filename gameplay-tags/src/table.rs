@@ -75,7 +75,12 @@ impl TagTable {
     /// Whether holding `held` matches `wanted`: it is that tag or one of its children.
     #[inline]
     pub fn matches(&self, held: Tag, wanted: Tag) -> bool {
-        self.lineage(held).any(|tag| tag == wanted)
+        // A parent is in the table before its children, so only a later tag can be a child.
+        held == wanted || held > wanted && self.is_child(held, wanted)
+    }
+
+    fn is_child(&self, held: Tag, parent: Tag) -> bool {
+        self.lineage(held).find(|&tag| tag <= parent) == Some(parent)
     }
 }
 

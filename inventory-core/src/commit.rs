@@ -22,7 +22,7 @@ use crate::transaction::Outcome;
 use crate::view::Reader;
 use crate::{
     ContainerId, ContainerRef, ExtractedItem, InventoryCatalog, InventoryEvent, ItemId, ItemRef,
-    Operation, OwnerId, Place, Receipt, Refusal, TransactionError,
+    Operation, OwnerId, Place, Receipt, Refusal, SlotRef, TransactionError,
 };
 
 type Checked<T = ()> = Result<T, TransactionError>;
@@ -54,12 +54,12 @@ impl Commit<'_> {
     pub(crate) fn run(mut self, operations: &[Operation]) -> Checked<Receipt> {
         let last_id = self.store.last_id;
         let mut receipt = Receipt::default();
+        self.events.begin();
         if let Err(error) = self.run_all(operations, &mut receipt) {
-            tracing::debug!(reason = error.reason(), operation = error.operation(), "refused");
-            self.roll_back();
-            self.store.last_id = last_id;
+            self.roll_back(last_id, &error);
             return Err(error);
         }
+        self.events.confirm();
         self.publish();
         Ok(receipt)
     }
@@ -75,70 +75,65 @@ impl Commit<'_> {
         }
         self.publish();
         for (name, container) in containers {
-            self.store.containers.remove(container);
+            self.store.free_container(container);
             self.marker.container(ContainerId::named(owner, name));
         }
         self.store.owners.remove(&owner);
         items
     }
 
+    #[inline(always)]
     fn run_all(&mut self, operations: &[Operation], receipt: &mut Receipt) -> Checked {
         for (number, operation) in operations.iter().enumerate() {
-            match self.run_one(operation, receipt) {
-                Ok(outcome) => receipt.outcomes.push(outcome),
-                Err(error) => return Err(TransactionError { operation: Some(number), ..error }),
-            }
+            let outcome = self.run_one(operation, receipt).map_err(|mut error| {
+                error.0.operation = Some(number);
+                error
+            })?;
+            receipt.record(number, outcome);
         }
         self.judge_final_state()
     }
 
-    fn run_one(&mut self, operation: &Operation, receipt: &mut Receipt) -> Checked<Outcome> {
+    #[inline(always)]
+    fn run_one(&mut self, operation: &Operation, receipt: &Receipt) -> Checked<Outcome> {
         let pile = |item: &ItemRef| self.find_pile(*item, receipt);
         let target = |place: &Place| self.find_target(place, receipt);
+        let done = |()| Outcome::Nothing;
         let result = match operation {
-            Operation::Give { to, item, partial } => return self.give(item, target(to)?, *partial),
-            Operation::Move { item, to } => Some(self.move_to(pile(item)?, target(to)?)?),
-            Operation::Transfer { item, to } => Some(self.transfer(pile(item)?, target(to)?)?),
-            Operation::Equip { item, to } => Some(self.equip(pile(item)?, target(to)?)?),
-            Operation::Swap { first, second } => Some(self.swap(pile(first)?, pile(second)?)?),
-            Operation::Split { item, units, to } => {
-                Some(self.split(pile(item)?, *units, target(to)?)?)
-            }
-            Operation::Merge { from, into } => Some(self.merge(pile(from)?, pile(into)?)?),
-            Operation::Insert { item, to } => Some(self.insert(item, target(to)?)?),
-            Operation::SetState { item, state } => {
-                Some(self.set_state(pile(item)?, state.as_ref())?)
-            }
-            Operation::SetTags { item, tags } => Some(self.set_tags(pile(item)?, tags)?),
+            Operation::Move { item, to } => self.move_to(pile(item)?, target(to)?)?,
+            Operation::Transfer { item, to } => self.transfer(pile(item)?, target(to)?)?,
+            Operation::Equip { item, to } => self.equip(pile(item)?, target(to)?)?,
+            Operation::Swap { first, second } => self.swap(pile(first)?, pile(second)?)?,
+            Operation::Split { item, units, to } => self.split(pile(item)?, *units, target(to)?)?,
+            Operation::Merge { from, into } => self.merge(pile(from)?, pile(into)?)?,
+            Operation::Insert { item, to } => self.insert(item, target(to)?)?,
+            Operation::SetState { item, state } => self.set_state(pile(item)?, state.as_ref())?,
+            Operation::SetTags { item, tags } => self.set_tags(pile(item)?, tags)?,
             Operation::SetCounter { item, name, value } => {
-                Some(self.set_counter(pile(item)?, name, *value))
+                self.set_counter(pile(item)?, name, *value)
             }
             Operation::SetInstance { item, instance } => {
-                Some(self.set_instance(pile(item)?, instance.as_ref()))
+                self.set_instance(pile(item)?, instance.as_ref())
             }
+            Operation::Give { to, item, partial } => return self.give(item, target(to)?, *partial),
             Operation::Take { from, kind, units } => {
-                self.take(self.find_container(*from, receipt)?, kind, *units)?;
-                None
+                return self.take(self.find_container(*from, receipt)?, kind, *units).map(done);
             }
             Operation::Destroy { item, units } => {
-                self.destroy(pile(item)?, *units)?;
-                None
+                return self.destroy(pile(item)?, *units).map(done);
             }
+            Operation::Select { place } => return self.select(target(place)?).map(done),
             Operation::Extract { item } => {
                 let pile = pile(item)?;
-                receipt.extracted.push((receipt.outcomes.len(), self.store.pack(pile)));
+                let extracted = self.store.pack(pile);
                 self.remove(pile);
-                None
-            }
-            Operation::Select { place } => {
-                self.select(target(place)?)?;
-                None
+                return Ok(Outcome::Extracted(extracted));
             }
         };
-        Ok(Outcome { item: result.map(|pile| self.store.piles[pile].id), rest: 0 })
+        Ok(Outcome::Pile(self.store.piles[result].id))
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_pile(&self, item: ItemRef, receipt: &Receipt) -> Checked<PileKey> {
         let item = match item {
             ItemRef::Id(item) => Some(item),
@@ -147,7 +142,7 @@ impl Commit<'_> {
         item.and_then(|item| self.store.pile_key(item)).ok_or_else(|| no_such_item(item))
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_container(&self, container: ContainerRef, receipt: &Receipt) -> Checked<ContainerKey> {
         let id = match container {
             ContainerRef::Id(id) => id,
@@ -155,21 +150,28 @@ impl Commit<'_> {
                 ContainerId::contents_of(receipt.item(operation).ok_or_else(|| no_such_item(None))?)
             }
         };
-        self.store.container_key(id).ok_or_else(|| match id.host() {
-            Some(host) if self.store.pile_key(host).is_none() => no_such_item(Some(host)),
-            _ => Refusal::NoSuchContainer.error().within(id),
-        })
+        self.store.container_key(id).ok_or_else(|| self.no_such_container(id))
     }
 
-    #[inline]
+    #[cold]
+    fn no_such_container(&self, id: ContainerId) -> TransactionError {
+        match id.host() {
+            Some(host) if self.store.pile_key(host).is_none() => no_such_item(Some(host)),
+            _ => Refusal::NoSuchContainer.error().within(id),
+        }
+    }
+
+    #[inline(always)]
     fn find_target(&self, place: &Place, receipt: &Receipt) -> Checked<Target> {
         let container = self.find_container(place.container(), receipt)?;
-        let Some(slot) = place.slot() else { return Ok(Target { container, slot: None }) };
+        let slot = place.slot().map(|slot| self.find_slot(container, slot)).transpose()?;
+        Ok(Target { container, slot })
+    }
+
+    #[inline(never)]
+    fn find_slot(&self, container: ContainerKey, slot: &SlotRef) -> Checked<usize> {
         let view = self.reader().container(container);
-        match view.slot_number(slot) {
-            None => Err(Refusal::NoSuchSlot.error().within(view.id())),
-            slot => Ok(Target { container, slot }),
-        }
+        view.slot_number(slot).ok_or_else(|| Refusal::NoSuchSlot.error().within(view.id()))
     }
 
     #[inline]
@@ -199,6 +201,9 @@ impl Commit<'_> {
     }
 }
 
+#[cold]
 fn no_such_item(item: Option<ItemId>) -> TransactionError {
-    TransactionError { item, ..Refusal::NoSuchItem.error() }
+    let mut error = Refusal::NoSuchItem.error();
+    error.0.item = item;
+    error
 }

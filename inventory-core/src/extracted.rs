@@ -54,17 +54,17 @@ impl ExtractedItem {
 
     /// Its counters, sorted by id.
     pub fn counters(&self) -> &[(ValueName, i64)] {
-        self.0.goods.counters.as_slice()
+        self.0.goods.traits.counters.as_slice()
     }
 
     /// Its dynamic tags.
     pub fn dynamic_tags(&self) -> &TagSet {
-        &self.0.goods.tags
+        &self.0.goods.traits.tags
     }
 
     /// Its instance object.
     pub fn instance(&self) -> Option<&Data> {
-        self.0.goods.instance.as_ref()
+        self.0.goods.traits.instance.as_ref()
     }
 
     /// The piles directly inside it, each with its slot.

@@ -1,5 +1,9 @@
 //! What a pile is made of, apart from how many units it has and where it lies.
 
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
 use definition_kit::{Data, ValueName};
 use gameplay_tags::TagSet;
 use smallvec::SmallVec;
@@ -9,15 +13,62 @@ use crate::ItemKind;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Goods {
     pub(crate) kind: ItemKind,
-    pub(crate) counters: Counters,
-    pub(crate) tags: TagSet,
-    pub(crate) instance: Option<Data>,
+    pub(crate) traits: SharedTraits,
 }
 
 impl Goods {
     /// Whether units of both could share a pile, if neither holds a container.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        self.instance.is_none() && self == other
+        self.traits.instance.is_none() && self == other
+    }
+}
+
+/// What tells a pile from others of its kind.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Traits {
+    pub(crate) counters: Counters,
+    pub(crate) tags: TagSet,
+    pub(crate) instance: Option<Data>,
+}
+
+/// Most piles have no traits, or those of their definition, and so need no memory for them.
+#[derive(Clone, Default, Eq)]
+pub(crate) struct SharedTraits(Option<Arc<Traits>>);
+
+static NO_TRAITS: Traits =
+    Traits { counters: Counters(SmallVec::new_const()), tags: TagSet::new(), instance: None };
+
+impl SharedTraits {
+    /// Copies them first, if they are shared.
+    pub(crate) fn edit(&mut self) -> &mut Traits {
+        Arc::make_mut(self.0.get_or_insert_default())
+    }
+}
+
+impl From<Traits> for SharedTraits {
+    fn from(traits: Traits) -> Self {
+        Self((traits != NO_TRAITS).then(|| Arc::new(traits)))
+    }
+}
+
+impl Deref for SharedTraits {
+    type Target = Traits;
+
+    #[inline]
+    fn deref(&self) -> &Traits {
+        self.0.as_deref().unwrap_or(&NO_TRAITS)
+    }
+}
+
+impl PartialEq for SharedTraits {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq::<Traits>(&**self, &**other) || **self == **other
+    }
+}
+
+impl fmt::Debug for SharedTraits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Traits::fmt(self, f)
     }
 }
 

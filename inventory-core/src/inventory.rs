@@ -3,6 +3,8 @@
 use capacity_registry::Context;
 use definition_kit::{EventQueue, UnknownName};
 use gameplay_tags::Key;
+use tracing::Level;
+use tracing::level_filters::LevelFilter;
 
 use crate::commit::{Commit, Journal};
 use crate::marks::Marker;
@@ -101,8 +103,11 @@ impl Inventory {
         transaction: &Transaction,
         context: Context,
     ) -> Result<Receipt, TransactionError> {
-        let _span = tracing::debug_span!("commit", operations = transaction.len()).entered();
-        self.begin(context).run(transaction.operations())
+        let mut run = || self.begin(context).run(transaction.operations());
+        if Level::DEBUG <= LevelFilter::current() {
+            return tracing::debug_span!("commit", operations = transaction.len()).in_scope(run);
+        }
+        run()
     }
 
     /// Asks the providers again for the capacities of an owner's containers, at any depth, and
@@ -169,7 +174,7 @@ impl Inventory {
     /// says nothing about another inventory, not even a clone.
     #[inline]
     pub fn version(&self, owner: OwnerId) -> u64 {
-        self.store.owners.get(&owner).map_or(0, |owner| owner.version)
+        self.store.version(owner)
     }
 
     /// A copy with only these owners, to try a transaction on. It gives the ids that this one
@@ -209,13 +214,15 @@ impl Inventory {
     }
 
     /// Replaces `marks` with those recorded since the last call.
+    #[inline]
     pub fn take_marks(&mut self, marks: &mut Marks) {
         self.marker.take(marks);
     }
 
-    /// Takes the waiting events, oldest first. Those that the iterator does not reach stay.
+    /// Takes all events that have happened, oldest first.
+    #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = InventoryEvent> {
-        std::iter::from_fn(|| self.events.pop())
+        self.events.drain()
     }
 
     /// The queue of events.

@@ -34,7 +34,7 @@
 //! | Call | Cost follows |
 //! |---|---|
 //! | move, equip, swap, split, merge, set, select | the tagged slots of the containers, never their other piles |
-//! | give, transfer, take | one integer comparison for each slot up to the last one in use |
+//! | give, transfer, take | one byte comparison for each slot up to the last one in use |
 //! | a pile with contents | the same; its contents too if it goes deeper or to another owner |
 //! | a refusal | what the transaction had done until then |
 //! | a view, a weight, an [`Observer`] whose owner has not changed | nothing |
@@ -43,6 +43,7 @@
 //! that only moves piles allocates nothing. A container's memory follows the highest slot that it
 //! has used, not its capacity.
 
+mod arena;
 mod catalog;
 mod commit;
 mod definition;

@@ -69,6 +69,7 @@ impl Marker {
         self.items.list.is_empty() && self.containers.list.is_empty()
     }
 
+    #[inline]
     pub(crate) fn take(&mut self, marks: &mut Marks) {
         self.items.take(&mut marks.items);
         self.containers.take(&mut marks.containers);
@@ -95,13 +96,21 @@ impl<T> Default for Distinct<T> {
 impl<T: Copy + Eq + Hash> Distinct<T> {
     #[inline]
     fn add(&mut self, entry: T) {
-        let is_new = !self.list.iter().take(SEARCHED).any(|&other| other == entry)
-            && (self.list.len() < SEARCHED || self.later.insert(entry));
-        if is_new {
+        if self.list.len() >= SEARCHED {
+            self.add_later(entry);
+        } else if !self.list.contains(&entry) {
             self.list.push(entry);
         }
     }
 
+    #[cold]
+    fn add_later(&mut self, entry: T) {
+        if !self.list[..SEARCHED].contains(&entry) && self.later.insert(entry) {
+            self.list.push(entry);
+        }
+    }
+
+    #[inline]
     fn take(&mut self, into: &mut Vec<T>) {
         if !self.later.is_empty() {
             self.later.clear();

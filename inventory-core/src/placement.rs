@@ -43,7 +43,7 @@ impl<'a> Placement<'a> {
     /// Whether `held` is one of `wanted`, or a child of one.
     #[inline]
     fn matches(&self, held: Tag, wanted: &[Tag]) -> bool {
-        wanted.contains(&held) || self.table.lineage(held).skip(1).any(|tag| wanted.contains(&tag))
+        wanted.iter().any(|&wanted| self.table.matches(held, wanted))
     }
 }
 

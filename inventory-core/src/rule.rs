@@ -82,22 +82,25 @@ impl<'a> RuleQuery<'a> {
     /// Their counters, sorted by id.
     #[inline]
     pub fn counters(&self) -> &'a [(ValueName, i64)] {
-        self.goods.counters.as_slice()
+        self.goods.traits.counters.as_slice()
     }
 
     /// One of their counters.
     pub fn counter(&self, name: impl Key<ValueName>) -> Option<i64> {
-        self.goods.counters.get(name.find_in(self.container.catalog().vocabulary().values())?)
+        self.goods
+            .traits
+            .counters
+            .get(name.find_in(self.container.catalog().vocabulary().values())?)
     }
 
     /// Their dynamic tags.
     pub fn dynamic_tags(&self) -> &'a TagSet {
-        &self.goods.tags
+        &self.goods.traits.tags
     }
 
     /// Their instance object.
     pub fn instance(&self) -> Option<&'a Data> {
-        self.goods.instance.as_ref()
+        self.goods.traits.instance.as_ref()
     }
 
     /// The container, as the transaction has left it so far. A pile that is about to make way may

@@ -1,22 +1,27 @@
 //! Which pile lies in which slot of one container.
 
 use gameplay_tags::NameId;
-use smallvec::SmallVec;
 
 use crate::ItemKind;
-use crate::store::PileKey;
+use crate::store::{PileKey, Piles};
 
 const WORD: usize = u64::BITS as usize;
 
-/// Stands in `kinds` for a free slot. No table of names grows this far.
-const NO_KIND: u32 = u32::MAX;
+/// Stands in `hints` for a free slot.
+const FREE: u8 = 0;
+
+/// One byte for a kind of item. Every 255th kind has the same.
+#[inline]
+fn hint(kind: ItemKind) -> u8 {
+    (kind.index() as u32 % 255) as u8 + 1
+}
 
 /// Grows to the highest slot that was ever used. It knows nothing of capacity.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Slots {
     piles: Vec<Option<PileKey>>,
-    /// Beside `piles`, so that a search for one kind reads no pile.
-    kinds: Vec<u32>,
+    /// Beside `piles`, so that a search for one kind reads few piles of another.
+    hints: Vec<u8>,
     /// A bit for each slot in use.
     used: Bits,
     /// A bit for each word of `used` that is all ones.
@@ -37,13 +42,13 @@ impl Slots {
     }
 
     /// Fills a slot that is free.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fill(&mut self, slot: usize, pile: PileKey, kind: ItemKind) {
         if slot >= self.piles.len() {
             self.grow(slot + 1);
         }
         self.piles[slot] = Some(pile);
-        self.kinds[slot] = kind.index() as u32;
+        self.hints[slot] = hint(kind);
         self.len += 1;
         if self.used.set(slot) == u64::MAX {
             self.full.set(slot / WORD);
@@ -53,16 +58,16 @@ impl Slots {
     #[cold]
     fn grow(&mut self, slots: usize) {
         self.piles.resize(slots, None);
-        self.kinds.resize(slots, NO_KIND);
+        self.hints.resize(slots, FREE);
         self.used.0.resize(slots.div_ceil(WORD), 0);
         self.full.0.resize(slots.div_ceil(WORD * WORD), 0);
     }
 
     /// Frees a slot that is in use.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn clear(&mut self, slot: usize) {
         self.piles[slot] = None;
-        self.kinds[slot] = NO_KIND;
+        self.hints[slot] = FREE;
         self.len -= 1;
         if self.used.clear(slot) == u64::MAX {
             self.full.clear(slot / WORD);
@@ -72,10 +77,12 @@ impl Slots {
     /// The first free slot at or after `from`.
     #[inline]
     pub(crate) fn next_free(&self, from: usize) -> usize {
-        self.used.next_clear_in_word(from).unwrap_or_else(|| {
-            let word = self.full.next_clear(from / WORD + 1);
-            self.used.next_clear(word * WORD)
-        })
+        self.used.next_clear_in_word(from).unwrap_or_else(|| self.first_free_after(from / WORD))
+    }
+
+    #[inline(never)]
+    fn first_free_after(&self, word: usize) -> usize {
+        self.used.next_clear(self.full.next_clear(word + 1) * WORD)
     }
 
     /// The first pile at or after `from`, with its slot.
@@ -87,11 +94,23 @@ impl Slots {
 
     /// The first pile of a kind at or after `from`, with its slot.
     #[inline]
-    pub(crate) fn next_of_kind(&self, kind: ItemKind, from: usize) -> Option<(usize, PileKey)> {
-        let (kind, rest) = (kind.index() as u32, self.kinds.get(from..)?);
-        // `contains` compares many slots at a time, which `position` does not.
-        let slot = from + rest.contains(&kind).then(|| rest.iter().position(|&k| k == kind))??;
-        Some((slot, self.get(slot)?))
+    pub(crate) fn next_of_kind(
+        &self,
+        piles: &Piles,
+        kind: ItemKind,
+        mut from: usize,
+    ) -> Option<(usize, PileKey)> {
+        loop {
+            let slot = from
+                + memchr::memchr(
+                    hint(kind),
+                    self.hints.get(from..).filter(|rest| !rest.is_empty())?,
+                )?;
+            match self.get(slot) {
+                Some(pile) if piles[pile].goods.kind == kind => return Some((slot, pile)),
+                _ => from = slot + 1,
+            }
+        }
     }
 
     /// The piles at or after `from`, in slot order.
@@ -103,15 +122,20 @@ impl Slots {
         self.iter_from(0)
     }
 
-    pub(crate) fn of_kind(&self, kind: ItemKind) -> impl Iterator<Item = PileKey> {
-        let next = move |&(slot, _): &(usize, _)| self.next_of_kind(kind, slot + 1);
-        std::iter::successors(self.next_of_kind(kind, 0), next).map(|(_, pile)| pile)
+    #[inline]
+    pub(crate) fn of_kind(&self, piles: &Piles, kind: ItemKind) -> impl Iterator<Item = PileKey> {
+        let mut from = 0;
+        std::iter::from_fn(move || {
+            let (slot, pile) = self.next_of_kind(piles, kind, from)?;
+            from = slot + 1;
+            Some(pile)
+        })
     }
 }
 
 /// Bits past the end read as clear.
 #[derive(Clone, Debug, Default)]
-struct Bits(SmallVec<[u64; 2]>);
+struct Bits(Vec<u64>);
 
 impl Bits {
     /// Returns the bit's word as it is afterwards.

@@ -4,20 +4,19 @@
 
 use gameplay_tags::Tag;
 use rustc_hash::FxHashMap;
-use slotmap::{SlotMap, new_key_type};
 use smallvec::SmallVec;
 
+use crate::arena::{Arena, Key};
 use crate::definition::Limits;
-use crate::goods::Goods;
+use crate::goods::{Goods, SharedTraits};
 use crate::id::Holder;
 use crate::slots::Slots;
 use crate::weight::Weight;
 use crate::{ContainerId, ContainerName, InventoryCatalog, ItemId, LayoutId, Location, OwnerId};
 
-new_key_type! {
-    pub(crate) struct PileKey;
-    pub(crate) struct ContainerKey;
-}
+pub(crate) type PileKey = Key<Pile>;
+pub(crate) type ContainerKey = Key<Container>;
+pub(crate) type Piles = Arena<Pile>;
 
 /// One slot of one container.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,6 +66,8 @@ pub(crate) struct Container {
     pub(crate) is_touched: bool,
     /// The owner whose `provided` list has it.
     pub(crate) listed_with: Option<OwnerId>,
+    /// When anything in it, at any depth, last changed.
+    pub(crate) version: u64,
 }
 
 impl Container {
@@ -82,13 +83,14 @@ pub(crate) struct Owner {
     pub(crate) containers: SmallVec<[(ContainerName, ContainerKey); 4]>,
     /// Those at any depth with a provided capacity: its own first, then by the id of the host.
     pub(crate) provided: Vec<(Option<ItemId>, ContainerKey)>,
-    pub(crate) version: u64,
+    /// When it last changed other than by a transaction.
+    version: u64,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Store {
-    pub(crate) piles: SlotMap<PileKey, Pile>,
-    pub(crate) containers: SlotMap<ContainerKey, Container>,
+    pub(crate) piles: Piles,
+    pub(crate) containers: Arena<Container>,
     pub(crate) by_id: FxHashMap<ItemId, PileKey>,
     pub(crate) owners: FxHashMap<OwnerId, Owner>,
     /// The highest item id given out.
@@ -213,6 +215,7 @@ impl Store {
             is_weightless: catalog.layouts().get(layout).is_some_and(|it| it.is_weightless()),
             is_touched: false,
             listed_with: None,
+            version: 0,
         });
         if let Some(host) = host {
             self.piles[host].contents = Some(key);
@@ -226,13 +229,20 @@ impl Store {
     /// Frees a pile and its own container, but not the piles in that.
     #[inline]
     pub(crate) fn free(&mut self, pile: PileKey) {
-        if let Some(contents) = self.piles.remove(pile).and_then(|pile| pile.contents) {
-            self.containers.remove(contents);
+        let pile = self.piles.free(pile);
+        pile.goods.traits = SharedTraits::default();
+        if let Some(contents) = pile.contents {
+            self.free_container(contents);
         }
     }
 
+    #[inline(never)]
+    pub(crate) fn free_container(&mut self, container: ContainerKey) {
+        self.containers.free(container).slots = Slots::default();
+    }
+
     /// Lays a pile in a free slot. Weights are left to the caller.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn occupy(&mut self, key: PileKey, spot: Spot) {
         let (pile, container) = (&mut self.piles[key], &mut self.containers[spot.container]);
         pile.spot = spot;
@@ -242,7 +252,7 @@ impl Store {
     }
 
     /// Frees the slot of a pile. Weights are left to the caller.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn vacate(&mut self, key: PileKey) {
         let pile = &self.piles[key];
         let container = &mut self.containers[pile.spot.container];
@@ -252,6 +262,7 @@ impl Store {
     }
 
     /// Puts a container on the `provided` list that it belongs on now, if any.
+    #[inline(never)]
     pub(crate) fn relist(&mut self, catalog: &InventoryCatalog, key: ContainerKey) {
         let container = &self.containers[key];
         let layout = catalog.layouts().get(container.layout);
@@ -271,7 +282,26 @@ impl Store {
         }
     }
 
+    /// The latest of the versions of an owner and of its own containers.
     #[inline]
+    pub(crate) fn version(&self, owner: OwnerId) -> u64 {
+        let Some(owner) = self.owners.get(&owner) else { return 0 };
+        let of_containers = owner.containers.iter().map(|&(_, key)| self.containers[key].version);
+        of_containers.fold(owner.version, u64::max)
+    }
+
+    /// Advances the version of a container's owner, without looking that up.
+    #[inline(always)]
+    pub(crate) fn advance_version_of(&mut self, mut key: ContainerKey) {
+        self.last_version += 1;
+        loop {
+            let container = &mut self.containers[key];
+            container.version = self.last_version;
+            let Some(host) = container.host else { return };
+            key = self.piles[host].spot.container;
+        }
+    }
+
     pub(crate) fn advance_version(&mut self, owner: OwnerId) {
         if let Some(owner) = self.owners.get_mut(&owner) {
             self.last_version += 1;

@@ -14,7 +14,6 @@ pub(crate) use receipt::Outcome;
 
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Key, Tag};
-use smallvec::SmallVec;
 
 use crate::{ExtractedItem, ItemKind};
 
@@ -35,7 +34,16 @@ use crate::{ExtractedItem, ItemKind};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use = "a transaction does nothing until it is committed"]
 pub struct Transaction {
-    operations: SmallVec<[Operation; 2]>,
+    operations: Operations,
+}
+
+/// Most transactions have one operation, and those allocate nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+enum Operations {
+    #[default]
+    None,
+    One(Operation),
+    Many(Vec<Operation>),
 }
 
 impl Transaction {
@@ -48,19 +56,23 @@ impl Transaction {
     /// Its operations, in order.
     #[inline]
     pub fn operations(&self) -> &[Operation] {
-        &self.operations
+        match &self.operations {
+            Operations::None => &[],
+            Operations::One(only) => std::slice::from_ref(only),
+            Operations::Many(all) => all,
+        }
     }
 
     /// How many operations it has, which is the number that the next one gets.
     #[inline]
     pub fn len(&self) -> usize {
-        self.operations.len()
+        self.operations().len()
     }
 
     /// Whether it has no operations.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.operations.is_empty()
+        self.operations().is_empty()
     }
 
     /// Makes new units. They top up alike piles in slot order, then fill free slots that accept
@@ -200,9 +212,16 @@ impl Transaction {
     }
 
     /// Adds an operation that was read from another transaction.
-    #[inline]
-    pub fn then(mut self, operation: Operation) -> Self {
-        self.operations.push(operation);
-        self
+    #[inline(always)]
+    pub fn then(self, operation: Operation) -> Self {
+        let operations = match self.operations {
+            Operations::None => Operations::One(operation),
+            Operations::One(first) => Operations::Many(vec![first, operation]),
+            Operations::Many(mut all) => {
+                all.push(operation);
+                Operations::Many(all)
+            }
+        };
+        Self { operations }
     }
 }

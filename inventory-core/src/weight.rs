@@ -7,6 +7,7 @@ use std::ops::{Add, AddAssign, Neg, Sub};
 /// A unit weighs under 2^60 of them, a pile has under 2^32 units and an inventory under 2^32
 /// piles, so no sum overflows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(Rust, packed(8))]
 pub(crate) struct Weight(i128);
 
 impl Weight {
@@ -24,6 +25,7 @@ impl Weight {
         self.0 as f64 / 1e6
     }
 
+    #[inline]
     pub(crate) fn times(self, units: u32) -> Self {
         Self(self.0 * i128::from(units))
     }
@@ -38,12 +40,14 @@ impl Weight {
 impl Add for Weight {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0 + other.0)
     }
 }
 
 impl AddAssign for Weight {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         self.0 += other.0;
     }
@@ -52,6 +56,7 @@ impl AddAssign for Weight {
 impl Sub for Weight {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0 - other.0)
     }
@@ -60,6 +65,7 @@ impl Sub for Weight {
 impl Neg for Weight {
     type Output = Self;
 
+    #[inline]
     fn neg(self) -> Self {
         Self(-self.0)
     }

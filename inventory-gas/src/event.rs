@@ -16,39 +16,47 @@ pub enum Event {
 }
 
 impl LinkedInventory {
-    /// Takes the events of both stores, in the order they happened.
+    /// Takes all events of both stores, in the order they happened.
+    #[inline]
     pub fn drain_events<'a>(
         &'a mut self,
         system: &'a mut AbilitySystem,
     ) -> impl Iterator<Item = Event> + 'a {
+        let mut next_of_actors = system.events().first_waiting();
+        let (mut of_actors, mut of_items) = (system.drain_events(), self.inventory.drain_events());
+        let mut stamps = self.stamps.drain();
         std::iter::from_fn(move || {
-            let next_of_system = system.events().first_waiting();
-            match self.events.peek() {
-                Some(&(before, _)) if before <= next_of_system => {
-                    self.events.pop().map(|(_, event)| Event::Inventory(event))
-                }
-                _ => system.drain_events().next().map(Event::Actor),
+            if stamps.as_slice().first().is_some_and(|&before| before <= next_of_actors) {
+                stamps.next();
+                return of_items.next().map(Event::Inventory);
             }
+            next_of_actors += 1;
+            of_actors.next().map(Event::Actor)
         })
     }
 
     /// Sets how many events of each store may wait before the oldest are dropped.
     pub fn set_event_limit(&mut self, system: &mut AbilitySystem, limit: usize) {
-        self.events.set_limit(limit);
+        self.inventory.events_mut().set_limit(limit);
+        self.stamps.set_limit(limit);
         system.set_event_limit(limit);
     }
 
     /// How many events were ever dropped unread.
     pub fn dropped_events(&self, system: &AbilitySystem) -> u64 {
-        self.events.dropped() + system.events().dropped()
+        self.stamps.dropped() + system.events().dropped()
     }
 
     /// Numbers the inventory's new events by the system's event that they come before.
     #[inline]
-    pub(crate) fn collect_events(&mut self, system: &AbilitySystem) {
-        let before = system.events().raised();
-        for event in self.inventory.drain_events() {
-            self.events.push((before, event));
+    pub(crate) fn stamp_events(&mut self, system: &AbilitySystem) {
+        for _ in self.stamps.raised()..self.inventory.events().raised() {
+            self.stamps.push(system.events().raised());
         }
+    }
+
+    /// Starts again with no events.
+    pub(crate) fn forget_events(&mut self) {
+        (*self.inventory.events_mut(), self.stamps) = Default::default();
     }
 }

@@ -33,26 +33,13 @@ impl Host for LinkedInventory {
     }
 
     fn reconcile(&mut self, change: &mut Change<'_>) {
-        self.suspects.extend_from_slice(change.play_changed());
-        if self.suspects.is_empty() && !self.inventory.has_marks() {
-            return;
-        }
         self.inventory.take_marks(&mut self.marks);
-        let widened = (!self.suspects.is_empty()).then(|| self.marks_with_suspects());
-        let (items, containers) = match &widened {
-            Some((items, containers)) => (&items[..], &containers[..]),
-            None => (self.marks.items(), self.marks.containers()),
-        };
-        let _span = tracing::debug_span!("reconcile", items = items.len()).entered();
-        let Self { catalog, inventory, links, ledger, .. } = self;
-        let mut reconciler = Reconciler { catalog, inventory, links, ledger, change };
-        reconciler.items(items);
-        reconciler.weights(containers);
-
-        while let Some(actor) = self.suspects.pop() {
-            if change.system().actor(actor).is_err() {
-                self.forget(change.system(), actor);
-            }
+        let Self { catalog, inventory, links, ledger, marks, suspects, .. } = self;
+        if suspects.is_empty() && change.play_changed().is_empty() {
+            Reconciler { catalog, inventory, links, ledger, change }
+                .run(marks.items(), marks.containers());
+        } else {
+            self.reconcile_with_suspects(change);
         }
     }
 
@@ -64,6 +51,19 @@ impl Host for LinkedInventory {
 }
 
 impl LinkedInventory {
+    #[inline(never)]
+    fn reconcile_with_suspects(&mut self, change: &mut Change<'_>) {
+        self.suspects.extend_from_slice(change.play_changed());
+        let (items, containers) = self.marks_with_suspects();
+        let Self { catalog, inventory, links, ledger, .. } = self;
+        Reconciler { catalog, inventory, links, ledger, change }.run(&items, &containers);
+        while let Some(actor) = self.suspects.pop() {
+            if change.system().actor(actor).is_err() {
+                self.forget(change.system(), actor);
+            }
+        }
+    }
+
     /// What is marked, with all that grants to a suspect now and all that its owners have.
     fn marks_with_suspects(&self) -> (Vec<ItemId>, Vec<ContainerId>) {
         let (mut items, mut containers) =

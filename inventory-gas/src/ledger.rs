@@ -56,7 +56,8 @@ impl Held {
     }
 }
 
-/// What one item gives. An item that gives nothing has no entry.
+/// What one item gives. It has an entry from its first grant, for as long as it stays with that
+/// actor: what was taken off is likely to be put on again.
 #[derive(Clone, Debug)]
 pub(crate) struct ItemEntry {
     pub(crate) actor: ActorId,

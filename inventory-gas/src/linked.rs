@@ -7,8 +7,8 @@ use capacity_registry::Context;
 use definition_kit::EventQueue;
 use gameplay_tags::Key;
 use inventory_core::{
-    AddContainerError, ContainerId, ContainerName, ExtractedItem, Inventory, InventoryEvent,
-    LayoutId, Marks, OwnerId, Receipt, Transaction, TransactionError,
+    AddContainerError, ContainerId, ContainerName, ExtractedItem, Inventory, LayoutId, Marks,
+    OwnerId, Receipt, Transaction, TransactionError,
 };
 
 use crate::ledger::Ledger;
@@ -30,8 +30,8 @@ pub struct LinkedInventory {
     pub(crate) suspects: Vec<ActorId>,
     /// A replica is taking the server's state in, whose capacities stand as they were sent.
     pub(crate) is_mirroring: bool,
-    /// Each with the number of the ability system's event that it comes before.
-    pub(crate) events: EventQueue<(u64, InventoryEvent)>,
+    /// For each event of the inventory, the number of the ability system's that it comes before.
+    pub(crate) stamps: EventQueue<u64>,
 }
 
 impl LinkedInventory {
@@ -42,8 +42,7 @@ impl LinkedInventory {
 
     pub(crate) fn around(mut inventory: Inventory, catalog: GearCatalog) -> Self {
         inventory.set_marking(true);
-        // Its events move on after every call, so its own queue never needs to drop one.
-        inventory.events_mut().set_limit(usize::MAX);
+        *inventory.events_mut() = EventQueue::new();
         Self {
             catalog,
             inventory,
@@ -52,7 +51,7 @@ impl LinkedInventory {
             marks: Marks::new(),
             suspects: Vec::new(),
             is_mirroring: false,
-            events: EventQueue::new(),
+            stamps: EventQueue::new(),
         }
     }
 
@@ -174,7 +173,7 @@ impl LinkedInventory {
     ) -> R {
         let lent: [&dyn Any; 3] = [system, &self.links, &self.catalog];
         let result = change(&mut self.inventory, Context::new(&lent));
-        self.collect_events(system);
+        self.stamp_events(system);
         result
     }
 

@@ -4,13 +4,15 @@
 //! late, or for more items than need it, gives the same result.
 
 use ability_system::{AbilitySystem, ActorId, ActorRef, Change, Grant};
-use inventory_core::{Inventory, ItemId, ItemView, OwnerId, Placement};
+use inventory_core::{ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement};
 use smallvec::SmallVec;
+use tracing::Level;
+use tracing::level_filters::LevelFilter;
 
-use crate::catalog::{Filter, ItemRules};
+use crate::catalog::{self, Filter, ItemRules};
 use crate::item_set::TouchedSets;
 use crate::ledger::{Held, Ledger};
-use crate::{GearCatalog, Links, Verdict};
+use crate::{GearCatalog, ItemSetId, Links, Verdict};
 
 /// The actor that an owner's items grant to now, or why there is none.
 #[inline]
@@ -34,6 +36,8 @@ struct Candidate<'a> {
     placement: Placement<'a>,
     rules: &'a ItemRules,
     actor: ActorId,
+    /// None of its grants before this one is due.
+    first_due: usize,
 }
 
 pub(crate) struct Reconciler<'a, 'c> {
@@ -45,77 +49,101 @@ pub(crate) struct Reconciler<'a, 'c> {
 }
 
 impl<'a> Reconciler<'a, '_> {
-    /// Reconciles `items`, which must be sorted. All revoking comes before any granting, and in
-    /// both, item sets come last.
-    pub(crate) fn items(&mut self, items: &[ItemId]) {
+    /// Reconciles `items`, which must be sorted, and the weights of `containers`.
+    #[inline]
+    pub(crate) fn run(&mut self, items: &[ItemId], containers: &[ContainerId]) {
+        if Level::DEBUG <= LevelFilter::current() {
+            tracing::debug_span!("reconcile", items = items.len()).in_scope(|| self.items(items));
+        } else {
+            self.items(items);
+        }
+        if self.catalog.has_weight_attributes() {
+            self.weights(containers);
+        }
+    }
+
+    /// All revoking comes before any granting, and in both, item sets come last.
+    fn items(&mut self, items: &[ItemId]) {
         let mut sets = TouchedSets::new();
         let mut candidates = SmallVec::<[Candidate<'a>; 4]>::new();
         for &item in items {
-            let candidate = self.candidate(item);
-            self.revoke_lapsed(item, &candidate, &mut sets);
-            if let Ok(candidate) = candidate {
-                self.count_pieces(candidate, &mut sets);
+            if let Some(candidate) = self.revoke_lapsed(item, &mut sets) {
                 candidates.push(candidate);
             }
         }
-        self.revoke_bonuses(&mut sets);
-        for candidate in candidates {
-            self.grant_due(candidate);
+        if !sets.is_empty() {
+            self.revoke_bonuses(&mut sets);
         }
-        self.grant_bonuses(&sets);
+        candidates.iter().for_each(|candidate| self.grant_due(candidate));
+        if !sets.is_empty() {
+            self.grant_bonuses(&sets);
+        }
     }
 
+    #[inline(always)]
     fn candidate(&self, item: ItemId) -> Result<Candidate<'a>, Verdict> {
         let item = self.inventory.item(item).ok_or(Verdict::Gone)?;
         let rules = self.catalog.rules(item.kind()).ok_or(Verdict::Inert)?;
         let actor = recipient(self.change.system(), self.links, item.owner())?.id();
-        Ok(Candidate { item, placement: item.placement().ok_or(Verdict::Inert)?, rules, actor })
+        Ok(Candidate {
+            item,
+            placement: item.placement().ok_or(Verdict::Inert)?,
+            rules,
+            actor,
+            first_due: 0,
+        })
     }
 
-    fn revoke_lapsed(
-        &mut self,
-        item: ItemId,
-        candidate: &Result<Candidate<'a>, Verdict>,
-        sets: &mut TouchedSets,
-    ) {
-        let Some(entry) = self.ledger.items.get_mut(&item) else { return };
-        let (actor, kind) = (entry.actor, entry.kind);
-        let Some(rules) = self.catalog.rules(kind) else { return };
-        let judge = |filter: &Filter| match candidate {
-            Ok(candidate) if candidate.actor == actor => {
-                filter.check(candidate.item, &candidate.placement)
+    /// Takes back what an item should no longer give, and returns it if any grant is due.
+    #[inline(always)]
+    fn revoke_lapsed(&mut self, item: ItemId, sets: &mut TouchedSets) -> Option<Candidate<'a>> {
+        let candidate = self.candidate(item);
+        if let Some(entry) = self.ledger.items.get_mut(&item) {
+            let (actor, kind) = (entry.actor, entry.kind);
+            let stays = match &candidate {
+                Ok(it) if it.actor == actor && it.item.kind() == kind => Ok(it),
+                Ok(_) => Err(Verdict::Gone),
+                Err(verdict) => Err(*verdict),
+            };
+            let judge = |filter: &Filter| stays.and_then(|it| filter.check(it.item, &it.placement));
+            let grants = self.catalog.rules(kind).map_or(&[][..], |rules| &rules.grants);
+            for (grant, slot) in grants.iter().zip(&mut entry.grants) {
+                if let Some(held) = *slot
+                    && let Err(reason) = judge(&grant.filter)
+                {
+                    let (item, what) = (item.get(), || self.catalog.granted_name(grant.granted));
+                    tracing::debug!(item, %actor, what = what(), %reason, "revoke");
+                    held.revoke(self.change, actor);
+                    *slot = None;
+                }
             }
-            Ok(_) => Err(Verdict::Gone),
-            Err(verdict) => Err(*verdict),
+            if !entry.sets.is_empty() {
+                let lapses = |set: &ItemSetId| judge(&self.catalog.set(*set).filter).is_err();
+                let lapsed: SmallVec<[_; 2]>;
+                (lapsed, entry.sets) = entry.sets.iter().copied().partition(lapses);
+                for set in lapsed {
+                    self.count_piece(actor, set, kind, -1, sets);
+                }
+            }
+            if stays.is_err() {
+                self.ledger.close(item);
+            }
+        }
+        let candidate = candidate.ok()?;
+        if !candidate.rules.sets.is_empty() {
+            self.count_pieces(candidate, sets);
+        }
+        let passes = |grant: &catalog::Grant| {
+            grant.filter.check(candidate.item, &candidate.placement).is_ok()
         };
-        for (grant, slot) in rules.grants.iter().zip(&mut entry.grants) {
-            if let Some(held) = *slot
-                && let Err(reason) = judge(&grant.filter)
-            {
-                let (item, what) = (item.get(), || self.catalog.granted_name(grant.granted));
-                tracing::debug!(item, %actor, what = what(), %reason, "revoke");
-                held.revoke(self.change, actor);
-                *slot = None;
-            }
-        }
-        let lapsed: SmallVec<[_; 2]> = entry
-            .sets
-            .iter()
-            .copied()
-            .filter(|&set| judge(&self.catalog.set(set).filter).is_err())
-            .collect();
-        entry.sets.retain(|set| !lapsed.contains(set));
-        if entry.sets.is_empty() && entry.grants.iter().all(Option::is_none) {
-            self.ledger.close(item);
-        }
-        for set in lapsed {
-            self.count_piece(actor, set, kind, -1, sets);
-        }
+        let first_due = candidate.rules.grants.iter().position(passes)?;
+        Some(Candidate { first_due, ..candidate })
     }
 
+    #[inline(never)]
     fn count_pieces(
         &mut self,
-        Candidate { item, placement, rules, actor }: Candidate<'a>,
+        Candidate { item, placement, rules, actor, .. }: Candidate<'a>,
         sets: &mut TouchedSets,
     ) {
         for &set in &rules.sets {
@@ -130,16 +158,15 @@ impl<'a> Reconciler<'a, '_> {
     }
 
     /// Makes the grants that are missing, and brings the others to their present terms.
-    fn grant_due(&mut self, Candidate { item, placement, rules, actor }: Candidate<'a>) {
-        let grants = rules.grants.iter().enumerate();
-        let mut due =
-            grants.filter(|(_, grant)| grant.filter.check(item, &placement).is_ok()).peekable();
-        if due.peek().is_none() {
-            return;
-        }
+    fn grant_due(&mut self, candidate: &Candidate<'a>) {
+        let Candidate { item, ref placement, rules, actor, first_due } = *candidate;
+
         let source_object = self.catalog.source_object(item);
         let entry = self.ledger.open(item.id(), item.kind(), actor, rules.grants.len());
-        for (index, grant) in due {
+        for (index, grant) in rules.grants.iter().enumerate().skip(first_due) {
+            if index > first_due && grant.filter.check(item, placement).is_err() {
+                continue;
+            }
             let level = grant.level(item);
             let terms =
                 Grant::new(&source_object, index as u32).level(level).counters(item.counters());

@@ -117,7 +117,7 @@ impl SavedWorld {
         }
         let system = self.system.load(catalog.abilities().clone(), reader, &mut linked)?;
         belongings.owners().for_each(|owner| linked.refresh_capacities(&system, owner));
-        linked.events = Default::default();
+        linked.forget_events();
         Ok((system, linked))
     }
 }
@@ -134,9 +134,10 @@ impl LinkedInventory {
 
     /// Takes the place of another inventory: takes over its waiting events and their limit, and
     /// gives out no id that it has given.
-    pub fn succeed(&mut self, old: Self) {
+    pub fn succeed(&mut self, mut old: Self) {
         self.inventory.number_from(self.inventory.next_id().max(old.inventory.next_id()));
-        self.events = old.events;
+        std::mem::swap(self.inventory.events_mut(), old.inventory.events_mut());
+        self.stamps = old.stamps;
     }
 
     /// One actor by itself.

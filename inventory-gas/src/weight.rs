@@ -7,9 +7,6 @@ use crate::reconcile::{Reconciler, recipient};
 
 impl Reconciler<'_, '_> {
     pub(crate) fn weights(&mut self, containers: &[ContainerId]) {
-        if !self.catalog.has_weight_attributes() {
-            return;
-        }
         for &id in containers {
             let wanted = self.inventory.container(id).and_then(|container| {
                 let (attribute, label) = self.catalog.weight_attribute(container.layout_id())?;

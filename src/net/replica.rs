@@ -207,6 +207,6 @@ impl Replica {
 
     /// Takes the events that have happened, in order. Past 65,536 the oldest are dropped.
     pub fn drain_events(&mut self) -> impl Iterator<Item = ReplicaEvent> + '_ {
-        std::iter::from_fn(|| self.events.pop())
+        self.events.drain()
     }
 }

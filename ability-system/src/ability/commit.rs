@@ -107,6 +107,7 @@ impl Step<'_> {
                 return Err(ActivationError::ItemCost);
             }
             self.system.work.paid.push(event.run);
+            self.system.work.host_changed = true;
         }
         self.system.random = random;
 
@@ -114,16 +115,17 @@ impl Step<'_> {
             let effect = spec.event(actor, None);
             self.emit(ActorEvent::EffectApplied(effect));
             for modifier in modifiers {
-                self.execute_modifier(effect, &spec, modifier, 1);
+                self.execute_modifier(&effect, &spec, modifier, 1);
             }
-            self.finish_executing(effect, &spec, 1);
+            self.finish_executing(&effect, &self.catalog.effects()[spec.effect], &spec, 1);
             self.set_off(actor, &spec, None);
         }
         if let Some(cooldown) = def.cooldown {
             let spec = self.view(actor).own_spec(cooldown, &terms);
             // A cooldown that comes to nothing is over as it begins.
-            if let Ok(duration) = self.duration_of(actor, &spec) {
-                self.land(actor, spec, duration);
+            let cooldown = &self.catalog.effects()[cooldown];
+            if let Ok(duration) = self.duration_of(actor, cooldown, &spec) {
+                self.land(actor, cooldown, spec, duration);
             }
         }
         self.emit(ActorEvent::AbilityCommitted(event));

@@ -164,24 +164,21 @@ impl Step<'_> {
         self.system.work.fresh.len()
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn take_fresh(&mut self, mark: usize) -> Vec<SpecHandle> {
         let fresh = &mut self.system.work.fresh;
         if fresh.len() > mark { fresh.drain(mark..).collect() } else { Vec::new() }
     }
 
-    /// Tries the specs that have been given since `mark`, and says whether there were any.
+    /// Tries the specs that have been given since `mark`.
     #[inline]
-    pub(crate) fn start_fresh(&mut self, mark: usize) -> bool {
-        let any = self.fresh_mark() > mark;
+    pub(crate) fn start_fresh(&mut self, mark: usize) {
         while self.fresh_mark() > mark {
             let fresh = self.take_fresh(mark);
             self.start_specs(fresh);
         }
-        any
     }
 
-    #[inline]
     pub(crate) fn start_specs(&mut self, specs: Vec<SpecHandle>) {
         for SpecHandle { actor, serial } in specs {
             self.settle();

@@ -101,12 +101,12 @@ impl AbilitySystem {
 
 impl Step<'_> {
     /// Handles the oldest waiting event, and says whether there was one.
-    #[inline]
-    pub(crate) fn handle_gameplay_event(&mut self) -> bool {
+    #[inline(never)]
+    pub(crate) fn handle_gameplay_event(&mut self) {
         let Some(QueuedEvent { actor, event, depth }) =
             self.system.work.gameplay_events.pop_front()
         else {
-            return false;
+            return;
         };
         if self
             .system
@@ -118,7 +118,6 @@ impl Step<'_> {
             self.handle(actor, &event);
             self.system.work.depth = outer;
         }
-        true
     }
 
     fn handle(&mut self, actor: ActorId, event: &GameplayEvent) {

@@ -64,12 +64,15 @@ impl Actors {
 
     #[inline]
     pub(crate) fn get(&self, id: ActorId) -> Option<&Actor> {
-        self.slots.get(id.index as usize)?.as_deref().filter(|actor| actor.id == id)
+        self.slots
+            .get(id.index as usize)?
+            .as_deref()
+            .filter(|actor| actor.id.generation == id.generation)
     }
 
     #[inline]
     pub(crate) fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
-        self.at_mut(id.index).filter(|actor| actor.id == id)
+        self.at_mut(id.index).filter(|actor| actor.id.generation == id.generation)
     }
 
     #[inline]
@@ -90,19 +93,23 @@ impl Actors {
     }
 }
 
+const OUTLASTS: &str = "an actor outlasts the step that checked it";
+
 /// For an id that was checked in this step: nothing can despawn an actor in the middle of one.
 impl Index<ActorId> for Actors {
     type Output = Actor;
 
     #[inline]
     fn index(&self, id: ActorId) -> &Actor {
-        self.get(id).expect("an actor outlasts the step that checked it")
+        debug_assert!(self.get(id).is_some(), "{OUTLASTS}");
+        self.slots[id.index as usize].as_deref().expect(OUTLASTS)
     }
 }
 
 impl IndexMut<ActorId> for Actors {
     #[inline]
     fn index_mut(&mut self, id: ActorId) -> &mut Actor {
-        self.get_mut(id).expect("an actor outlasts the step that checked it")
+        debug_assert!(self.get(id).is_some(), "{OUTLASTS}");
+        self.at_mut(id.index).expect(OUTLASTS)
     }
 }

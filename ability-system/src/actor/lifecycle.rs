@@ -14,6 +14,7 @@ impl Step<'_> {
         self.system.actors[actor].replication = def.replication;
         self.system.actors[actor].birthmark = self.system.now + self.system.next_serial;
         self.host.spawned(self.system, actor, archetype);
+        self.system.work.host_changed = true;
         if def.has_ability_system {
             self.add_ability_system(actor, archetype);
         }

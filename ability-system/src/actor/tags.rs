@@ -15,10 +15,14 @@ pub(crate) struct LooseTag {
 
 impl Step<'_> {
     /// Structure: adds each of `tags` that many times, or removes it if `times` is negative.
+    #[inline]
     pub(crate) fn count_tags(&mut self, actor: ActorId, tags: &[Tag], times: i64) {
-        if tags.is_empty() {
-            return;
+        if !tags.is_empty() {
+            self.count_each(actor, tags, times);
         }
+    }
+
+    fn count_each(&mut self, actor: ActorId, tags: &[Tag], times: i64) {
         let table = self.catalog.tags();
         let actor = &mut self.system.actors[actor];
         for &tag in tags {
@@ -54,16 +58,16 @@ impl Step<'_> {
         self.count_tags(actor, &[new.tag], i64::from(new.count) - i64::from(old));
     }
 
+    #[inline]
     pub(crate) fn report_tags(&mut self, id: ActorId) {
         let Some(actor) = self.system.actors.get_mut(id) else { return };
         actor.has_changed = false;
-        let mut before = std::mem::take(&mut actor.tags_before);
-        for (tag, old) in before.drain(..) {
-            let new = self.system.actors[id].tags.count(tag);
+        for &(tag, old) in &actor.tags_before {
+            let new = actor.tags.count(tag);
             if new != old {
-                self.emit(ActorEvent::TagChanged { actor: id, tag, old, new });
+                self.system.events.emit(ActorEvent::TagChanged { actor: id, tag, old, new });
             }
         }
-        self.system.actors[id].tags_before = before;
+        actor.tags_before.clear();
     }
 }

@@ -154,6 +154,7 @@ impl ActorMut<'_> {
         self.step(|step, actor| step.apply(actor, spec.clone()))
     }
 
+    #[inline]
     fn applied(&self, handle: EffectHandle) -> Result<&EffectSpec, EffectError> {
         match self.view().effect(handle) {
             None => Err(EffectError::NoSuchEffect),

@@ -3,7 +3,7 @@
 use gameplay_tags::Key;
 
 use super::Node;
-use super::store::{Bounds, Presence};
+use super::store::{Bounds, Cell, Presence};
 use crate::catalog::Stage;
 use crate::step::Step;
 use crate::values::finite;
@@ -23,6 +23,16 @@ impl ActorRef<'_> {
             Some(_) if def.meta => Err(ActorError::MetaAttribute),
             Some(_) => Ok((id, value)),
         }
+    }
+
+    /// What hooks and bounds make of a new base.
+    fn allowed_base(self, cell: &Cell, mut value: f64) -> f64 {
+        let attribute = cell.attribute;
+        for hooks in &self.catalog().attributes()[attribute].hooks {
+            let write = BaseWrite { actor: self, attribute, value };
+            value = finite(hooks.adjust_base(&write)).unwrap_or(value);
+        }
+        self.room_for_base(attribute, cell.base).clamp(value)
     }
 
     /// What the base may be set to. Out of play the maximum may be missing a grant, so a base that
@@ -46,18 +56,13 @@ impl Step<'_> {
     }
 
     /// Sets a base, as hooks and bounds allow, and evaluates.
-    pub(crate) fn write_base(&mut self, actor: ActorId, attribute: AttributeId, mut value: f64) {
+    #[inline(always)]
+    pub(crate) fn write_base(&mut self, actor: ActorId, attribute: AttributeId, value: f64) {
         let view = self.view(actor);
-        let Some(old) = view.state.attributes.present(attribute).map(|cell| cell.base) else {
-            return;
-        };
-        for hooks in &self.catalog.attributes()[attribute].hooks {
-            let write = BaseWrite { actor: view, attribute, value };
-            value = finite(hooks.adjust_base(&write)).unwrap_or(value);
-        }
-        let value = view.room_for_base(attribute, old).clamp(value);
-        if value != old {
-            self.put_base(actor, attribute, value);
+        let Some(cell) = view.state.attributes.present(attribute) else { return };
+        let value = if cell.is_plain { value } else { view.allowed_base(cell, value) };
+        if value != cell.base {
+            self.adjust_cell(actor, attribute, |cell| cell.base = value);
             self.evaluate();
         }
     }
@@ -95,6 +100,7 @@ impl Step<'_> {
 
     /// Lowers each base that is above its maximum. This waits for the end of the step, so that a
     /// maximum that only dips in the middle of one costs nothing.
+    #[inline(never)]
     pub(crate) fn lower_bases(&mut self) {
         while let Some(node) = self.system.work.over_max.pop() {
             let (attribute, _) = self.catalog.0.stages[node.rank()];

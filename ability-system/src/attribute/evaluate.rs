@@ -1,58 +1,20 @@
 //! Keeps current values up to date, eagerly and in the catalog's order.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::mem;
 
 use smallvec::SmallVec;
 
+use super::Node;
 use super::fold::{Entry, Origin, fold};
 use super::store::{Cell, HeldSet, Presence};
-use crate::catalog::{Rank, Stage};
+use crate::catalog::Stage;
 use crate::effect::{Inputs, Moment};
 use crate::step::Step;
 use crate::values::finite;
 use crate::{
-    ActorEvent, ActorId, AttributeDefinition, AttributeId, AttributeSetId, UnclampedValue,
-    Visibility,
+    AbilitySystem, ActorEvent, ActorId, AttributeDefinition, AttributeId, AttributeSetId,
+    UnclampedValue, Visibility,
 };
-
-/// One stage of one attribute of one actor. Nodes sort in the order of evaluation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Node(u64);
-
-impl Node {
-    #[inline]
-    pub(crate) fn new(rank: Rank, actor: ActorId) -> Self {
-        Self(u64::from(rank) << 32 | u64::from(actor.index))
-    }
-
-    #[inline]
-    pub(super) fn rank(self) -> usize {
-        (self.0 >> 32) as usize
-    }
-
-    #[inline]
-    pub(super) fn actor_index(self) -> u32 {
-        self.0 as u32
-    }
-}
-
-/// Nodes, lowest first.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Queue(BinaryHeap<Reverse<Node>>);
-
-impl Queue {
-    #[inline]
-    pub(super) fn push(&mut self, node: Node) {
-        self.0.push(Reverse(node));
-    }
-
-    #[inline]
-    pub(super) fn pop(&mut self) -> Option<Node> {
-        self.0.pop().map(|entry| entry.0)
-    }
-}
 
 /// A current value that has moved, and what it was.
 #[derive(Clone, Copy, Debug)]
@@ -72,23 +34,43 @@ pub(super) fn unclamped(cell: &Cell, def: &AttributeDefinition) -> f64 {
 
 impl Step<'_> {
     /// Structure: changes an attribute's base, presence or modifiers.
-    #[inline]
     pub(crate) fn edit_cell(
         &mut self,
         actor: ActorId,
         id: AttributeId,
         edit: impl FnOnce(&mut Cell),
     ) {
-        let cell = self.system.actors[actor].attributes.entry(id, self.catalog);
+        edit(self.system.actors[actor].attributes.entry(id, self.catalog));
+        self.outdate_cell(actor, id);
+    }
+
+    /// The same for a base or an effect's modifier, but a value that stands alone is folded at
+    /// once. It is reported in the order of such changes, which must follow from the state.
+    #[inline(always)]
+    pub(crate) fn adjust_cell(
+        &mut self,
+        id: ActorId,
+        attribute: AttributeId,
+        edit: impl FnOnce(&mut Cell),
+    ) {
+        let actor = &mut self.system.actors[id];
+        let cell = actor.attributes.entry(attribute, self.catalog);
         edit(cell);
-        let has_readers = !cell.readers.is_empty();
-        let bit = 1 << Stage::Current.index();
-        if cell.queued & bit == 0 {
-            cell.queued |= bit;
-            let rank = self.catalog.attributes()[id].rank(Stage::Current);
-            self.system.work.stale.push(Node::new(rank, actor));
+        if cell.stands_alone() && actor.mirror.is_none() {
+            let new = Some(fold(cell.base, &cell.entries));
+            cell.set_current(id, new, &mut self.system.work.unreported);
+        } else {
+            self.outdate_cell(id, attribute);
         }
-        if has_readers {
+    }
+
+    #[inline(never)]
+    fn outdate_cell(&mut self, actor: ActorId, id: AttributeId) {
+        let Some(cell) = self.system.actors[actor].attributes.cell_mut(id) else { return };
+        if cell.enqueue(Stage::Current) {
+            self.system.work.stale.push(Node::new(cell.rank, actor));
+        }
+        if cell.is_read {
             self.outdate_readers(actor, id);
         }
     }
@@ -109,10 +91,11 @@ impl Step<'_> {
         if is_held != before.is_some() {
             let presence = if is_held { Presence::Here } else { Presence::Away };
             let (attributes, is_mirror) = (self.catalog.attributes(), self.is_predicting(actor));
+            let members = &self.catalog.attribute_sets()[set].attributes;
+            self.system.actors[actor].attributes.make_room_for(members);
             let is_known =
                 |&&id: &&AttributeId| !is_mirror || attributes[id].visibility() != Visibility::None;
-            for &attribute in self.catalog.attribute_sets()[set].attributes.iter().filter(is_known)
-            {
+            for &attribute in members.iter().filter(is_known) {
                 self.edit_cell(actor, attribute, |cell| cell.presence = presence);
             }
         }
@@ -124,45 +107,53 @@ impl Step<'_> {
         let Some(cell) = actor.and_then(|actor| actor.attributes.cell_mut(attribute)) else {
             return;
         };
-        let bit = 1 << stage.index();
-        if cell.queued & bit == 0 {
-            cell.queued |= bit;
+        if cell.enqueue(stage) {
             self.system.work.stale.push(node);
         }
     }
 
+    /// Outdates the live modifiers that read an attribute.
     fn outdate_readers(&mut self, actor: ActorId, id: AttributeId) {
-        let mut next = 0;
-        while let Some(&reader) =
-            self.system.actors[actor].attributes.cell(id).and_then(|cell| cell.readers.get(next))
+        let mut next = self.system.actors[actor].attributes.readers.partition_point(|it| it.0 < id);
+        while let Some(&(read, reader)) = self.system.actors[actor].attributes.readers.get(next)
+            && read == id
         {
             self.outdate(reader);
             next += 1;
         }
     }
 
-    /// Works out everything that is out of date. Lower ranks go first, so whatever a node reads
-    /// is already final.
+    /// Works out everything that is out of date.
     #[inline]
     pub(crate) fn evaluate(&mut self) {
+        if !self.system.work.stale.is_empty() {
+            self.evaluate_stale();
+        }
+    }
+
+    /// Lower ranks go first, so whatever a node reads is already final.
+    fn evaluate_stale(&mut self) {
+        let stages = &self.catalog.0.stages[..];
         while let Some(node) = self.system.work.stale.pop() {
-            let (attribute, stage) = self.catalog.0.stages[node.rank()];
-            let Some(actor) = self.system.actors.at_mut(node.actor_index()) else { continue };
-            let id = actor.id;
-            actor.attributes.entry(attribute, self.catalog).queued &= !(1 << stage.index());
-            match stage {
-                Stage::Channel(channel) => self.evaluate_channel(id, attribute, channel),
-                Stage::Current => self.evaluate_current(id, attribute, node),
+            match stages[node.rank()] {
+                (attribute, Stage::Current) => self.evaluate_current(node, attribute),
+                (attribute, Stage::Channel(channel)) => {
+                    self.evaluate_channel(node, attribute, channel);
+                }
             }
         }
     }
 
-    fn evaluate_channel(&mut self, id: ActorId, attribute: AttributeId, channel: u8) {
+    #[inline(never)]
+    fn evaluate_channel(&mut self, node: Node, attribute: AttributeId, channel: u8) {
+        let Some(actor) = self.system.actors.at_mut(node.actor_index()) else { return };
+        actor.attributes.entry(attribute, self.catalog).dequeue(Stage::Channel(channel));
+        let id = actor.id;
         let actor = &self.system.actors[id];
         let Some(cell) = actor.attributes.cell(attribute) else { return };
         let mut changes = SmallVec::<[_; 4]>::new();
         for (at, entry) in cell.entries.iter().enumerate() {
-            if let (true, Origin::Effect(serial, index)) = (entry.is_live, entry.origin)
+            if let (true, Origin::Effect(serial, index)) = (entry.is_live, entry.origin())
                 && entry.channel == channel
                 && let Some(active) = actor.effects.get(serial)
             {
@@ -187,11 +178,13 @@ impl Step<'_> {
         }
     }
 
-    fn evaluate_current(&mut self, id: ActorId, attribute: AttributeId, node: Node) {
+    #[inline]
+    fn evaluate_current(&mut self, node: Node, attribute: AttributeId) {
         let def = &self.catalog.attributes()[attribute];
-        let (actor, work) = (&mut self.system.actors[id], &mut self.system.work);
-        let bounds = actor.attributes.bounds(def);
+        let Some(actor) = self.system.actors.at_mut(node.actor_index()) else { return };
+        let (id, work, bounds) = (actor.id, &mut self.system.work, actor.attributes.bounds(def));
         let Some(cell) = actor.attributes.cell_mut(attribute) else { return };
+        cell.dequeue(Stage::Current);
         let new = match cell.presence {
             Presence::Here if def.meta => Some(0.0),
             Presence::Here => {
@@ -203,18 +196,14 @@ impl Step<'_> {
         if bounds.max.is_some_and(|max| cell.base > max) {
             work.over_max.push(node);
         }
-        let old = mem::replace(&mut cell.current, new);
-        if new == old {
+        let old = cell.current;
+        if !cell.set_current(id, new, &mut work.unreported) {
             return;
         }
-        let moved = Moved { actor: id, attribute, old };
-        if !mem::replace(&mut cell.is_unreported, true) {
-            work.unreported.push(moved);
-        }
         if !def.hooks.is_empty() && !mem::replace(&mut cell.is_unnoticed, true) {
-            work.unnoticed.push(moved);
+            work.unnoticed.push(Moved { actor: id, attribute, old });
         }
-        if !cell.readers.is_empty() {
+        if cell.is_read {
             self.outdate_readers(id, attribute);
         }
         for &bounded in &def.bounds_of {
@@ -222,18 +211,31 @@ impl Step<'_> {
         }
     }
 
+    #[inline]
     pub(crate) fn report_attributes(&mut self) {
-        let mut moved = mem::take(&mut self.system.work.unreported);
-        for Moved { actor: id, attribute, old } in moved.drain(..) {
-            let Some(actor) = self.system.actors.get_mut(id) else { continue };
+        let AbilitySystem { actors, work, events, .. } = &mut *self.system;
+        for &Moved { actor: id, attribute, old } in &work.unreported {
+            let Some(actor) = actors.get_mut(id) else { continue };
             let Some(cell) = actor.attributes.cell_mut(attribute) else { continue };
             cell.is_unreported = false;
             let new = cell.current;
             if new != old {
-                actor.note_change(&mut self.system.work.changed_actors);
-                self.emit(ActorEvent::AttributeChanged { actor: id, attribute, old, new });
+                actor.note_change(&mut work.changed_actors);
+                events.emit(ActorEvent::AttributeChanged { actor: id, attribute, old, new });
             }
         }
-        self.system.work.unreported = moved;
+        work.unreported.clear();
+    }
+}
+
+impl Cell {
+    /// Stores a current value, and says whether it has moved.
+    #[inline]
+    fn set_current(&mut self, actor: ActorId, new: Option<f64>, moved: &mut Vec<Moved>) -> bool {
+        let old = mem::replace(&mut self.current, new);
+        if new != old && !mem::replace(&mut self.is_unreported, true) {
+            moved.push(Moved { actor, attribute: self.attribute, old });
+        }
+        new != old
     }
 }

@@ -4,6 +4,7 @@
 //! The list's order depends on the modifiers alone, so equal states give equal bits.
 
 use std::cmp::Ordering;
+use std::iter;
 
 use crate::Op;
 use crate::id::Serial;
@@ -26,54 +27,111 @@ pub(crate) struct Entry {
     pub(crate) stacks: u32,
     /// Its value follows other attributes.
     pub(crate) is_live: bool,
-    pub(crate) origin: Origin,
+    // The origin, in parts that leave no padding.
+    is_hosts: bool,
+    number: u64,
+    index: u32,
 }
 
 impl Entry {
+    #[inline]
     pub(crate) fn new(op: Op, value: f64, origin: Origin) -> Self {
-        Self { channel: 0, op, priority: 0, value, stacks: 1, is_live: false, origin }
+        let (is_hosts, number, index) = match origin {
+            Origin::Effect(serial, index) => (false, serial, index),
+            Origin::Host(number) => (true, number, 0),
+        };
+        Self {
+            channel: 0,
+            op,
+            priority: 0,
+            value,
+            stacks: 1,
+            is_live: false,
+            is_hosts,
+            number,
+            index,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn origin(&self) -> Origin {
+        if self.is_hosts {
+            Origin::Host(self.number)
+        } else {
+            Origin::Effect(self.number, self.index)
+        }
     }
 
     /// The order of folding. The winning override comes first among its kind. Entries that differ
     /// only in origin fold alike in either order.
     pub(crate) fn order(&self, other: &Self) -> Ordering {
         ((self.channel, self.op).cmp(&(other.channel, other.op)))
-            .then(other.priority.cmp(&self.priority))
-            .then(self.value.total_cmp(&other.value))
-            .then((self.stacks, self.origin).cmp(&(other.stacks, other.origin)))
+            .then_with(|| other.priority.cmp(&self.priority))
+            .then_with(|| self.value.total_cmp(&other.value))
+            .then_with(|| (self.stacks, self.origin()).cmp(&(other.stacks, other.origin())))
+    }
+
+    #[inline]
+    fn term(&self) -> (f64, u32) {
+        (self.value, self.stacks)
     }
 }
 
 /// The value after every channel of `entries`, which must be sorted.
+#[inline(always)]
 pub(crate) fn fold(base: f64, entries: &[Entry]) -> f64 {
-    entries.chunk_by(|a, b| (a.channel, a.op) == (b.channel, b.op)).fold(base, combine) + 0.0
+    match entries {
+        [] => base + 0.0,
+        [only] => execute(base, only.op, only.value, only.stacks),
+        _ => fold_groups(base, entries),
+    }
 }
 
-/// What one executed modifier makes of a base.
+fn fold_groups(base: f64, entries: &[Entry]) -> f64 {
+    let groups = entries.chunk_by(|a, b| (a.channel, a.op) == (b.channel, b.op));
+    groups.fold(base, |value, group| combine(value, group[0].op, group.iter().map(Entry::term)))
+        + 0.0
+}
+
+/// What one modifier by itself makes of a base.
+#[inline]
 pub(crate) fn execute(base: f64, op: Op, value: f64, stacks: u32) -> f64 {
-    fold(base, &[Entry { stacks, ..Entry::new(op, value, Origin::Host(0)) }])
+    // Most modifiers add, and that needs one check where the others need three.
+    let sum = base + value * f64::from(stacks) + 0.0;
+    if op == Op::AddBase && sum.is_finite() { sum } else { execute_any(base, op, value, stacks) }
 }
 
-/// Applies the modifiers of one op in one channel.
-fn combine(value: f64, group: &[Entry]) -> f64 {
-    let mut entries = group.iter().filter(|entry| entry.value.is_finite());
+#[inline(never)]
+fn execute_any(base: f64, op: Op, value: f64, stacks: u32) -> f64 {
+    combine(base, op, iter::once((value, stacks))) + 0.0
+}
+
+/// Applies the modifiers of one op in one channel, each a value and its stacks.
+#[inline(always)]
+fn combine(value: f64, op: Op, terms: impl Iterator<Item = (f64, u32)> + Clone) -> f64 {
+    let mut terms = terms.filter(|term| term.0.is_finite());
     let pooled = |neutral: f64| -> f64 {
-        entries.clone().map(|entry| (entry.value - neutral) * f64::from(entry.stacks)).sum()
+        terms.clone().map(|(term, stacks)| (term - neutral) * f64::from(stacks)).sum()
     };
-    let result = match group[0].op {
+    let result = match op {
         Op::AddBase | Op::AddFinal => value + pooled(0.0),
         Op::MultiplyAdditive => value * (1.0 + pooled(1.0)),
         Op::DivideAdditive => match 1.0 + pooled(1.0) {
             divisor if divisor.abs() <= 1e-9 => value,
             divisor => value / divisor,
         },
-        Op::MultiplyCompound => value * entries.map(|e| power(e.value, e.stacks)).product::<f64>(),
-        Op::Override => entries.next().map_or(value, |winner| winner.value),
-        Op::AtLeast => entries.fold(value, |value, entry| value.max(entry.value)),
-        Op::AtMost => entries.fold(value, |value, entry| value.min(entry.value)),
+        Op::MultiplyCompound => value * terms.map(|(by, times)| power(by, times)).product::<f64>(),
+        Op::Override => terms.next().map_or(value, |winner| winner.0),
+        Op::AtLeast => terms.fold(value, |value, term| value.max(term.0)),
+        Op::AtMost => terms.fold(value, |value, term| value.min(term.0)),
     };
-    // Finite modifiers can still overflow, and an attribute must stay a number.
-    if result.is_nan() { value } else { result.clamp(f64::MIN, f64::MAX) }
+    if result.is_finite() { result } else { overflowed(value, result) }
+}
+
+/// Finite modifiers can still overflow, and an attribute must stay a number.
+#[cold]
+fn overflowed(before: f64, result: f64) -> f64 {
+    if result.is_nan() { before } else { result.clamp(f64::MIN, f64::MAX) }
 }
 
 /// `powi` may round differently from one platform to the next.

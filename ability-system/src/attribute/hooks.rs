@@ -211,6 +211,7 @@ impl Step<'_> {
         HookContext { system: self.system, host: self.host, actor, attribute }
     }
 
+    #[inline(never)]
     pub(crate) fn tell_executed(
         &mut self,
         actor: ActorId,
@@ -225,13 +226,20 @@ impl Step<'_> {
     }
 
     /// Tells hooks of the values that have moved, and says whether any had.
+    #[inline]
     pub(crate) fn notice(&mut self) -> bool {
+        let any = !self.system.work.unnoticed.is_empty();
+        if any {
+            self.tell_changed();
+        }
+        any
+    }
+
+    #[inline(never)]
+    fn tell_changed(&mut self) {
         /// Hooks that answer each change with another are stopped after this many rounds.
         const MOST_ROUNDS: u32 = 100_000;
 
-        if self.system.work.unnoticed.is_empty() {
-            return false;
-        }
         self.system.work.notices += 1;
         let mut moved = std::mem::take(&mut self.system.work.unnoticed);
         for Moved { actor, attribute, old } in moved.drain(..) {
@@ -257,6 +265,5 @@ impl Step<'_> {
         }
         moved.append(&mut self.system.work.unnoticed);
         self.system.work.unnoticed = moved;
-        true
     }
 }

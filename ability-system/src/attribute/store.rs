@@ -6,14 +6,15 @@ use gameplay_tags::NameId;
 use smallvec::SmallVec;
 
 use super::Node;
-use super::fold::{Entry, fold};
-use crate::catalog::Bound;
+use super::fold::{Entry, Origin, fold};
+use crate::actor::grow_tightly;
+use crate::catalog::{Bound, Rank, Stage};
 use crate::definition::Aspect;
 use crate::{AttributeDefinition, AttributeId, AttributeSetId, Catalog};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Presence {
-    /// The cell is only there for dormant modifiers or readers.
+    /// The cell is only there for dormant modifiers.
     Never,
     /// The base is kept for the set's return.
     Away,
@@ -28,18 +29,62 @@ pub(crate) struct Cell {
     pub(crate) current: Option<f64>,
     /// Sorted by [`Entry::order`].
     pub(crate) entries: Vec<Entry>,
-    /// The live modifiers that read it, on any actor. Sorted.
-    pub(crate) readers: Vec<Node>,
     /// A bit for each stage that is waiting to be evaluated.
-    pub(super) queued: u16,
+    queued: u16,
     pub(super) is_unnoticed: bool,
     pub(super) is_unreported: bool,
+
+    // From the definition, so that most changes need not look at that.
+    /// The rank of its current value.
+    pub(super) rank: Rank,
+    pub(super) is_read: bool,
+    pub(crate) is_plain: bool,
 }
 
 impl Cell {
+    #[inline]
     pub(crate) fn insert(&mut self, entry: Entry) {
-        let at = self.entries.partition_point(|other| other.order(&entry).is_lt());
-        self.entries.insert(at, entry);
+        grow_tightly(&mut self.entries);
+        self.entries.push(entry);
+        if self.entries.len() > 1 {
+            self.sort_in_last();
+        }
+    }
+
+    #[inline(never)]
+    fn sort_in_last(&mut self) {
+        let Some((last, others)) = self.entries.split_last() else { return };
+        let at = others.partition_point(|other| other.order(last).is_lt());
+        self.entries[at..].rotate_right(1);
+    }
+
+    /// Whether its current value can be worked out at any time: it depends on no other attribute,
+    /// and none on it.
+    #[inline]
+    pub(super) fn stands_alone(&self) -> bool {
+        self.is_plain && !self.is_read && self.presence == Presence::Here && self.queued == 0
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, origin: Origin) {
+        if self.entries.pop_if(|last| last.origin() == origin).is_none()
+            && let Some(at) = self.entries.iter().rposition(|entry| entry.origin() == origin)
+        {
+            self.entries.remove(at);
+        }
+    }
+
+    /// Notes that a stage waits to be evaluated, and says whether that is news.
+    #[inline]
+    pub(super) fn enqueue(&mut self, stage: Stage) -> bool {
+        let before = self.queued;
+        self.queued |= 1 << stage.index();
+        self.queued != before
+    }
+
+    #[inline]
+    pub(super) fn dequeue(&mut self, stage: Stage) {
+        self.queued &= !(1 << stage.index());
     }
 }
 
@@ -75,11 +120,14 @@ impl Bounds {
 const NO_CELL: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Attributes {
     /// By attribute id: where its cell is.
     places: Vec<u32>,
     /// In the order they were first needed, which no result may depend on.
     pub(crate) cells: Vec<Cell>,
+    /// The live modifiers, on any actor, that read each attribute. Sorted.
+    pub(crate) readers: Vec<(AttributeId, Node)>,
     pub(crate) sets: SmallVec<[HeldSet; 3]>,
     pub(crate) host_modifiers: Vec<HostModifier>,
 }
@@ -95,32 +143,45 @@ impl Attributes {
         self.cells.get_mut(*self.places.get(id.index())? as usize)
     }
 
+    pub(crate) fn first_place(&self) -> Option<u32> {
+        self.places.first().copied()
+    }
+
     /// The cell of an attribute, which is made if need be.
     #[inline]
     pub(crate) fn entry(&mut self, id: AttributeId, catalog: &Catalog) -> &mut Cell {
-        if self.cell(id).is_none() {
-            self.add_cell(id, catalog.attributes()[id].base);
+        match self.places.get(id.index()) {
+            Some(&place) if (place as usize) < self.cells.len() => &mut self.cells[place as usize],
+            _ => self.add_cell(id, catalog),
         }
-        &mut self.cells[self.places[id.index()] as usize]
     }
 
     #[cold]
-    fn add_cell(&mut self, attribute: AttributeId, base: f64) {
-        if self.places.len() <= attribute.index() {
-            self.places.resize(attribute.index() + 1, NO_CELL);
-        }
+    fn add_cell(&mut self, attribute: AttributeId, catalog: &Catalog) -> &mut Cell {
+        let def = &catalog.attributes()[attribute];
+        self.make_room_for(&[attribute]);
         self.places[attribute.index()] = self.cells.len() as u32;
-        self.cells.push(Cell {
+        self.cells.push_mut(Cell {
             attribute,
             presence: Presence::Never,
-            base,
+            base: def.base,
             current: None,
             entries: Vec::new(),
-            readers: Vec::new(),
             queued: 0,
             is_unnoticed: false,
             is_unreported: false,
-        });
+            rank: def.rank(Stage::Current),
+            is_read: def.is_read,
+            is_plain: def.is_plain(),
+        })
+    }
+
+    /// Reserves just the memory that these attributes need.
+    pub(super) fn make_room_for(&mut self, attributes: &[AttributeId]) {
+        let places = attributes.iter().map(|id| id.index() + 1).fold(self.places.len(), usize::max);
+        self.places.reserve_exact(places - self.places.len());
+        self.places.resize(places, NO_CELL);
+        self.cells.reserve_exact(attributes.iter().filter(|&&id| self.cell(id).is_none()).count());
     }
 
     #[inline]

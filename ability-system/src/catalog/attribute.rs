@@ -49,6 +49,8 @@ pub struct AttributeDefinition {
     pub(super) ranks: [Rank; CHANNELS + 1],
     /// The channels after which some magnitude reads a source's value.
     pub(crate) source_channels: Vec<u8>,
+    /// Some lasting modifier has a live read of it.
+    pub(crate) is_read: bool,
 }
 
 impl AttributeDefinition {
@@ -74,6 +76,14 @@ impl AttributeDefinition {
     /// Which clients it reaches.
     pub fn visibility(&self) -> Visibility {
         self.visibility
+    }
+
+    /// Whether its current value is just the fold of its modifiers, and the bound of no other.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.min.or(self.max).is_none()
+            && !self.meta
+            && self.hooks.is_empty()
+            && self.bounds_of.is_empty()
     }
 
     #[inline]
@@ -189,6 +199,7 @@ pub(super) fn compile(
                         bounds_of: Vec::new(),
                         ranks: [0; CHANNELS + 1],
                         source_channels: Vec::new(),
+                        is_read: false,
                     };
                     tables.attributes.define(id, compiled);
                     attributes.push(id);

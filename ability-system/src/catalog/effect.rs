@@ -101,6 +101,14 @@ pub struct EffectDefinition {
     pub(crate) keeps_target_tags: bool,
     /// It, or an effect that follows it, may read the source after it has landed.
     pub(crate) needs_source: bool,
+    /// It has an `apply_if`, a `remove_if` or a `can_apply`.
+    pub(crate) has_requirements: bool,
+    /// It executes, removes, cancels or applies something as it lands.
+    pub(crate) acts_on_application: bool,
+    /// It applies something as it ends.
+    pub(crate) acts_on_ending: bool,
+    /// It has an `active_if`, a `remove_if` or an `immune_to`.
+    pub(crate) is_conditional: bool,
     pub(crate) grantable: bool,
     /// Some effect's immunity matches a grant of it.
     pub(crate) meets_immunity: bool,
@@ -174,15 +182,25 @@ impl EffectDefinition {
             .collect()
     }
 
-    /// Works out what its magnitudes and code need, once they are all there.
+    /// Works out what follows from its other fields, once they are all there.
     pub(super) fn with_needs(mut self) -> Self {
         let inputs = self.inputs();
         let has_custom = self.magnitudes().any(|m| matches!(m, Magnitude::Custom(..)));
         self.keeps_target_tags = has_custom;
         self.snapshots = reads(&inputs, Timing::Snapshot);
+        self.has_requirements =
+            !(self.apply_if.is_empty() && self.remove_if.is_empty() && self.can_apply.is_empty());
+        self.acts_on_application = self.execute_on_application
+            || !(self.removes.is_empty()
+                && self.cancels_abilities.is_empty()
+                && self.on_apply.is_empty());
+        self.acts_on_ending =
+            !(self.on_expire.is_empty() && self.on_remove.is_empty() && self.on_end.is_empty());
+        self.is_conditional =
+            !(self.active_if.is_empty() && self.remove_if.is_empty() && self.immune_to.is_empty());
         self.needs_source = !self.on_apply.is_empty()
             || self.stacking.as_ref().is_some_and(|stacking| !stacking.on_overflow.is_empty())
-            || [&self.on_expire, &self.on_remove, &self.on_end].iter().any(|l| !l.is_empty());
+            || self.acts_on_ending;
         for input in inputs {
             match input {
                 Input::Value(name) => self.needed_values.push(name),

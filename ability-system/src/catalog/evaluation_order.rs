@@ -97,7 +97,17 @@ pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
             tables.stages.push((id, stage));
         }
     }
+    note_reads(tables);
     note_source_channels(tables);
+}
+
+fn note_reads(tables: &mut Tables) {
+    let modifiers = tables.effects.iter().flat_map(|(_, effect)| effect.lasting_modifiers());
+    for read in modifiers.flat_map(|modifier| &modifier.live_reads) {
+        if let Some(attribute) = tables.attributes.get_mut(read.attribute) {
+            attribute.is_read = true;
+        }
+    }
 }
 
 fn report(

@@ -42,7 +42,9 @@ pub(super) fn compile(
     let number =
         |checker: &mut Checker, key, value| Instruction::Number(checker.finite(key, value));
     let program = match &def.0 {
-        MagnitudeForm::Constant(value) if value.is_finite() => return Magnitude::Constant(*value),
+        MagnitudeForm::Constant(value) if value.is_finite() => {
+            return Magnitude::Constant(value + 0.0);
+        }
         MagnitudeForm::Constant(value) => {
             checker.error(format!("{value} is not a finite number"));
             None

@@ -1,6 +1,11 @@
 //! One actor's active effects.
 
+use std::mem::ManuallyDrop;
+
+use definition_kit::push_in_place;
+
 use super::EffectSpec;
+use crate::actor::grow_tightly;
 use crate::catalog::Rank;
 use crate::id::Serial;
 use crate::time::Nanos;
@@ -52,14 +57,15 @@ impl Active {
     /// Whether it can be suppressed, suppress another, or be removed by a tag.
     #[inline]
     pub(crate) fn is_watched(&self, def: &EffectDefinition) -> bool {
-        !(def.active_if.is_empty() && def.remove_if.is_empty() && def.immune_to.is_empty())
-            || self.grant.is_some() && (def.meets_immunity || def.limit().is_some())
+        def.is_conditional || self.grant.is_some() && (def.meets_immunity || def.limit().is_some())
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Effects {
-    /// Oldest first.
+    /// Each one's serial and its place in `list`, oldest first. An effect is large, so it is not
+    /// moved to keep an order, nor read in a search.
+    ages: Vec<(Serial, usize)>,
     list: Vec<Active>,
     /// Those that suppression must look at, in the order that it does.
     pub(crate) watched: Vec<(Rank, Serial)>,
@@ -68,49 +74,85 @@ pub(crate) struct Effects {
 }
 
 impl Effects {
+    /// Where in `ages` a serial is, or would be.
     #[inline]
     fn position(&self, serial: Serial) -> Result<usize, usize> {
-        self.list.binary_search_by_key(&serial, |active| active.serial)
+        match self.ages.last() {
+            Some(newest) if newest.0 == serial => Ok(self.ages.len() - 1),
+            Some(newest) if newest.0 > serial => self.ages.binary_search_by_key(&serial, |it| it.0),
+            _ => Err(self.ages.len()),
+        }
+    }
+
+    #[inline(always)]
+    fn place(&self, serial: Serial) -> Option<usize> {
+        Some(self.ages.get(self.position(serial).ok()?)?.1)
     }
 
     #[inline]
     pub(crate) fn get(&self, serial: Serial) -> Option<&Active> {
-        self.list.get(self.position(serial).ok()?)
+        self.list.get(self.place(serial)?)
     }
 
     #[inline]
     pub(crate) fn get_mut(&mut self, serial: Serial) -> Option<&mut Active> {
-        self.position(serial).ok().map(|at| &mut self.list[at])
+        self.place(serial).and_then(|place| self.list.get_mut(place))
     }
 
-    pub(crate) fn iter(&self) -> std::slice::Iter<'_, Active> {
-        self.list.iter()
+    /// Oldest first.
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &Active> + Clone {
+        self.ages.iter().map(|&(_, place)| &self.list[place])
     }
 
+    /// In an order that no result may depend on.
     pub(crate) fn iter_mut(&mut self) -> std::slice::IterMut<'_, Active> {
         self.list.iter_mut()
     }
 
+    #[inline]
     pub(crate) fn newest(&self) -> Option<Serial> {
-        self.list.last().map(|active| active.serial)
+        self.ages.last().map(|newest| newest.0)
     }
 
+    #[inline(always)]
     pub(crate) fn insert(&mut self, active: Active, def: &EffectDefinition) {
-        if active.is_watched(def) {
-            let entry = (def.rank, active.serial);
-            self.watched.insert(self.watched.partition_point(|&other| other < entry), entry);
-        }
+        let (serial, is_watched) = (active.serial, active.is_watched(def));
+        let active = ManuallyDrop::new(active);
         self.applied += usize::from(active.grant.is_none());
-        let (Ok(at) | Err(at)) = self.position(active.serial);
-        self.list.insert(at, active);
+        self.make_room(serial, is_watched.then_some(def.rank));
+        push_in_place(&mut self.list, ManuallyDrop::into_inner(active));
     }
 
-    pub(crate) fn remove(&mut self, serial: Serial, def: &EffectDefinition) -> Option<Active> {
-        let active = self.list.remove(self.position(serial).ok()?);
+    /// Lists the effect that is about to be pushed.
+    fn make_room(&mut self, serial: Serial, watched_at: Option<Rank>) {
+        if let Some(rank) = watched_at {
+            let at = self.watched.partition_point(|&other| other < (rank, serial));
+            self.watched.insert(at, (rank, serial));
+        }
+        let (Ok(at) | Err(at)) = self.position(serial);
+        self.ages.insert(at, (serial, self.list.len()));
+        grow_tightly(&mut self.list);
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, serial: Serial, def: &EffectDefinition) {
+        let Ok(at) = self.position(serial) else { return };
+        let (place, last) = (self.ages[at].1, self.list.len() - 1);
+        self.applied -= usize::from(self.list[place].grant.is_none());
+        if at == last {
+            self.ages.truncate(at);
+        } else {
+            self.ages.remove(at);
+        }
+        if place == last {
+            self.list.truncate(last);
+        } else {
+            self.list.swap_remove(place);
+            let moved = self.position(self.list[place].serial);
+            moved.into_iter().for_each(|at| self.ages[at].1 = place);
+        }
         if let Ok(at) = self.watched.binary_search(&(def.rank, serial)) {
             self.watched.remove(at);
         }
-        self.applied -= usize::from(active.grant.is_none());
-        Some(active)
     }
 }

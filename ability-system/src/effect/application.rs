@@ -30,11 +30,13 @@ impl Application {
     }
 
     /// Its level.
+    #[inline]
     pub fn level(self, level: f64) -> Self {
         Self { level: Some(level), ..self }
     }
 
     /// The actor that it comes from.
+    #[inline]
     pub fn source(mut self, source: ActorId) -> Self {
         self.context.source = Some(source);
         self
@@ -47,6 +49,7 @@ impl Application {
     }
 
     /// A caller value.
+    #[inline]
     pub fn value(mut self, name: impl Key<ValueName>, value: f64) -> Self {
         self.values.push(name, value);
         self
@@ -95,12 +98,13 @@ impl AbilitySystem {
         spec
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resolve(&self, application: Application) -> Result<EffectSpec, ApplyError> {
         self.resolve_over(application, None)
     }
 
     /// Whatever the application leaves unsaid comes from `defaults`.
+    #[inline(always)]
     pub(crate) fn resolve_over(
         &self,
         application: Application,
@@ -126,7 +130,9 @@ impl AbilitySystem {
             values.extend(&given);
         }
         let mut spec = EffectSpec::new(effect, Terms { level, context, values });
-        self.capture_source(&mut spec);
+        if spec.context.source.is_some() {
+            self.capture_source(&mut spec);
+        }
         Ok(spec)
     }
 }

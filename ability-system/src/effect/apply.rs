@@ -3,7 +3,7 @@
 use definition_kit::UnknownName;
 
 use super::{Active, Departure, EffectSpec, Standing};
-use crate::catalog::{Lifetime, Overflow};
+use crate::catalog::{Lifetime, Overflow, Stacking};
 use crate::id::Serial;
 use crate::step::{Cut, Step};
 use crate::time::{self, Nanos, SHORTEST};
@@ -95,12 +95,18 @@ type Landed = Result<Option<EffectHandle>, ApplyError>;
 
 impl Step<'_> {
     /// Applies an effect, and settles.
-    pub(crate) fn apply(&mut self, target: ActorId, spec: EffectSpec) -> Landed {
+    pub(crate) fn apply(&mut self, target: ActorId, mut spec: EffectSpec) -> Landed {
         if !self.system.actor(target)?.has_ability_system() {
             return Err(ApplyError::NoAbilitySystem);
         }
-        self.link(target, |step| step.try_gates(target, spec))
-            .map_err(|Cut| ApplyError::ChainCut)?
+        self.begin_link(target).map_err(|Cut| ApplyError::ChainCut)?;
+        let def = &self.catalog.effects()[spec.effect];
+        let landed = match self.try_gates(target, def, &mut spec) {
+            Ok(duration) => Ok(self.land(target, def, spec, duration)),
+            Err(error) => Err(error),
+        };
+        self.end_link();
+        landed
     }
 
     /// Applies the effects that `parent` sets off. A refused one does not hold up the next.
@@ -111,12 +117,58 @@ impl Step<'_> {
         }
     }
 
-    fn try_gates(&mut self, target: ActorId, mut spec: EffectSpec) -> Landed {
-        let def = &self.catalog.effects()[spec.effect];
+    /// Makes a spec ready to land, and gives its duration.
+    #[inline]
+    fn try_gates(
+        &mut self,
+        target: ActorId,
+        def: &EffectDefinition,
+        spec: &mut EffectSpec,
+    ) -> Result<Option<Nanos>, ApplyError> {
+        let state = &self.system.actors[target];
         if spec.context.source.is_none() {
             spec.context.source = Some(target);
-            self.system.capture_source(&mut spec);
+            spec.capture(def, state);
         }
+        if !def.needed_values.is_empty()
+            || def.has_requirements
+            || !state.effects.watched.is_empty()
+        {
+            self.check_conditions(target, def, spec)?;
+        }
+        let state = &self.system.actors[target];
+        if state.mirror.is_some() && (def.chance.is_some() || spec.context.source != Some(target)) {
+            return Err(ApplyError::NotPredicted);
+        }
+        let before_rolling = self.system.random.clone();
+        if def.chance.is_some_and(|chance| self.system.random.next() >= chance) {
+            return Err(ApplyError::Chance);
+        }
+        spec.capture_target(def, state);
+        let is_full = state.effects.applied >= MOST_PER_ACTOR
+            && !matches!(def.lifetime, Lifetime::Instant)
+            && self.stack_of(target, def, spec).is_none();
+        let duration = match self.duration_of(target, def, spec) {
+            Ok(duration) if !is_full => duration,
+            refused => {
+                self.system.random = before_rolling;
+                return refused.and(Err(ApplyError::TooMany));
+            }
+        };
+        if let Some(stacking) = &def.stacking {
+            self.overflow(target, def, stacking, spec)?;
+        }
+        Ok(duration)
+    }
+
+    /// The gates that most effects and targets do not have.
+    #[inline(never)]
+    fn check_conditions(
+        &mut self,
+        target: ActorId,
+        def: &EffectDefinition,
+        spec: &EffectSpec,
+    ) -> Result<(), ApplyError> {
         if !spec.values.lenient
             && let Some(&name) =
                 def.needed_values.iter().find(|&&name| spec.values.get(name).is_none())
@@ -125,7 +177,7 @@ impl Step<'_> {
             return Err(ApplyError::MissingCallerValue { name });
         }
         let view = self.view(target);
-        if let Some(ward) = view.immunity_to(&spec, None) {
+        if let Some(ward) = view.immunity_to(spec, None) {
             let (by, handle) =
                 (ward.event(target), EffectHandle { actor: target, serial: ward.serial });
             self.emit(ActorEvent::ImmunityBlocked { effect: spec.event(target, None), by });
@@ -135,38 +187,20 @@ impl Step<'_> {
         {
             return Err(ApplyError::Requirements);
         }
-        if !def.can_apply.iter().all(|code| code.allows(&Attempt { spec: &spec, target: view })) {
-            return Err(ApplyError::Custom);
-        }
-
-        if self.is_predicting(target)
-            && (def.chance.is_some() || spec.context.source != Some(target))
-        {
-            return Err(ApplyError::NotPredicted);
-        }
-        let before_rolling = self.system.random.clone();
-        if def.chance.is_some_and(|chance| self.system.random.next() >= chance) {
-            return Err(ApplyError::Chance);
-        }
-        spec.capture_target(def, &self.system.actors[target]);
-        let admitted = self.duration_of(target, &spec).and_then(|duration| {
-            let adds = !matches!(def.lifetime, Lifetime::Instant)
-                && self.stack_of(target, &spec).is_none();
-            let is_full = self.system.actors[target].effects.applied >= MOST_PER_ACTOR;
-            if adds && is_full { Err(ApplyError::TooMany) } else { Ok(duration) }
-        });
-        let duration = admitted.inspect_err(|_| self.system.random = before_rolling)?;
-        self.overflow(target, &mut spec)?;
-        Ok(self.land(target, spec, duration))
+        let is_allowed =
+            def.can_apply.iter().all(|code| code.allows(&Attempt { spec, target: view }));
+        if is_allowed { Ok(()) } else { Err(ApplyError::Custom) }
     }
 
     /// `None` for an effect that has no time of its own.
+    #[inline(always)]
     pub(crate) fn duration_of(
         &mut self,
         target: ActorId,
+        def: &EffectDefinition,
         spec: &EffectSpec,
     ) -> Result<Option<Nanos>, ApplyError> {
-        let Lifetime::Timed(seconds) = &self.catalog.effects()[spec.effect].lifetime else {
+        let Lifetime::Timed(seconds) = &def.lifetime else {
             return Ok(None);
         };
         let duration = time::from_seconds(self.on_the_spot(target, spec, seconds));
@@ -174,8 +208,14 @@ impl Step<'_> {
     }
 
     /// The instance that an application would add a stack to.
-    fn stack_of(&self, target: ActorId, spec: &EffectSpec) -> Option<&Active> {
-        let stacking = self.catalog.effects()[spec.effect].stacking.as_ref()?;
+    #[inline]
+    fn stack_of(
+        &self,
+        target: ActorId,
+        def: &EffectDefinition,
+        spec: &EffectSpec,
+    ) -> Option<&Active> {
+        let stacking = def.stacking.as_ref()?;
         self.system.actors[target].effects.iter().find(|active| {
             active.spec.effect == spec.effect
                 && active.grant.is_none()
@@ -184,15 +224,21 @@ impl Step<'_> {
         })
     }
 
-    fn overflow(&mut self, target: ActorId, spec: &mut EffectSpec) -> Result<(), ApplyError> {
-        let Some(stacking) = &self.catalog.effects()[spec.effect].stacking else { return Ok(()) };
+    #[inline(never)]
+    fn overflow(
+        &mut self,
+        target: ActorId,
+        def: &EffectDefinition,
+        stacking: &Stacking,
+        spec: &mut EffectSpec,
+    ) -> Result<(), ApplyError> {
         let is_full = |active: &&Active| stacking.limit.is_some_and(|limit| active.stacks >= limit);
-        let Some(serial) = self.stack_of(target, spec).filter(is_full).map(|full| full.serial)
+        let Some(serial) = self.stack_of(target, def, spec).filter(is_full).map(|full| full.serial)
         else {
             return Ok(());
         };
         self.chain(target, spec, &stacking.on_overflow);
-        spec.capture_target(&self.catalog.effects()[spec.effect], &self.system.actors[target]);
+        spec.capture_target(def, &self.system.actors[target]);
         if stacking.overflow == Overflow::Clear {
             self.remove_effect(target, serial, Departure::Removed);
             self.settle();
@@ -201,32 +247,35 @@ impl Step<'_> {
     }
 
     /// Executes, adds or stacks an effect that is past its gates, and settles.
+    #[inline(always)]
     pub(crate) fn land(
         &mut self,
         target: ActorId,
+        def: &EffectDefinition,
         spec: EffectSpec,
         duration: Option<Nanos>,
     ) -> Option<EffectHandle> {
-        let def = &self.catalog.effects()[spec.effect];
         if matches!(def.lifetime, Lifetime::Instant) {
             self.emit(ActorEvent::EffectApplied(spec.event(target, None)));
-            self.execute(target, &spec, None);
-            self.set_off(target, &spec, None);
+            self.execute(target, def, &spec, None);
+            if def.acts_on_application {
+                self.set_off(target, &spec, None);
+            }
             return None;
         }
         let mark = self.fresh_mark();
-        let parent = def.acts_on_application().then(|| spec.clone());
-        let stack = self.stack_of(target, &spec).map(|active| active.serial);
+        let parent = def.acts_on_application.then(|| spec.clone());
+        let stack = self.stack_of(target, def, &spec).map(|active| active.serial);
         let serial = match stack {
             Some(serial) => self.add_stack(target, serial, spec, duration),
-            None => self.add_effect(target, spec, None, duration),
+            None => self.add_effect(target, def, spec, None, duration),
         };
         self.settle();
-        if let Some(parent) = parent {
+        if let Some(parent) = &parent {
             if stack.is_none() {
                 self.execute_on_application(target, serial);
             }
-            self.set_off(target, &parent, Some(serial));
+            self.set_off(target, parent, Some(serial));
         }
         // The abilities that it gives start last, after all that the application does itself.
         self.start_fresh(mark);
@@ -234,31 +283,40 @@ impl Step<'_> {
     }
 
     /// Structure: a new instance.
+    #[inline(always)]
     pub(crate) fn add_effect(
         &mut self,
         target: ActorId,
+        def: &EffectDefinition,
         spec: EffectSpec,
         grant: Option<u32>,
         duration: Option<Nanos>,
     ) -> Serial {
-        let period = self.catalog.effects()[spec.effect].period;
         let returning = self.system.work.returning.as_mut().zip(grant);
-        let saved = returning.and_then(|(saved, index)| saved.effect(target, &spec, index));
-        let serial = saved.as_ref().map_or_else(|| self.system.take_serial(), |saved| saved.serial);
-        let (now, due) = (self.system.now, saved.and_then(|saved| saved.next_period));
+        let saved = returning.and_then(|(saved, index)| {
+            saved.effect(target, &spec, index).map(|twin| (twin.serial, twin.next_period))
+        });
+        let (serial, due) = saved.unwrap_or_else(|| (self.system.take_serial(), None));
+        let event = spec.event(target, Some(EffectHandle { actor: target, serial }));
+        self.emit(ActorEvent::EffectApplied(event));
+        self.emit(ActorEvent::EffectAdded(event));
+        let now = self.system.now;
         let active = Active {
+            serial,
+            spec,
+            grant,
+            stacks: 1,
+            force: Standing::Undecided,
             duration: duration.unwrap_or(0),
             expires_at: duration.map(|duration| now + duration),
-            next_period: period.map(|period| due.unwrap_or(Nanos::MAX).min(now + period)),
-            ..Active::new(serial, spec, grant)
+            next_period: def.period.map(|period| due.unwrap_or(Nanos::MAX).min(now + period)),
         };
-        self.emit(ActorEvent::EffectApplied(active.event(target)));
-        self.emit(ActorEvent::EffectAdded(active.event(target)));
-        self.insert_effect(target, active);
+        self.insert_effect(target, def, active);
         serial
     }
 
     /// Structure: one more stack, whose spec replaces the old.
+    #[inline(never)]
     fn add_stack(
         &mut self,
         target: ActorId,
@@ -295,11 +353,12 @@ impl Step<'_> {
 
     pub(crate) fn execute_on_application(&mut self, target: ActorId, serial: Serial) {
         if let Some(active) = self.system.actors[target].effects.get(serial)
-            && self.catalog.effects()[active.spec.effect].execute_on_application
+            && let def = &self.catalog.effects()[active.spec.effect]
+            && def.execute_on_application
             && active.force == Standing::InForce
             && !self.is_predicting(target)
         {
-            self.execute(target, &active.spec.clone(), Some((serial, active.stacks)));
+            self.execute(target, def, &active.spec.clone(), Some((serial, active.stacks)));
         }
     }
 
@@ -323,15 +382,5 @@ impl Step<'_> {
                 self.chain(target, spec, &[*effect]);
             }
         }
-    }
-}
-
-impl EffectDefinition {
-    #[inline]
-    pub(crate) fn acts_on_application(&self) -> bool {
-        self.execute_on_application
-            || !(self.removes.is_empty()
-                && self.cancels_abilities.is_empty()
-                && self.on_apply.is_empty())
     }
 }

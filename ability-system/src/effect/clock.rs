@@ -17,20 +17,29 @@ impl Step<'_> {
         }
     }
 
-    pub(crate) fn run_period(&mut self, actor: ActorId, serial: Serial) {
-        let Some(active) = self.system.actors[actor].effects.get(serial) else { return };
-        let Some(period) = self.catalog.effects()[active.spec.effect].period else { return };
-        let due = (active.force == Standing::InForce).then(|| (active.spec.clone(), active.stacks));
-        self.set_clock(Phase::Period, actor, serial, self.system.now + period);
-        if let Some((spec, stacks)) = due {
-            self.deeper(|step| step.execute(actor, &spec, Some((serial, stacks))));
+    #[inline]
+    pub(crate) fn run_period_if_due(&mut self, actor: ActorId, serial: Serial) {
+        let now = self.system.now;
+        let active = self.system.actors.get_mut(actor).and_then(|it| it.effects.get_mut(serial));
+        let Some(active) = active.filter(|active| active.next_period == Some(now)) else { return };
+        let def = &self.catalog.effects()[active.spec.effect];
+        let Some(period) = def.period else { return };
+        active.next_period = Some(now + period);
+        if active.force == Standing::InForce {
+            // A hook may remove the effect while it executes.
+            let (spec, stacks) = (active.spec.clone(), active.stacks);
+            self.deeper(|step| step.execute(actor, def, &spec, Some((serial, stacks))));
         }
+        self.schedule(Phase::Period, actor, serial, now + period);
     }
 
-    pub(crate) fn expire(&mut self, actor: ActorId, serial: Serial) {
-        let Some(active) = self.system.actors[actor].effects.get(serial) else { return };
+    #[inline]
+    pub(crate) fn expire_if_due(&mut self, actor: ActorId, serial: Serial) {
+        let now = self.system.now;
+        let active = self.system.actors.get(actor).and_then(|it| it.effects.get(serial));
+        let Some(active) = active.filter(|active| active.expires_at == Some(now)) else { return };
         let stacking = self.catalog.effects()[active.spec.effect].stacking.as_ref();
-        let again = self.system.now + active.duration;
+        let again = now + active.duration;
         match stacking.map(|stacking| stacking.expiration) {
             Some(ExpirationPolicy::RemoveOne) if active.stacks > 1 => {
                 self.revise(actor, serial, |active| active.stacks -= 1);

@@ -1,5 +1,7 @@
 //! Executing: how an instant effect, or one period, changes bases.
 
+use gameplay_tags::Tag;
+
 use super::{EffectSpec, Inputs, Moment};
 use crate::catalog::Magnitude;
 use crate::code::Outputs;
@@ -7,8 +9,8 @@ use crate::id::Serial;
 use crate::saved::CueEntry;
 use crate::step::Step;
 use crate::{
-    ActorEvent, ActorId, AttributeId, Calculation, CuePhase, EffectEvent, EffectHandle,
-    ExecutionContext, Op, attribute,
+    ActorEvent, ActorId, AttributeId, Calculation, CuePhase, EffectDefinition, EffectEvent,
+    EffectHandle, ExecutionContext, Op, attribute,
 };
 
 impl Step<'_> {
@@ -20,9 +22,14 @@ impl Step<'_> {
         spec: &EffectSpec,
         magnitude: &Magnitude,
     ) -> f64 {
-        if let Magnitude::Constant(value) = magnitude {
-            return *value;
+        match magnitude {
+            Magnitude::Constant(value) => *value,
+            _ => self.calculate(target, spec, magnitude),
         }
+    }
+
+    #[inline(never)]
+    fn calculate(&mut self, target: ActorId, spec: &EffectSpec, magnitude: &Magnitude) -> f64 {
         let mut random = self.system.random.clone();
         let inputs = Inputs::new(self.system, &self.system.actors[target], spec, Moment::OnTheSpot);
         let value = inputs.evaluate(magnitude, Some(&mut random));
@@ -32,34 +39,70 @@ impl Step<'_> {
 
     /// Executes each modifier by itself, so that the next sees it, and then the executions.
     /// `instance` is the active effect and its stacks, for a period.
+    #[inline]
     pub(crate) fn execute(
         &mut self,
         target: ActorId,
+        def: &EffectDefinition,
         spec: &EffectSpec,
         instance: Option<(Serial, u32)>,
     ) {
         let event =
             spec.event(target, instance.map(|(serial, _)| EffectHandle { actor: target, serial }));
         let stacks = instance.map_or(1, |(_, stacks)| stacks);
-        for modifier in &self.catalog.effects()[spec.effect].modifiers {
-            if self.system.actors[target].attributes.present(modifier.attribute).is_some() {
-                let value = self.on_the_spot(target, spec, &modifier.magnitude);
-                self.execute_modifier(
-                    event,
-                    spec,
-                    (modifier.attribute, modifier.op, value),
-                    stacks,
-                );
-            }
+        for modifier in &def.modifiers {
+            let value = match &modifier.magnitude {
+                Magnitude::Constant(value) => *value,
+                // A modifier that is skipped uses up no random number.
+                _ if self.system.actors[target]
+                    .attributes
+                    .present(modifier.attribute)
+                    .is_none() =>
+                {
+                    continue;
+                }
+                magnitude => self.calculate(target, spec, magnitude),
+            };
+            self.execute_modifier(&event, spec, (modifier.attribute, modifier.op, value), stacks);
         }
-        self.finish_executing(event, spec, stacks);
+        self.finish_executing(&event, def, spec, stacks);
     }
 
     /// The part of executing that follows the effect's own modifiers.
-    pub(crate) fn finish_executing(&mut self, event: EffectEvent, spec: &EffectSpec, stacks: u32) {
-        let def = &self.catalog.effects()[spec.effect];
-        let executions = if self.is_predicting(event.target) { &[][..] } else { &def.executions };
-        for (execution, captures) in executions {
+    #[inline(always)]
+    pub(crate) fn finish_executing(
+        &mut self,
+        event: &EffectEvent,
+        def: &EffectDefinition,
+        spec: &EffectSpec,
+        stacks: u32,
+    ) {
+        if !def.executions.is_empty() && !self.is_predicting(event.target) {
+            self.run_executions(event, def, spec, stacks);
+        }
+        self.emit(ActorEvent::EffectExecuted(*event));
+        for &cue in &def.cues {
+            self.play_cue(event.target, cue, spec);
+        }
+    }
+
+    #[inline(never)]
+    fn play_cue(&mut self, actor: ActorId, cue: Tag, spec: &EffectSpec) {
+        let (level, context) = (spec.level, spec.context.clone());
+        let (source, location) = (context.source, context.location());
+        self.system.cues.push(CueEntry { actor, cue, level, source, location });
+        self.emit(ActorEvent::Cue { actor, cue, phase: CuePhase::Executed, level, context });
+    }
+
+    #[inline(never)]
+    fn run_executions(
+        &mut self,
+        event: &EffectEvent,
+        def: &EffectDefinition,
+        spec: &EffectSpec,
+        stacks: u32,
+    ) {
+        for (execution, captures) in &def.executions {
             let mut random = self.system.random.clone();
             let target = &self.system.actors[event.target];
             let inputs = Inputs::new(self.system, target, spec, Moment::OnTheSpot);
@@ -77,18 +120,12 @@ impl Step<'_> {
                 self.execute_modifier(event, spec, output, stacks);
             }
         }
-        self.emit(ActorEvent::EffectExecuted(event));
-        for &cue in &def.cues {
-            let (actor, level, context) = (event.target, spec.level, spec.context.clone());
-            let (source, location) = (context.source, context.location());
-            self.system.cues.push(CueEntry { actor, cue, level, source, location });
-            self.emit(ActorEvent::Cue { actor, cue, phase: CuePhase::Executed, level, context });
-        }
     }
 
+    #[inline(always)]
     pub(crate) fn execute_modifier(
         &mut self,
-        event: EffectEvent,
+        event: &EffectEvent,
         spec: &EffectSpec,
         (attribute, op, value): (AttributeId, Op, f64),
         stacks: u32,
@@ -96,14 +133,16 @@ impl Step<'_> {
         let target = event.target;
         let Some(cell) = self.system.actors[target].attributes.present(attribute) else { return };
         if !value.is_finite() {
-            return self.skip_modifier(event, attribute);
+            return self.skip_modifier(*event, attribute);
         }
-        let (old, def) = (cell.base, &self.catalog.attributes()[attribute]);
+        let (old, is_plain) = (cell.base, cell.is_plain);
         let new = attribute::execute(old, op, value, stacks);
-        if !def.meta {
+        if is_plain || !self.catalog.attributes()[attribute].meta {
             self.write_base(target, attribute, new);
         }
-        self.tell_executed(target, attribute, spec, (op, new - old));
+        if !is_plain {
+            self.tell_executed(target, attribute, spec, (op, new - old));
+        }
         self.notice();
     }
 

@@ -5,7 +5,7 @@
 use super::{Active, Inputs, Moment, Standing};
 use crate::ability::Holder;
 use crate::attribute::{Entry, Node, Origin};
-use crate::catalog::{Modifier, Stage};
+use crate::catalog::{Magnitude, Modifier, Stage};
 use crate::id::Serial;
 use crate::step::Step;
 use crate::timer::Phase;
@@ -31,20 +31,29 @@ impl Way {
 
 impl Step<'_> {
     /// Puts an instance among the actor's effects, with its clocks as they are.
-    pub(crate) fn insert_effect(&mut self, id: ActorId, active: Active) {
-        let def = &self.catalog.effects()[active.spec.effect];
-        let Active { serial, expires_at, next_period, .. } = active;
+    #[inline(always)]
+    pub(crate) fn insert_effect(
+        &mut self,
+        id: ActorId,
+        def: &EffectDefinition,
+        mut active: Active,
+    ) {
+        let Active { serial, stacks, expires_at, next_period, .. } = active;
         let (is_watched, source) = (active.is_watched(def), active.spec.context.source);
+        active.force = if is_watched { Standing::Undecided } else { Standing::InForce };
         let actor = &mut self.system.actors[id];
         actor.effects.insert(active, def);
         if is_watched {
             actor.unsettle(&mut self.system.work.unstable);
         } else {
-            self.set_force(id, serial, Standing::InForce);
+            self.contribute(id, serial, stacks, def);
         }
         self.depend(Way::In, id, source, def);
-        for (phase, at) in [(Phase::Expiry, expires_at), (Phase::Period, next_period)] {
-            at.into_iter().for_each(|at| self.schedule(phase, id, serial, at));
+        if let Some(at) = expires_at {
+            self.schedule(Phase::Expiry, id, serial, at);
+        }
+        if let Some(at) = next_period {
+            self.schedule(Phase::Period, id, serial, at);
         }
     }
 
@@ -68,6 +77,7 @@ impl Step<'_> {
     pub(super) fn set_force(&mut self, actor: ActorId, serial: Serial, force: Standing) {
         let Some(active) = self.system.actors[actor].effects.get_mut(serial) else { return };
         let (before, event) = (std::mem::replace(&mut active.force, force), active.event(actor));
+        let (def, stacks) = (&self.catalog.effects()[active.spec.effect], active.stacks);
         match (before, force) {
             _ if before == force => return,
             (Standing::Suppressed, Standing::InForce) => {
@@ -77,29 +87,39 @@ impl Step<'_> {
             _ => {}
         }
         if force == Standing::InForce {
-            self.contribute(Way::In, actor, serial);
+            self.contribute(actor, serial, stacks, def);
         } else if before == Standing::InForce {
-            self.contribute(Way::Out, actor, serial);
+            self.withdraw(actor, serial, def);
         }
     }
 
-    pub(super) fn contribute(&mut self, way: Way, actor: ActorId, serial: Serial) {
-        let Some(active) = self.system.actors[actor].effects.get(serial) else { return };
-        let def = &self.catalog.effects()[active.spec.effect];
-        let hands_on = !(def.grants_abilities.is_empty() && def.cues.is_empty());
-        let handed_on = hands_on.then(|| active.spec.terms());
+    #[inline]
+    fn contribute(&mut self, actor: ActorId, serial: Serial, stacks: u32, def: &EffectDefinition) {
+        self.add_modifiers(actor, serial, stacks, def);
+        self.count_tags(actor, &def.grants_tags, 1);
+        if !(def.grants_abilities.is_empty() && def.cues.is_empty()) {
+            self.hand_on(Way::In, actor, serial, def);
+        }
+    }
 
-        self.contribute_modifiers(way, actor, serial, def);
-        self.count_tags(actor, &def.grants_tags, if way == Way::In { 1 } else { -1 });
-        let Some(terms) = handed_on else { return };
+    #[inline]
+    pub(super) fn withdraw(&mut self, actor: ActorId, serial: Serial, def: &EffectDefinition) {
+        self.remove_modifiers(actor, serial, def);
+        self.count_tags(actor, &def.grants_tags, -1);
+        if !(def.grants_abilities.is_empty() && def.cues.is_empty()) {
+            self.hand_on(Way::Out, actor, serial, def);
+        }
+    }
+
+    /// Gives an effect's abilities and starts its cues, or takes them back and stops them.
+    #[inline(never)]
+    fn hand_on(&mut self, way: Way, actor: ActorId, serial: Serial, def: &EffectDefinition) {
+        let Some(active) = self.system.actors[actor].effects.get(serial) else { return };
+        let terms = active.spec.terms();
         let phase = if way == Way::In {
             for &ability in &def.grants_abilities {
-                self.give_spec(
-                    actor,
-                    ability,
-                    Holder::Effect(serial),
-                    terms.clone().for_ability_of(actor),
-                );
+                let terms = terms.clone().for_ability_of(actor);
+                self.give_spec(actor, ability, Holder::Effect(serial), terms);
             }
             CuePhase::Added
         } else {
@@ -112,57 +132,49 @@ impl Step<'_> {
         }
     }
 
-    fn contribute_modifiers(
-        &mut self,
-        way: Way,
-        id: ActorId,
-        serial: Serial,
-        def: &EffectDefinition,
-    ) {
+    fn add_modifiers(&mut self, id: ActorId, serial: Serial, stacks: u32, def: &EffectDefinition) {
+        for (index, modifier) in def.lasting_modifiers().iter().enumerate() {
+            let is_live = !modifier.live_reads.is_empty();
+            let value = match modifier.magnitude {
+                Magnitude::Constant(value) => value,
+                // What it reads may be out of date, so it gets its value in its turn.
+                _ if is_live => 0.0,
+                _ => self.lasting_value(id, serial, modifier),
+            };
+            let mut entry = Entry::new(modifier.op, value, Origin::Effect(serial, index as u32));
+            (entry.channel, entry.priority) = (modifier.channel, modifier.priority);
+            (entry.stacks, entry.is_live) = (stacks, is_live);
+            self.adjust_cell(id, modifier.attribute, |cell| cell.insert(entry));
+            if is_live {
+                self.follow_reads(Way::In, id, serial, modifier);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn lasting_value(&mut self, id: ActorId, serial: Serial, modifier: &Modifier) -> f64 {
+        let actor = &self.system.actors[id];
+        let Some(active) = actor.effects.get(serial) else { return f64::NAN };
+        let inputs = Inputs::new(self.system, actor, &active.spec, Moment::Lasting);
+        let value = inputs.lasting(&modifier.magnitude);
+        if value.is_nan() {
+            self.skip_modifier(active.event(id), modifier.attribute);
+        }
+        value
+    }
+
+    fn remove_modifiers(&mut self, id: ActorId, serial: Serial, def: &EffectDefinition) {
         for (index, modifier) in def.lasting_modifiers().iter().enumerate() {
             let origin = Origin::Effect(serial, index as u32);
-            match way {
-                Way::In => self.add_entry(id, serial, modifier, origin),
-                Way::Out => self.remove_entry(id, modifier.attribute, origin),
-            }
+            self.adjust_cell(id, modifier.attribute, |cell| cell.remove(origin));
             if !modifier.live_reads.is_empty() {
-                self.follow_reads(way, id, serial, modifier);
+                self.follow_reads(Way::Out, id, serial, modifier);
             }
         }
-    }
-
-    fn add_entry(&mut self, id: ActorId, serial: Serial, modifier: &Modifier, origin: Origin) {
-        let actor = &self.system.actors[id];
-        let Some(active) = actor.effects.get(serial) else { return };
-        let is_live = !modifier.live_reads.is_empty();
-        // What a live modifier reads may be out of date, so it gets its value in its turn.
-        let value = match is_live {
-            true => 0.0,
-            false => Inputs::new(self.system, actor, &active.spec, Moment::Lasting)
-                .lasting(&modifier.magnitude),
-        };
-        let Modifier { attribute, op, channel, priority, .. } = *modifier;
-        let entry = Entry { channel, op, priority, value, stacks: active.stacks, is_live, origin };
-        if value.is_nan() {
-            self.skip_modifier(active.event(id), attribute);
-        }
-        self.edit_cell(id, attribute, |cell| cell.insert(entry));
-    }
-
-    pub(crate) fn remove_entry(
-        &mut self,
-        actor: ActorId,
-        attribute: crate::AttributeId,
-        origin: Origin,
-    ) {
-        self.edit_cell(actor, attribute, |cell| {
-            if let Some(at) = cell.entries.iter().rposition(|entry| entry.origin == origin) {
-                cell.entries.remove(at);
-            }
-        });
     }
 
     /// Enters a live modifier as a reader of each attribute that it follows, or strikes it out.
+    #[inline(never)]
     fn follow_reads(&mut self, way: Way, target: ActorId, serial: Serial, modifier: &Modifier) {
         let active = self.system.actors[target].effects.get(serial);
         let source = active.and_then(|active| active.spec.context.source).unwrap_or(target);
@@ -174,10 +186,7 @@ impl Step<'_> {
             if (subject == target || !self.is_predicting(target))
                 && let Some(subject) = self.system.actors.get_mut(subject)
             {
-                way.edit(
-                    &mut subject.attributes.entry(read.attribute, self.catalog).readers,
-                    reader,
-                );
+                way.edit(&mut subject.attributes.readers, (read.attribute, reader));
             }
         }
         if way == Way::In {
@@ -193,7 +202,7 @@ impl Step<'_> {
             (active.force == Standing::InForce, active.stacks, active.spec.context.source);
         self.depend(Way::Out, id, old_source, def);
         if in_force {
-            self.contribute_modifiers(Way::Out, id, serial, def);
+            self.remove_modifiers(id, serial, def);
         }
 
         let actor = &mut self.system.actors[id];
@@ -206,7 +215,7 @@ impl Step<'_> {
 
         self.depend(Way::In, id, terms.context.source, def);
         if in_force {
-            self.contribute_modifiers(Way::In, id, serial, def);
+            self.add_modifiers(id, serial, new, def);
         }
         if !def.grants_abilities.is_empty() {
             let terms = terms.for_ability_of(id);

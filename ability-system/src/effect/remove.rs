@@ -6,7 +6,7 @@ use super::force::Way;
 use super::{Active, EffectSpec, Standing};
 use crate::id::Serial;
 use crate::step::Step;
-use crate::{ActorEvent, ActorId};
+use crate::{AbilitySystem, ActorEvent, ActorId};
 
 /// Why an active effect was not changed or removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,25 +56,28 @@ impl Step<'_> {
         let Some(active) = self.system.actors[id].effects.get(serial) else { return };
         let def = &self.catalog.effects()[active.spec.effect];
         if active.force == Standing::InForce {
-            self.contribute(Way::Out, id, serial);
+            self.withdraw(id, serial, def);
         }
-        let actor = &mut self.system.actors[id];
-        let Some(active) = actor.effects.remove(serial, def) else { return };
-        if active.is_watched(def) {
-            actor.unsettle(&mut self.system.work.unstable);
+        let is_chained =
+            def.acts_on_ending && departure != Departure::WithItsActor && !self.is_quiet();
+        let AbilitySystem { actors, work, events, .. } = &mut *self.system;
+        let actor = &mut actors[id];
+        let Some(active) = actor.effects.get_mut(serial) else { return };
+        if is_chained {
+            work.farewells.push(Farewell { actor: id, spec: active.spec.clone(), departure });
         }
-        self.depend(Way::Out, id, active.spec.context.source, def);
-        self.emit(ActorEvent::EffectRemoved {
+        let (is_watched, source) = (active.is_watched(def), active.spec.context.source);
+        events.emit(ActorEvent::EffectRemoved {
             effect: active.event(id),
             premature: departure != Departure::Expired,
             stacks: active.stacks,
-            context: active.spec.context.clone(),
+            context: std::mem::take(&mut active.spec.context),
         });
-        let has_chains =
-            !(def.on_expire.is_empty() && def.on_remove.is_empty() && def.on_end.is_empty());
-        if has_chains && departure != Departure::WithItsActor && !self.is_quiet() {
-            self.system.work.farewells.push(Farewell { actor: id, spec: active.spec, departure });
+        actor.effects.remove(serial, def);
+        if is_watched {
+            actor.unsettle(&mut work.unstable);
         }
+        self.depend(Way::Out, id, source, def);
     }
 
     /// Structure: takes `stacks` from each applied effect that `matches`, and says how many did.
@@ -101,7 +104,6 @@ impl Step<'_> {
     }
 
     /// Runs the chains of the effects that have ended, and says whether there were any.
-    #[inline]
     pub(crate) fn run_farewells(&mut self) -> bool {
         if self.system.work.farewells.is_empty() {
             return false;

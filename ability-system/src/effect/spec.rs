@@ -36,6 +36,7 @@ impl Extras {
         Arc::make_mut(extras.get_or_insert_default())
     }
 
+    #[inline]
     pub(crate) fn are_finite(extras: Option<&Arc<Self>>) -> bool {
         extras.and_then(|extras| extras.location).is_none_or(|at| at.iter().all(|x| x.is_finite()))
     }
@@ -141,6 +142,7 @@ impl EffectSpec {
     }
 
     /// Takes the snapshots of one side that it does not have yet.
+    #[inline(never)]
     pub(crate) fn snapshot(
         &mut self,
         def: &EffectDefinition,
@@ -155,14 +157,28 @@ impl EffectSpec {
         }
     }
 
+    /// Captures a living source, into a spec that has captured none.
+    #[inline]
+    pub(super) fn capture(&mut self, def: &EffectDefinition, source: &Actor) {
+        if !source.tags.is_empty() {
+            self.source_tags = source.tags.to_set();
+        }
+        if !def.snapshots.is_empty() {
+            self.snapshot(def, Side::Source, |read| {
+                source.attributes.read(read.attribute, read.aspect)
+            });
+        }
+    }
+
     /// Captures the target as it is now, in place of any earlier capture.
+    #[inline]
     pub(crate) fn capture_target(&mut self, def: &EffectDefinition, target: &Actor) {
         if !def.snapshots.is_empty() {
             self.captured_mut().snapshots.retain(|taken| taken.0.side != Side::Target);
+            self.snapshot(def, Side::Target, |read| {
+                target.attributes.read(read.attribute, read.aspect)
+            });
         }
-        self.snapshot(def, Side::Target, |read| {
-            target.attributes.read(read.attribute, read.aspect)
-        });
         if def.keeps_target_tags {
             self.captured_mut().target_tags = target.tags.to_set();
         }
@@ -175,10 +191,7 @@ impl AbilitySystem {
         let def = &self.catalog.effects()[spec.effect];
         let Some(source) = spec.context.source else { return };
         if let Some(source) = self.actors.get(source) {
-            spec.source_tags = source.tags.to_set();
-            spec.snapshot(def, Side::Source, |read| {
-                source.attributes.read(read.attribute, read.aspect)
-            });
+            spec.capture(def, source);
         } else if let Some(remains) = spec.remains().cloned() {
             spec.source_tags = remains.tags.clone();
             spec.snapshot(def, Side::Source, |read| remains.read(read.attribute, read.aspect));

@@ -131,7 +131,8 @@ impl Step<'_> {
                 loose_ends
                     .effects
                     .extend(self.lacks_something(&active).then_some((actor, active.serial)));
-                self.insert_effect(actor, active);
+                let def = &self.catalog.effects()[active.spec.effect];
+                self.insert_effect(actor, def, active);
             }
         }
     }
@@ -182,7 +183,7 @@ impl Step<'_> {
         let target = &self.system.actors[actor].attributes;
         spec.snapshot(def, crate::Side::Target, |read| target.read(read.attribute, read.aspect));
 
-        let lacking = active.expires_at.is_none().then(|| self.duration_of(actor, &spec));
+        let lacking = active.expires_at.is_none().then(|| self.duration_of(actor, def, &spec));
         let Ok(duration) = lacking.unwrap_or(Ok(None)) else {
             reader.note(AdjustmentKind::ImpossibleValue, self.catalog.effects().name(spec.effect));
             return self.remove_effect(actor, serial, Departure::Removed);

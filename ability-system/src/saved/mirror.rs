@@ -193,7 +193,8 @@ impl AbilitySystem {
             }
             step.reconcile();
             for (actor, active) in step.returning().unclaimed_effects() {
-                step.insert_effect(actor, active);
+                let def = &step.catalog.effects()[active.spec.effect];
+                step.insert_effect(actor, def, active);
             }
             step.stabilise();
             for (actor, spec) in step.returning().unclaimed_specs() {

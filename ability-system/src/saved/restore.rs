@@ -237,7 +237,8 @@ impl Merge<'_, '_> {
             if kept.contains(&active.serial) {
                 self.update(active);
             } else {
-                self.step.insert_effect(actor, active);
+                let def = &self.step.catalog.effects()[active.spec.effect];
+                self.step.insert_effect(actor, def, active);
             }
         }
         loose_ends

@@ -31,11 +31,12 @@ impl Filling {
 
     /// If room is lacking where a rule has kept units out, the rule is the cause.
     fn blame(&mut self, error: TransactionError) -> TransactionError {
-        self.ruled_out.take().filter(|_| error.refusal == Refusal::NoRoom).unwrap_or(error)
+        self.ruled_out.take().filter(|_| error.0.refusal == Refusal::NoRoom).unwrap_or(error)
     }
 }
 
 impl Commit<'_> {
+    #[inline(never)]
     pub(super) fn give(
         &mut self,
         new: &NewItem,
@@ -60,7 +61,7 @@ impl Commit<'_> {
         let filled = (self.top_up(Source::Outside(&goods, None), target, &mut filling))
             .and_then(|()| self.fill_free_slots(&goods, definition, target, partial, &mut filling));
         if let Err(error) = filled {
-            let lacks_room = matches!(error.refusal, Refusal::NoRoom | Refusal::SlotOccupied);
+            let lacks_room = matches!(error.0.refusal, Refusal::NoRoom | Refusal::SlotOccupied);
             let has_begun = filling.left < bearable;
             if !(partial && (lacks_room || has_begun)) {
                 return Err(filling.blame(error));
@@ -68,15 +69,20 @@ impl Commit<'_> {
         }
         let pile = filling.first_new.or(filling.first_topped_up);
         let rest = new.units - bearable + filling.left;
-        Ok(Outcome { item: pile.map(|pile| self.store.piles[pile].id), rest })
+        Ok(Outcome::Given { pile: pile.map(|pile| self.store.piles[pile].id), rest })
     }
 
+    #[inline]
     fn goods_for(&self, new: &NewItem, kind: ItemKind, definition: &ItemDefinition) -> Goods {
-        let mut counters = definition.counters.clone();
+        let mut traits = definition.traits.clone();
         for (name, value) in &new.counters {
-            counters.set(name.intern_in(self.catalog.vocabulary().values()), Some(*value));
+            let name = name.intern_in(self.catalog.vocabulary().values());
+            traits.edit().counters.set(name, Some(*value));
         }
-        Goods { kind, counters, tags: Default::default(), instance: new.instance.clone() }
+        if let Some(instance) = &new.instance {
+            traits.edit().instance = Some(instance.clone());
+        }
+        Goods { kind, traits }
     }
 
     /// How many units of a weight a container, and each that bears it, can take before the
@@ -93,6 +99,7 @@ impl Commit<'_> {
     }
 
     /// Adds units to the alike piles of the target, in slot order. The source keeps its own.
+    #[inline(always)]
     fn top_up(&mut self, source: Source, target: Target, filling: &mut Filling) -> Checked {
         let mut from = target.slot.unwrap_or(0);
         loop {
@@ -116,6 +123,7 @@ impl Commit<'_> {
     }
 
     /// Makes new piles of the units that are left.
+    #[inline]
     fn fill_free_slots(
         &mut self,
         goods: &Goods,
@@ -152,6 +160,7 @@ impl Commit<'_> {
     }
 
     /// With units still to place, an alike pile in the named slot is full rather than in the way.
+    #[inline(always)]
     fn check_not_full(&self, source: Source, target: Target) -> Checked {
         let Some(slot) = target.slot else { return Ok(()) };
         let entry = self.entry(source, target.container)?;
@@ -162,6 +171,7 @@ impl Commit<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn transfer(&mut self, pile: PileKey, target: Target) -> Checked<PileKey> {
         if target.includes(self.store.piles[pile].spot) {
             return Ok(pile);
@@ -178,6 +188,7 @@ impl Commit<'_> {
             .map_err(|error| filling.blame(error))
     }
 
+    #[inline(never)]
     pub(super) fn split(&mut self, pile: PileKey, units: u64, target: Target) -> Checked<PileKey> {
         let source = &self.store.piles[pile];
         let (held, home) = (source.units, source.spot.container);
@@ -185,7 +196,10 @@ impl Commit<'_> {
         if self.reader().item(pile).definition().is_some_and(|item| item.holds().is_some()) {
             self.check_depth(1, target.container)?;
         }
-        let goods = Goods { instance: None, ..source.goods.clone() };
+        let mut goods = source.goods.clone();
+        if goods.traits.instance.is_some() {
+            goods.traits.edit().instance = None;
+        }
         let entry = self.entry(Source::Outside(&goods, Some(source.id)), target.container)?;
         let spot = entry.place_whole(target, units)?;
 
@@ -198,6 +212,7 @@ impl Commit<'_> {
         Ok(new)
     }
 
+    #[inline(never)]
     pub(super) fn merge(&mut self, from: PileKey, into: PileKey) -> Checked<PileKey> {
         let (giver, taker) = (&self.store.piles[from], &self.store.piles[into]);
         if giver.contents.or(taker.contents).is_some() || !giver.goods.is_like(&taker.goods) {
@@ -215,13 +230,17 @@ impl Commit<'_> {
         Ok(into)
     }
 
+    #[inline(never)]
     pub(super) fn take(&mut self, from: ContainerKey, kind: &Ref<ItemKind>, units: u64) -> Checked {
         let (kind, _) = self.catalog.items().find(kind.key()).map_err(unknown)?;
         let (container, all) = (&self.store.containers[from], &self.store.piles);
         let piles = &mut self.journal.piles;
         piles.clear();
-        piles.extend(container.slots.of_kind(kind));
-        let held: u64 = piles.iter().map(|&pile| u64::from(all[pile].units)).sum();
+        let mut held = 0;
+        for pile in container.slots.of_kind(all, kind) {
+            piles.push(pile);
+            held += u64::from(all[pile].units);
+        }
         if units == 0 || units > held {
             let error = Refusal::BadAmount.error().about(None, kind).within(container.id);
             return Err(error.limited_to(held as f64));
@@ -240,6 +259,7 @@ impl Commit<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn destroy(&mut self, pile: PileKey, units: Option<u64>) -> Checked {
         let held = self.store.piles[pile].units;
         let units = self.check_amount(pile, units.unwrap_or(held.into()), held)?;
@@ -253,6 +273,7 @@ impl Commit<'_> {
     }
 }
 
+#[cold]
 fn unknown(name: definition_kit::UnknownName) -> TransactionError {
     Refusal::UnknownName(name).error()
 }

@@ -28,7 +28,7 @@ impl Commit<'_> {
         let tags: Result<SmallVec<[Tag; 8]>, _> =
             tags.iter().map(|tag| table.intern(tag.key())).collect();
         let tags = TagSet::of(table, tags.map_err(|error| self.bad_tag(pile, error))?);
-        if self.store.piles[pile].goods.tags != tags {
+        if self.store.piles[pile].goods.traits.tags != tags {
             self.edit(pile, Field::Tags(tags), PileChange::Tags);
         }
         Ok(pile)
@@ -41,14 +41,14 @@ impl Commit<'_> {
         value: Option<i64>,
     ) -> PileKey {
         let name = name.intern_in(self.catalog.vocabulary().values());
-        if self.store.piles[pile].goods.counters.get(name) != value {
+        if self.store.piles[pile].goods.traits.counters.get(name) != value {
             self.edit(pile, Field::Counter(name, value), PileChange::Counter(name));
         }
         pile
     }
 
     pub(super) fn set_instance(&mut self, pile: PileKey, instance: Option<&Data>) -> PileKey {
-        if self.store.piles[pile].goods.instance.as_ref() != instance {
+        if self.store.piles[pile].goods.traits.instance.as_ref() != instance {
             self.edit(pile, Field::Instance(instance.cloned()), PileChange::Instance);
         }
         pile
@@ -65,7 +65,7 @@ impl Commit<'_> {
         if before != slot {
             self.touch(key);
             self.journal.steps.push(Step::Selected(key, before));
-            self.journal.events.push(InventoryEvent::Selected { owner, container, slot });
+            self.events.push(InventoryEvent::Selected { owner, container, slot });
         }
         Ok(())
     }

@@ -22,6 +22,9 @@ pub(super) enum Source<'a> {
     Outside(&'a Goods, Option<ItemId>),
 }
 
+/// The first slot that a game's rule refused, with its reason.
+pub(super) type RuledOut = Option<(usize, &'static str)>;
+
 /// Units on their way into a container that accepts them.
 pub(super) struct Entry<'a> {
     commit: &'a Commit<'a>,
@@ -36,7 +39,7 @@ pub(super) struct Entry<'a> {
 
 impl Commit<'_> {
     /// Begins an entry, with the checks that hold for the whole container.
-    #[inline]
+    #[inline(always)]
     pub(super) fn entry<'a>(&'a self, source: Source<'a>, key: ContainerKey) -> Checked<Entry<'a>> {
         let (goods, item, holds_container) = match source {
             Source::Pile(pile) => {
@@ -61,10 +64,12 @@ impl Commit<'_> {
     /// Checks that a pile, with all that it holds, can lie in a container.
     #[inline]
     pub(super) fn check_nesting(&self, pile: PileKey, into: ContainerKey) -> Checked {
+        if self.store.piles[pile].contents.is_none() { Ok(()) } else { self.check_host(pile, into) }
+    }
+
+    #[inline(never)]
+    fn check_host(&self, pile: PileKey, into: ContainerKey) -> Checked {
         let moved = &self.store.piles[pile];
-        if moved.contents.is_none() {
-            return Ok(());
-        }
         let depth = |container| self.store.hosts(container).count();
         let checked = if self.store.hosts(into).any(|host| host == pile) {
             Err(Refusal::Cycle.error().within(self.store.containers[into].id))
@@ -135,7 +140,7 @@ fn passes(item: Option<&ItemDefinition>, query: &TagQuery) -> bool {
 
 impl Entry<'_> {
     /// The free slot for a whole pile: the named one, or else the first that will do.
-    #[inline]
+    #[inline(always)]
     pub(super) fn place_whole(&self, target: Target, units: u32) -> Checked<Spot> {
         let Some(slot) = target.slot else { return self.first_free(0, units, units) };
         self.check_slot(slot)?;
@@ -154,20 +159,34 @@ impl Entry<'_> {
 
     /// The first free slot from `from` on that accepts the units, is not blocked, and holds at
     /// least `fewest`. Rules are asked about as many as it holds, up to `most`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn first_free(&self, from: usize, fewest: u32, most: u32) -> Checked<Spot> {
+        self.search_free(from, fewest, most).map_err(|ruled_out| self.no_slot(ruled_out))
+    }
+
+    /// The same search, for a caller that has another way if it fails.
+    #[inline(always)]
+    pub(super) fn search_free(
+        &self,
+        from: usize,
+        fewest: u32,
+        most: u32,
+    ) -> Result<Spot, RuledOut> {
         let mut ruled_out = None;
-        let mut slot = self.container.slots.next_free(from);
-        while slot < self.container.limits.slots {
+        let mut slot = from;
+        loop {
+            slot = self.container.slots.next_free(slot);
+            if slot >= self.container.limits.slots {
+                return Err(ruled_out);
+            }
             if self.is_usable(slot, fewest) {
                 match self.ask_rules(slot, most.min(self.slot_limit(slot))) {
                     Ok(()) => return Ok(self.spot(slot)),
                     Err(reason) => _ = ruled_out.get_or_insert((slot, reason)),
                 }
             }
-            slot = self.container.slots.next_free(slot + 1);
+            slot += 1;
         }
-        Err(self.no_slot(ruled_out))
     }
 
     /// The first slot that accepts a whole pile, whatever lies there now.
@@ -241,12 +260,17 @@ impl Entry<'_> {
     }
 
     /// The first pile from `from` on that the units could top up, with its slot.
+    #[inline(always)]
     pub(super) fn next_to_top_up(&self, mut from: usize) -> Option<(usize, PileKey)> {
         if self.definition?.max_stack() == 1 {
             return None;
         }
         loop {
-            let (slot, pile) = self.container.slots.next_of_kind(self.goods.kind, from)?;
+            let (slot, pile) = self.container.slots.next_of_kind(
+                &self.commit.store.piles,
+                self.goods.kind,
+                from,
+            )?;
             if self.room_at(slot) > 0 && self.is_like(pile) {
                 return Some((slot, pile));
             }
@@ -255,6 +279,7 @@ impl Entry<'_> {
     }
 
     /// How high the units stack in a slot.
+    #[inline]
     pub(super) fn stack_limit(&self, slot: usize) -> u32 {
         self.definition.map_or(0, |item| item.max_stack()).min(self.slot_limit(slot))
     }
@@ -272,7 +297,7 @@ impl Entry<'_> {
 
     /// The refusal when a search for a slot has found none.
     #[cold]
-    pub(super) fn no_slot(&self, ruled_out: Option<(usize, &'static str)>) -> TransactionError {
+    pub(super) fn no_slot(&self, ruled_out: RuledOut) -> TransactionError {
         let tagged = self.layout.slots().len();
         if let Some((slot, reason)) = ruled_out {
             self.refuse(Refusal::Rule(reason)).at_slot(slot)
@@ -306,15 +331,18 @@ impl Entry<'_> {
             && (self.container.blockers == 0 || !self.is_blocked(slot))
     }
 
+    #[inline(never)]
     fn is_blocked(&self, slot: usize) -> bool {
         self.commit.rivals(self.key).any(|(other, _)| self.commit.blocks(other, slot))
     }
 
     #[inline]
     fn ask_rules(&self, slot: usize, units: u32) -> Result<(), &'static str> {
-        if self.layout.rules.is_empty() {
-            return Ok(());
-        }
+        if self.layout.rules.is_empty() { Ok(()) } else { self.ask_each_rule(slot, units) }
+    }
+
+    #[inline(never)]
+    fn ask_each_rule(&self, slot: usize, units: u32) -> Result<(), &'static str> {
         let query = RuleQuery {
             item: self.item,
             goods: self.goods,

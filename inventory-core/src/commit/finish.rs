@@ -1,30 +1,36 @@
 //! The end of a transaction: judging its final state, and making it known.
 
-use super::journal::{Field, Step, Touched};
+use super::journal::{Step, Touched};
 use super::{Checked, Commit};
 use crate::definition::Limits;
 use crate::store::{Container, ContainerKey, Pile, PileKey};
-use crate::{ContainerId, InventoryEvent, OwnerId, Refusal, TransactionError};
+use crate::{ContainerId, InventoryEvent, OwnerId, PileChange, Refusal, TransactionError};
 
 impl Commit<'_> {
     /// Only what the transaction changed is judged, so a state that a content update has made
     /// illegal does not refuse everything else.
+    #[inline]
     pub(super) fn judge_final_state(&self) -> Checked {
+        let mut has_blockers = false;
         for touched in &self.journal.touched {
             let container = &self.store.containers[touched.container];
-            if container.weight > container.limits.weight.max(touched.weight)
+            if container.weight > container.limits.weight
+                && container.weight > touched.weight
                 && !self.store.is_retired(container)
             {
                 return Err(self.too_heavy(touched.container));
             }
+            has_blockers |= container.blockers > 0;
         }
+        if has_blockers { self.judge_blocked_slots() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn judge_blocked_slots(&self) -> Checked {
         for step in &self.journal.steps {
             let &Step::Laid(key) = step else { continue };
             let pile = &self.store.piles[key];
-            if self.store.containers[pile.spot.container].blockers > 0
-                && !pile.is_retired
-                && self.conflicts(pile.spot).next().is_some()
-            {
+            if !pile.is_retired && self.conflicts(pile.spot).next().is_some() {
                 return Err(self.refuse(Refusal::SlotBlocked, key));
             }
         }
@@ -43,7 +49,7 @@ impl Commit<'_> {
         };
         let mut gains = self.journal.steps.iter().rev().filter_map(|step| match *step {
             Step::Laid(pile) => Some(&self.store.piles[pile]),
-            Step::Edited(pile, Field::Units(before)) => {
+            Step::Edited(pile, PileChange::Units { before, .. }) => {
                 Some(&self.store.piles[pile]).filter(|pile| pile.units > before)
             }
             _ => None,
@@ -54,30 +60,30 @@ impl Commit<'_> {
         }
     }
 
-    /// Raises the events, marks and versions of all steps, and forgets how to undo them.
+    /// Raises the marks and versions of all steps, and forgets how to undo them.
+    #[inline]
     pub(super) fn publish(&mut self) {
-        for event in self.journal.events.drain(..) {
-            self.events.push(event);
-        }
         self.publish_touched();
-
-        let mut steps = std::mem::take(&mut self.journal.steps);
         if self.marker.is_on {
-            steps.iter().for_each(|step| self.mark(step));
+            (0..self.journal.steps.len()).for_each(|at| self.mark(self.journal.steps[at]));
         }
-        steps.iter().for_each(|step| self.follow_owner(step));
+        if std::mem::take(&mut self.journal.has_hosts) {
+            (0..self.journal.steps.len()).for_each(|at| self.follow_owner(self.journal.steps[at]));
+        }
         // Last, because earlier steps still refer to these piles.
-        for step in steps.drain(..) {
-            if let Step::Retired(pile) = step {
-                self.store.free(pile);
-            }
+        while let Some(pile) = self.journal.retired.pop() {
+            self.store.free(pile);
         }
-        self.journal.steps = steps;
+        self.journal.steps.clear();
+        if !self.journal.replaced.is_empty() {
+            self.journal.replaced.clear();
+        }
     }
 
+    #[inline]
     fn publish_touched(&mut self) {
-        let mut advanced = None;
-        for Touched { container: key, weight, overflow } in self.journal.touched.drain(..) {
+        for &Touched { container: key, weight, overflow } in &self.journal.touched {
+            self.store.advance_version_of(key);
             self.store.containers[key].is_touched = false;
             let container = &self.store.containers[key];
             if container.weight != weight {
@@ -86,14 +92,13 @@ impl Commit<'_> {
             if container.overflow != overflow && !self.store.is_retired(container) {
                 self.events.push(overflow_changed(container));
             }
-            if advanced.replace(container.owner) != Some(container.owner) {
-                self.store.advance_version(container.owner);
-            }
         }
+        self.journal.touched.clear();
     }
 
-    fn mark(&mut self, step: &Step) {
-        match *step {
+    #[inline]
+    fn mark(&mut self, step: Step) {
+        match step {
             Step::Created(pile) | Step::Retired(pile) => {
                 let pile = &self.store.piles[pile];
                 self.marker.item(pile.id);
@@ -101,7 +106,7 @@ impl Commit<'_> {
                     self.marker.container(ContainerId::contents_of(pile.id));
                 }
             }
-            Step::Laid(pile) | Step::Edited(pile, Field::State(_) | Field::Tags(_)) => {
+            Step::Laid(pile) | Step::Edited(pile, PileChange::State | PileChange::Tags) => {
                 self.mark_with_heirs(pile);
             }
             Step::Edited(pile, _) => self.marker.item(self.store.piles[pile].id),
@@ -123,20 +128,26 @@ impl Commit<'_> {
     }
 
     /// Marks a pile, and those that inherit their placement from it.
+    #[inline]
     fn mark_with_heirs(&mut self, key: PileKey) {
         let pile = &self.store.piles[key];
         self.marker.item(pile.id);
-        if let Some(contents) = pile.contents
-            && self.reader().container(contents).layout().is_some_and(|layout| layout.inherits())
-        {
+        if let Some(contents) = pile.contents {
+            self.mark_heirs(contents);
+        }
+    }
+
+    #[inline(never)]
+    fn mark_heirs(&mut self, contents: ContainerKey) {
+        if self.reader().container(contents).layout().is_some_and(|layout| layout.inherits()) {
             self.for_each_pile(contents, Self::mark_with_heirs);
         }
     }
 
     /// Keeps track of whose provided capacities a container has.
-    #[inline]
-    fn follow_owner(&mut self, step: &Step) {
-        match *step {
+    #[inline(never)]
+    fn follow_owner(&mut self, step: Step) {
+        match step {
             Step::Created(pile) | Step::Retired(pile) => {
                 if let Some(contents) = self.store.piles[pile].contents {
                     self.store.relist(self.catalog, contents);

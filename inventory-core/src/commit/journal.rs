@@ -6,23 +6,27 @@ use gameplay_tags::{Tag, TagSet};
 use super::Commit;
 use crate::definition::Limits;
 use crate::goods::Goods;
-use crate::store::{ContainerKey, PileKey, Spot};
+use crate::store::{ContainerKey, Pile, PileKey, Spot};
 use crate::weight::Weight;
-use crate::{ContainerId, InventoryEvent, ItemId, Location, OwnerId, PileChange};
+use crate::{ContainerId, InventoryEvent, ItemId, OwnerId, PileChange, TransactionError};
 
 /// What the running transaction has done. It is empty between transactions, but keeps its memory.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Journal {
     pub(super) steps: Vec<Step>,
+    /// What each [`Step::Edited`] replaced. Apart, so that steps are small and own nothing.
+    pub(super) replaced: Vec<Field>,
     pub(super) touched: Vec<Touched>,
-    /// Held back until the transaction is sure.
-    pub(super) events: Vec<InventoryEvent>,
+    /// Whether any pile that holds a container has come, gone or changed its owner.
+    pub(super) has_hosts: bool,
+    pub(super) retired: Vec<PileKey>,
+
     /// Scratch space for one operation.
     pub(super) piles: Vec<PileKey>,
 }
 
 /// One change, with what was there before it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Step {
     /// A pile came to be, with its own container.
     Created(PileKey),
@@ -30,7 +34,7 @@ pub(super) enum Step {
     Retired(PileKey),
     Lifted(PileKey, Spot),
     Laid(PileKey),
-    Edited(PileKey, Field),
+    Edited(PileKey, PileChange),
     Selected(ContainerKey, Option<usize>),
     Rehomed(ContainerKey, OwnerId),
 }
@@ -57,7 +61,7 @@ pub(super) struct Touched {
 #[must_use]
 pub(super) struct Lifted {
     pub(super) pile: PileKey,
-    from: Location,
+    from: Spot,
     weight: Weight,
 }
 
@@ -69,63 +73,69 @@ impl Commit<'_> {
     }
 
     /// Touches a container, and changes its weight and that of each one that bears it.
-    #[inline]
-    fn add_weight(&mut self, mut key: ContainerKey, change: Weight) {
-        loop {
-            let container = &mut self.store.containers[key];
-            if !container.is_touched {
-                container.is_touched = true;
-                let (weight, overflow) = (container.weight, container.overflow);
-                self.journal.touched.push(Touched { container: key, weight, overflow });
-            }
-            container.weight += change;
-            match self.store.bearer(&self.store.containers[key]) {
-                Some(bearer) if change != Weight::ZERO => key = bearer,
-                _ => return,
-            }
+    #[inline(always)]
+    fn add_weight(&mut self, key: ContainerKey, change: Weight) {
+        let container = &mut self.store.containers[key];
+        if !container.is_touched {
+            container.is_touched = true;
+            let (weight, overflow) = (container.weight, container.overflow);
+            self.journal.touched.push(Touched { container: key, weight, overflow });
+        }
+        container.weight += change;
+        if container.host.is_some() && change != Weight::ZERO {
+            self.add_weight_to_bearer(key, change);
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn add_weight_to_bearer(&mut self, key: ContainerKey, change: Weight) {
+        if let Some(bearer) = self.store.bearer(&self.store.containers[key]) {
+            self.add_weight(bearer, change);
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn lift(&mut self, pile: PileKey) -> Lifted {
         let lifted = &self.store.piles[pile];
         let (spot, weight) = (lifted.spot, self.store.weight_of(lifted));
-        let from = self.store.location(spot);
         self.add_weight(spot.container, -weight);
         self.store.vacate(pile);
         self.journal.steps.push(Step::Lifted(pile, spot));
-        Lifted { pile, from, weight }
+        Lifted { pile, from: spot, weight }
     }
 
     /// Ends a move in a free slot.
-    #[inline]
+    #[inline(always)]
     pub(super) fn lay(&mut self, Lifted { pile, from, weight }: Lifted, spot: Spot) {
         let moved = &mut self.store.piles[pile];
         let (item, contents) = (moved.id, moved.contents);
-        if moved.own_state.is_some() && moved.spot.container != spot.container {
-            self.journal.steps.push(Step::Edited(pile, Field::State(moved.own_state.take())));
+        if moved.own_state.is_some() && from.container != spot.container {
+            self.journal.replaced.push(Field::State(moved.own_state.take()));
+            self.journal.steps.push(Step::Edited(pile, PileChange::State));
         }
         self.occupy(pile, spot, weight);
-        let to = self.store.location(spot);
-        self.journal.events.push(InventoryEvent::Moved { item, from, to });
+        let (from, to) = (self.store.location(from), self.store.location(spot));
+        self.events.push(InventoryEvent::Moved { item, from, to });
         if let Some(contents) = contents {
             self.rehome(contents, to.owner());
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn occupy(&mut self, pile: PileKey, spot: Spot, weight: Weight) {
         self.add_weight(spot.container, weight);
         self.store.occupy(pile, spot);
         self.journal.steps.push(Step::Laid(pile));
     }
 
+    #[inline(never)]
     fn rehome(&mut self, container: ContainerKey, owner: OwnerId) {
         let before = std::mem::replace(&mut self.store.containers[container].owner, owner);
         if before == owner {
             return;
         }
         self.journal.steps.push(Step::Rehomed(container, before));
+        self.journal.has_hosts = true;
         self.for_each_pile(container, |commit, pile| {
             if let Some(contents) = commit.store.piles[pile].contents {
                 commit.rehome(contents, owner);
@@ -134,6 +144,7 @@ impl Commit<'_> {
     }
 
     /// Makes a pile with a new id in a free slot.
+    #[inline]
     pub(super) fn create(&mut self, goods: Goods, units: u32, spot: Spot) -> PileKey {
         let id = ItemId::new(self.store.last_id + 1);
         let holds = self.catalog.items().get(goods.kind).and_then(|item| item.holds());
@@ -148,23 +159,31 @@ impl Commit<'_> {
     }
 
     /// Lays a pile that the store has just made in a free slot.
+    #[inline(always)]
     pub(super) fn introduce(&mut self, pile: PileKey, spot: Spot) {
         self.record_created(pile, spot);
         self.occupy(pile, spot, self.store.weight_of(&self.store.piles[pile]));
     }
 
+    #[inline(always)]
     fn record_created(&mut self, key: PileKey, spot: Spot) {
         let (pile, at) = (&self.store.piles[key], self.store.location(spot));
         let (item, kind, units) = (pile.id, pile.goods.kind, pile.units);
         self.journal.steps.push(Step::Created(key));
-        self.journal.events.push(InventoryEvent::Added { item, kind, units, at });
+        self.events.push(InventoryEvent::Added { item, kind, units, at });
         if let Some(contents) = pile.contents {
-            let limits = self.ask_limits(contents);
-            self.store.containers[contents].set_limits(limits);
-            self.for_each_pile(contents, |commit, inner| {
-                commit.record_created(inner, commit.store.piles[inner].spot);
-            });
+            self.record_contents(contents);
         }
+    }
+
+    #[inline(never)]
+    fn record_contents(&mut self, contents: ContainerKey) {
+        self.journal.has_hosts = true;
+        let limits = self.ask_limits(contents);
+        self.store.containers[contents].set_limits(limits);
+        self.for_each_pile(contents, |commit, inner| {
+            commit.record_created(inner, commit.store.piles[inner].spot);
+        });
     }
 
     /// Removes a pile with its contents.
@@ -173,26 +192,37 @@ impl Commit<'_> {
         self.retire(pile);
     }
 
+    #[inline(always)]
     fn retire(&mut self, key: PileKey) {
-        self.store.piles[key].is_retired = true;
-        let pile = &self.store.piles[key];
-        let (item, kind, units) = (pile.id, pile.goods.kind, pile.units);
-        let from = self.store.location(pile.spot);
+        let pile = &mut self.store.piles[key];
+        pile.is_retired = true;
+        let Pile { id: item, goods: Goods { kind, .. }, units, spot, contents, .. } = *pile;
+        let from = self.store.location(spot);
         self.store.by_id.remove(&item);
         self.journal.steps.push(Step::Retired(key));
-        self.journal.events.push(InventoryEvent::Removed { item, kind, units, from });
-        if let Some(contents) = pile.contents {
-            self.for_each_pile(contents, Self::retire);
+        self.journal.retired.push(key);
+        self.events.push(InventoryEvent::Removed { item, kind, units, from });
+        if let Some(contents) = contents {
+            self.retire_contents(contents);
         }
     }
 
+    #[inline(never)]
+    fn retire_contents(&mut self, contents: ContainerKey) {
+        self.journal.has_hosts = true;
+        self.for_each_pile(contents, Self::retire);
+    }
+
     /// Sets the units of a pile. With none it is gone.
+    #[inline]
     pub(super) fn set_units(&mut self, key: PileKey, after: u32) {
+        if after == 0 { self.remove(key) } else { self.resize(key, after) }
+    }
+
+    fn resize(&mut self, key: PileKey, after: u32) {
         let pile = &self.store.piles[key];
         let before = pile.units;
-        if after == 0 {
-            self.remove(key);
-        } else if after != before {
+        if after != before {
             let change = pile.unit_weight.times(after) - pile.unit_weight.times(before);
             self.add_weight(pile.spot.container, change);
             self.edit(key, Field::Units(after), PileChange::Units { before, after });
@@ -204,9 +234,10 @@ impl Commit<'_> {
         let (item, spot) = (self.store.piles[pile].id, self.store.piles[pile].spot);
         self.touch(spot.container);
         let before = self.replace(pile, value);
-        self.journal.steps.push(Step::Edited(pile, before));
+        self.journal.replaced.push(before);
+        self.journal.steps.push(Step::Edited(pile, change));
         let at = self.store.location(spot);
-        self.journal.events.push(InventoryEvent::Changed { item, at, change });
+        self.events.push(InventoryEvent::Changed { item, at, change });
     }
 
     fn replace(&mut self, pile: PileKey, value: Field) -> Field {
@@ -215,17 +246,24 @@ impl Commit<'_> {
         match value {
             Field::Units(units) => Field::Units(replace(&mut pile.units, units)),
             Field::State(state) => Field::State(replace(&mut pile.own_state, state)),
-            Field::Tags(tags) => Field::Tags(replace(&mut pile.goods.tags, tags)),
+            Field::Tags(tags) => Field::Tags(replace(&mut pile.goods.traits.edit().tags, tags)),
             Field::Counter(name, value) => {
-                Field::Counter(name, pile.goods.counters.set(name, value))
+                Field::Counter(name, pile.goods.traits.edit().counters.set(name, value))
             }
-            Field::Instance(data) => Field::Instance(replace(&mut pile.goods.instance, data)),
+            Field::Instance(data) => {
+                Field::Instance(replace(&mut pile.goods.traits.edit().instance, data))
+            }
         }
     }
 
     /// Undoes every step, newest first.
-    pub(super) fn roll_back(&mut self) {
-        self.journal.events.clear();
+    #[cold]
+    pub(super) fn roll_back(&mut self, last_id: u64, error: &TransactionError) {
+        tracing::debug!(reason = error.reason(), operation = error.operation(), "refused");
+        self.events.retract();
+        self.journal.retired.clear();
+        self.journal.has_hosts = false;
+        self.store.last_id = last_id;
         for Touched { container, weight, .. } in self.journal.touched.drain(..) {
             let container = &mut self.store.containers[container];
             (container.weight, container.is_touched) = (weight, false);
@@ -242,7 +280,9 @@ impl Commit<'_> {
                 }
                 Step::Lifted(pile, spot) => self.store.occupy(pile, spot),
                 Step::Laid(pile) => self.store.vacate(pile),
-                Step::Edited(pile, before) => _ = self.replace(pile, before),
+                Step::Edited(pile, _) => {
+                    _ = self.journal.replaced.pop().map(|before| self.replace(pile, before))
+                }
                 Step::Selected(container, slot) => self.store.containers[container].selected = slot,
                 Step::Rehomed(container, owner) => self.store.containers[container].owner = owner,
             }

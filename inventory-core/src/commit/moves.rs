@@ -4,7 +4,7 @@ use super::entry::Source;
 use super::journal::Lifted;
 use super::{Checked, Commit, Target};
 use crate::store::{ContainerKey, PileKey, Spot};
-use crate::{ExtractedItem, Refusal, TransactionError};
+use crate::{ExtractedItem, Refusal};
 
 impl Commit<'_> {
     pub(super) fn move_to(&mut self, pile: PileKey, target: Target) -> Checked<PileKey> {
@@ -15,8 +15,7 @@ impl Commit<'_> {
         self.check_nesting(pile, target.container)?;
         let spot = self.entry(Source::Pile(pile), target.container)?.place_whole(target, units)?;
         let before = self.piles_in(target.container);
-        let lifted = self.lift(pile);
-        self.lay(lifted, spot);
+        self.shift(pile, spot);
         self.check_crowding(pile, before)?;
         Ok(pile)
     }
@@ -30,10 +29,30 @@ impl Commit<'_> {
         let entry = self.entry(Source::Pile(pile), target.container)?;
         let spot = match target.slot {
             Some(slot) => entry.replace_at(slot, units)?,
-            None => entry.first_free(0, units, units).or_else(|_| entry.first_accepting(units))?,
+            None => entry.search_free(0, units, units).or_else(|_| entry.first_accepting(units))?,
         };
-        let (before, before_at_home) =
-            (self.piles_in(spot.container), self.piles_in(from.container));
+        let container = &self.store.containers[spot.container];
+        let (before, occupant) = (container.slots.len(), container.slots.get(spot.slot));
+        if occupant.is_none() && container.blockers == 0 && !self.store.piles[pile].is_blocker {
+            self.shift(pile, spot);
+        } else {
+            self.displace(pile, spot)?;
+        }
+        self.check_crowding(pile, before)?;
+        Ok(pile)
+    }
+
+    /// Moves a pile to a free slot.
+    fn shift(&mut self, pile: PileKey, spot: Spot) {
+        let lifted = self.lift(pile);
+        self.lay(lifted, spot);
+    }
+
+    /// Moves a pile to a slot, and stows those that are in its way.
+    #[inline(never)]
+    fn displace(&mut self, pile: PileKey, spot: Spot) -> Checked {
+        let from = self.store.piles[pile].spot;
+        let before_at_home = self.piles_in(from.container);
         let occupant = self.store.containers[spot.container].slots.get(spot.slot);
 
         let lifted = self.lift(pile);
@@ -43,9 +62,7 @@ impl Commit<'_> {
         // Listed before anything is stowed, which may be in this same container.
         let mut conflicts = std::mem::take(&mut self.journal.piles);
         conflicts.clear();
-        if self.store.containers[spot.container].blockers > 0 {
-            conflicts.extend(self.conflicts(spot));
-        }
+        conflicts.extend(self.conflicts(spot));
         if let Some(occupant) = occupant {
             let stowed = self.stow_at(occupant.pile, from)?;
             self.stow(occupant, stowed, before_at_home)?;
@@ -56,9 +73,7 @@ impl Commit<'_> {
             self.stow(lifted, stowed, before_at_home)?;
         }
         self.journal.piles = conflicts;
-
-        self.check_crowding(pile, before)?;
-        Ok(pile)
+        Ok(())
     }
 
     /// Where a pile that an equip displaces goes: to the slot that the equipped one has
@@ -70,9 +85,11 @@ impl Commit<'_> {
             entry.if_free(vacated.slot, units).map_or_else(|| entry.first_free(0, units, units), Ok)
         });
         // The caller asked for another pile to move, so `not_accepted` would mislead.
-        spot.map_err(|error| match error.refusal {
-            Refusal::NotAccepted => TransactionError { refusal: Refusal::NoRoom, ..error },
-            _ => error,
+        spot.map_err(|mut error| {
+            if error.0.refusal == Refusal::NotAccepted {
+                error.0.refusal = Refusal::NoRoom;
+            }
+            error
         })
     }
 

@@ -8,7 +8,7 @@ use gameplay_tags::{Tag, TagSet};
 use serde::Deserialize;
 
 use super::owned;
-use crate::goods::Counters;
+use crate::goods::{Counters, SharedTraits, Traits};
 use crate::weight::Weight;
 use crate::{LayoutDefinition, LayoutId};
 
@@ -109,7 +109,10 @@ impl ItemDef {
             tags: checker.tag_set("tags", &self.tags),
             max_stack,
             unit_weight: self.compile_weight(checker),
-            counters: checker.at("counters", |checker| self.compile_counters(checker)),
+            traits: SharedTraits::from(Traits {
+                counters: checker.at("counters", |checker| self.compile_counters(checker)),
+                ..Traits::default()
+            }),
             blocks_slots: checker.tags("blocks_slots", &self.blocks_slots).into(),
             holds: (self.holds.as_ref())
                 .and_then(|layout| checker.at("holds", |checker| layouts.refer(checker, layout))),
@@ -150,7 +153,7 @@ pub struct ItemDefinition {
     tags: TagSet,
     max_stack: u32,
     pub(crate) unit_weight: Weight,
-    pub(crate) counters: Counters,
+    pub(crate) traits: SharedTraits,
     blocks_slots: Box<[Tag]>,
     holds: Option<LayoutId>,
     fragments: Fragments,
@@ -186,7 +189,7 @@ impl ItemDefinition {
 
     /// The counters that a new one starts with, sorted by id.
     pub fn counters(&self) -> &[(ValueName, i64)] {
-        self.counters.as_slice()
+        self.traits.counters.as_slice()
     }
 
     /// The slots that it keeps empty while it is in a tagged slot.

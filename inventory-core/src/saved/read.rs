@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{SavedContainer, SavedHolder, SavedInventory, SavedItem, SavedSlot};
 use crate::definition::Limits;
 use crate::extracted::{PackedContainer, PackedPile};
-use crate::goods::{Counters, Goods};
+use crate::goods::{Counters, Goods, Traits};
 use crate::weight::Weight;
 use crate::{
     ContainerName, ExtractedItem, InventoryCatalog, ItemId, LayoutDefinition, LayoutId,
@@ -272,7 +272,10 @@ impl Reading<'_, '_> {
         let tags = self.reader.tags(catalog.tags(), &saved.tags);
         Ok(ExtractedItem(Arc::new(PackedPile {
             id,
-            goods: Goods { kind, counters, tags, instance: saved.instance.clone() },
+            goods: Goods {
+                kind,
+                traits: Traits { counters, tags, instance: saved.instance.clone() }.into(),
+            },
             units: saved.units,
             own_state: saved
                 .state

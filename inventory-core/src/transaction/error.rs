@@ -87,55 +87,59 @@ impl Refusal {
 
 /// A refused transaction, which changed nothing: the cause, and what it concerns.
 #[derive(Clone, Debug, PartialEq)]
-pub struct TransactionError {
+pub struct TransactionError(pub(crate) Box<Details>);
+
+/// Boxed, so that the results of the many checks that pass are small.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Details {
     pub(crate) refusal: Refusal,
     pub(crate) operation: Option<usize>,
     pub(crate) item: Option<ItemId>,
-    pub(crate) kind: Option<ItemKind>,
-    pub(crate) container: Option<ContainerId>,
-    pub(crate) slot: Option<usize>,
-    pub(crate) limit: Option<f64>,
+    kind: Option<ItemKind>,
+    container: Option<ContainerId>,
+    slot: Option<usize>,
+    limit: Option<f64>,
 }
 
 impl TransactionError {
     /// The cause.
     pub fn refusal(&self) -> &Refusal {
-        &self.refusal
+        &self.0.refusal
     }
 
     /// The cause by [name](Refusal::reason): `no_room`.
     pub fn reason(&self) -> &'static str {
-        self.refusal.reason()
+        self.0.refusal.reason()
     }
 
     /// The number of the operation, from 0; none if it was the final state that was refused.
     pub fn operation(&self) -> Option<usize> {
-        self.operation
+        self.0.operation
     }
 
     /// The pile concerned. One that the transaction itself had made is gone again.
     pub fn item(&self) -> Option<ItemId> {
-        self.item
+        self.0.item
     }
 
     /// Which item the units concerned are.
     pub fn kind(&self) -> Option<ItemKind> {
-        self.kind
+        self.0.kind
     }
 
     /// The container concerned.
     pub fn container(&self) -> Option<ContainerId> {
-        self.container
+        self.0.container
     }
 
     /// The slot concerned.
     pub fn slot(&self) -> Option<usize> {
-        self.slot
+        self.0.slot
     }
 
     /// The limit that stood in the way: slots, units, weight or depth, as the [`Refusal`] says.
     pub fn limit(&self) -> Option<f64> {
-        self.limit
+        self.0.limit
     }
 
     /// Its message, with the names of the item and the container.
@@ -144,38 +148,46 @@ impl TransactionError {
     }
 
     fn write(&self, f: &mut fmt::Formatter<'_>, names: Option<&InventoryCatalog>) -> fmt::Result {
-        let container = self.container.map(|id| match id.owner_and_name().zip(names) {
+        let container = self.0.container.map(|id| match id.owner_and_name().zip(names) {
             Some(((owner, name), names)) => {
                 format!("in `{}` of {owner}", names.container_names().name(name))
             }
             None => format!("in {id}"),
         });
         let details = [
-            self.kind.zip(names).map(|(kind, names)| format!("`{}`", names.items().name(kind))),
-            self.item.map(|item| item.to_string()),
+            self.0.kind.zip(names).map(|(kind, names)| format!("`{}`", names.items().name(kind))),
+            self.0.item.map(|item| item.to_string()),
             container,
-            self.slot.map(|slot| format!("slot {slot}")),
-            self.limit.map(|limit| format!("limit {limit}")),
+            self.0.slot.map(|slot| format!("slot {slot}")),
+            self.0.limit.map(|limit| format!("limit {limit}")),
         ];
         let details: Vec<_> = details.into_iter().flatten().collect();
-        write!(f, "{}", self.refusal)?;
+        write!(f, "{}", self.0.refusal)?;
         if details.is_empty() { Ok(()) } else { write!(f, " ({})", details.join(", ")) }
     }
 
-    pub(crate) fn about(self, item: Option<ItemId>, kind: ItemKind) -> Self {
-        Self { item, kind: Some(kind), ..self }
+    #[cold]
+    pub(crate) fn about(mut self, item: Option<ItemId>, kind: ItemKind) -> Self {
+        (self.0.item, self.0.kind) = (item, Some(kind));
+        self
     }
 
-    pub(crate) fn within(self, container: ContainerId) -> Self {
-        Self { container: Some(container), ..self }
+    #[cold]
+    pub(crate) fn within(mut self, container: ContainerId) -> Self {
+        self.0.container = Some(container);
+        self
     }
 
-    pub(crate) fn at_slot(self, slot: usize) -> Self {
-        Self { slot: Some(slot), ..self }
+    #[cold]
+    pub(crate) fn at_slot(mut self, slot: usize) -> Self {
+        self.0.slot = Some(slot);
+        self
     }
 
-    pub(crate) fn limited_to(self, limit: f64) -> Self {
-        Self { limit: Some(limit), ..self }
+    #[cold]
+    pub(crate) fn limited_to(mut self, limit: f64) -> Self {
+        self.0.limit = Some(limit);
+        self
     }
 }
 
@@ -183,7 +195,7 @@ impl Refusal {
     /// An error that concerns nothing yet.
     #[cold]
     pub(crate) fn error(self) -> TransactionError {
-        TransactionError {
+        TransactionError(Box::new(Details {
             refusal: self,
             operation: None,
             item: None,
@@ -191,7 +203,7 @@ impl Refusal {
             container: None,
             slot: None,
             limit: None,
-        }
+        }))
     }
 }
 

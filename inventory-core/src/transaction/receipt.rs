@@ -1,20 +1,25 @@
 //! What a committed transaction did.
 
-use smallvec::SmallVec;
-
 use crate::{ExtractedItem, ItemId};
 
 /// The result of each operation of a committed transaction. They are numbered from 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Receipt {
-    pub(crate) outcomes: SmallVec<[Outcome; 2]>,
-    pub(crate) extracted: Vec<(usize, ExtractedItem)>,
+    /// Apart, as most transactions have one operation.
+    first: Outcome,
+    later: Vec<Outcome>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Outcome {
-    pub(crate) item: Option<ItemId>,
-    pub(crate) rest: u64,
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    #[default]
+    Nothing,
+    Pile(ItemId),
+    Given {
+        pile: Option<ItemId>,
+        rest: u64,
+    },
+    Extracted(ExtractedItem),
 }
 
 impl Receipt {
@@ -29,22 +34,37 @@ impl Receipt {
     /// | take, destroy, extract, select | none |
     #[inline]
     pub fn item(&self, operation: usize) -> Option<ItemId> {
-        self.outcomes.get(operation)?.item
+        match *self.outcome(operation)? {
+            Outcome::Pile(item) => Some(item),
+            Outcome::Given { pile, .. } => pile,
+            _ => None,
+        }
     }
 
     /// The units that a partial give had no room for.
     pub fn rest(&self, operation: usize) -> u64 {
-        self.outcomes.get(operation).map_or(0, |outcome| outcome.rest)
+        if let Some(&Outcome::Given { rest, .. }) = self.outcome(operation) { rest } else { 0 }
     }
 
     /// The pile that an extract removed.
     pub fn extracted(&self, operation: usize) -> Option<&ExtractedItem> {
-        let at = self.extracted.binary_search_by_key(&operation, |entry| entry.0).ok()?;
-        Some(&self.extracted[at].1)
+        if let Outcome::Extracted(item) = self.outcome(operation)? { Some(item) } else { None }
     }
 
     /// Every pile that was extracted, in order.
     pub fn into_extracted(self) -> impl Iterator<Item = ExtractedItem> {
-        self.extracted.into_iter().map(|(_, item)| item)
+        std::iter::once(self.first).chain(self.later).filter_map(|outcome| {
+            if let Outcome::Extracted(item) = outcome { Some(item) } else { None }
+        })
+    }
+
+    #[inline]
+    fn outcome(&self, operation: usize) -> Option<&Outcome> {
+        operation.checked_sub(1).map_or(Some(&self.first), |later| self.later.get(later))
+    }
+
+    #[inline]
+    pub(crate) fn record(&mut self, operation: usize, outcome: Outcome) {
+        if operation == 0 { self.first = outcome } else { self.later.push(outcome) }
     }
 }

@@ -111,7 +111,7 @@ impl<'a> ContainerView<'a> {
     /// How many units of an item lie directly in it.
     pub fn count(self, kind: impl Key<ItemKind>) -> u64 {
         let Some(kind) = kind.find_in(self.catalog().items().names()) else { return 0 };
-        let piles = self.container.slots.of_kind(kind);
+        let piles = self.container.slots.of_kind(&self.reader.store.piles, kind);
         piles.map(|pile| u64::from(self.reader.item(pile).units())).sum()
     }
 

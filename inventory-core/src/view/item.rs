@@ -50,25 +50,29 @@ impl<'a> ItemView<'a> {
     /// Its counters, sorted by id. That order can differ between runs.
     #[inline]
     pub fn counters(self) -> &'a [(ValueName, i64)] {
-        self.pile.goods.counters.as_slice()
+        self.pile.goods.traits.counters.as_slice()
     }
 
     /// One of its counters.
     #[inline]
     pub fn counter(self, name: impl Key<ValueName>) -> Option<i64> {
-        self.pile.goods.counters.get(name.find_in(self.reader.catalog.vocabulary().values())?)
+        self.pile
+            .goods
+            .traits
+            .counters
+            .get(name.find_in(self.reader.catalog.vocabulary().values())?)
     }
 
     /// Its own dynamic tags.
     #[inline]
     pub fn dynamic_tags(self) -> &'a TagSet {
-        &self.pile.goods.tags
+        &self.pile.goods.traits.tags
     }
 
     /// The game's object for this pile.
     #[inline]
     pub fn instance(self) -> Option<&'a Data> {
-        self.pile.goods.instance.as_ref()
+        self.pile.goods.traits.instance.as_ref()
     }
 
     /// The container that it lies in.
@@ -127,24 +131,28 @@ impl<'a> ItemView<'a> {
     ///
     /// An inert pile has none: its definition, its container's layout or its tagged slot is gone
     /// from the content, or it inherits from a host that is inert. Overflow alone is not inert.
-    #[inline]
+    #[inline(always)]
     pub fn placement(self) -> Option<Placement<'a>> {
-        self.definition()?;
-        let layout = self.container().layout()?;
-        let slot_tag = match layout.slots() {
-            [] => None,
-            slots => Some(slots.get(self.slot())?.tag()),
-        };
-        if let Some(host) = self.inherits_from() {
-            return host.placement();
+        let mut judged = self;
+        loop {
+            judged.definition()?;
+            let container = judged.container();
+            let layout = container.layout()?;
+            let slot_tag = match layout.slots() {
+                [] => None,
+                slots => Some(slots.get(judged.slot())?.tag()),
+            };
+            let Some(host) = container.host().filter(|_| layout.inherits()) else {
+                return Some(Placement {
+                    container_type: layout.type_tag(),
+                    slot_tag,
+                    dynamic_tags: judged.dynamic_tags(),
+                    state: judged.state_in_place(),
+                    table: self.reader.catalog.tags(),
+                });
+            };
+            judged = host;
         }
-        Some(Placement {
-            container_type: layout.type_tag(),
-            slot_tag,
-            dynamic_tags: self.dynamic_tags(),
-            state: self.state_in_place(),
-            table: self.reader.catalog.tags(),
-        })
     }
 
     #[inline]

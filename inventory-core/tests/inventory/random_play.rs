@@ -171,7 +171,7 @@ proptest! {
                 Ok(receipt) => ground.extend(receipt.into_extracted()),
                 Err(_) => {
                     prop_assert_eq!(describe(&world.inventory), describe(&before));
-                    prop_assert!(marks.is_empty() && world.inventory.events().peek().is_none());
+                    prop_assert!(marks.is_empty() && world.inventory.drain_events().next().is_none());
                 }
             }
             prop_assert!(!conserves || totals(&world.inventory) == totals(&before));

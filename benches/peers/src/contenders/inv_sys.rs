@@ -1,0 +1,44 @@
+//! `inv-sys`: `auto_stack` to give, and a search for the item's slot to take.
+
+use std::hint::black_box;
+
+use inv_sys::{Inv, ItemStack, Stacksize};
+
+use crate::setting::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Kind(usize);
+
+impl Stacksize for Kind {
+    fn get_max_stacksize(&self) -> usize {
+        MAX_STACK as usize
+    }
+}
+
+pub struct GiveAndTake(Inv<Kind>);
+
+impl GiveAndTake {
+    pub fn new() -> Self {
+        let mut bag = Inv::new(SLOTS);
+        for kind in 0..FILLED {
+            bag.auto_stack(ItemStack::new(Kind(kind), UNITS as usize)).unwrap();
+        }
+        Self(bag)
+    }
+}
+
+impl Contender for GiveAndTake {
+    fn run(&mut self, operations: u32) {
+        for _ in 0..operations {
+            let kind = black_box(Kind(FILLED));
+            self.0.auto_stack(ItemStack::new(kind, UNITS as usize)).unwrap();
+            let slot = black_box(&mut self.0).find_slot_mut(kind).unwrap();
+            slot.decrease_amount_by(UNITS as usize).unwrap();
+        }
+    }
+
+    fn outcome(&mut self) -> Vec<f64> {
+        let units = |slot| self.0.get_slot(slot).unwrap().get_amount().unwrap_or(0) as f64;
+        (0..SLOTS).map(units).collect()
+    }
+}

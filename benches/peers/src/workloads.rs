@@ -1,0 +1,84 @@
+//! Who does what, and what Panoply aims at.
+
+use crate::contenders::{alchemy, floor, game_stat, gauge, inv_sys, ours};
+use crate::setting::Contender;
+
+pub type Entrant = (&'static str, fn() -> Box<dyn Contender>);
+
+pub struct Workload {
+    pub name: &'static str,
+    /// How many operations one sample has.
+    pub batch: u32,
+    /// Panoply comes first.
+    pub contenders: &'static [Entrant],
+    /// A contender, and the most that Panoply's time should be as a multiple of its time.
+    pub target: (&'static str, f64),
+}
+
+const GAUGE: Entrant = ("bevy_gauge", || Box::new(gauge::Modifiers::new()));
+const GAME_STAT: Entrant = ("game_stat", || Box::new(game_stat::Modifiers::new()));
+const FLOOR: Entrant = ("floor", || Box::new(floor::Modifiers::new()));
+
+pub const WORKLOADS: &[Workload] = &[
+    Workload {
+        name: "equip",
+        batch: 2_000,
+        contenders: &[("panoply", || Box::new(ours::Equip::beside(0))), GAUGE, GAME_STAT, FLOOR],
+        target: ("bevy_gauge", 1.0 / 4.0),
+    },
+    Workload {
+        name: "modifiers",
+        batch: 2_000,
+        contenders: &[("panoply", || Box::new(ours::Modifiers::new())), GAUGE, GAME_STAT, FLOOR],
+        target: ("game_stat", 1.0),
+    },
+    Workload {
+        name: "read",
+        batch: 200_000,
+        contenders: &[
+            ("panoply", || Box::new(ours::Read::new())),
+            ("bevy_gauge", || Box::new(gauge::Read::new())),
+            ("game_stat", || Box::new(game_stat::Read::new())),
+            ("floor", || Box::new(floor::Read::new())),
+        ],
+        target: ("game_stat", 1.0 / 4.0),
+    },
+    Workload {
+        name: "tick",
+        batch: 64,
+        contenders: &[
+            ("panoply", || Box::new(ours::Tick::new())),
+            ("bevy_alchemy", || Box::new(alchemy::Tick::new())),
+            ("floor", || Box::new(floor::Tick::new())),
+        ],
+        target: ("bevy_alchemy", 1.0 / 20.0),
+    },
+    Workload {
+        name: "inventory",
+        batch: 5_000,
+        contenders: &[
+            ("panoply", || Box::new(ours::GiveAndTake::new())),
+            ("inv-sys", || Box::new(inv_sys::GiveAndTake::new())),
+            ("floor", || Box::new(floor::GiveAndTake::new())),
+        ],
+        target: ("inv-sys", 2.0),
+    },
+    Workload {
+        name: "equip_beside_10000",
+        batch: 2_000,
+        contenders: &[
+            ("panoply", || Box::new(ours::Equip::beside(10_000))),
+            ("beside_10", || Box::new(ours::Equip::beside(10))),
+        ],
+        target: ("beside_10", 1.5),
+    },
+    Workload {
+        name: "idle_tick_100000",
+        batch: 100_000,
+        contenders: &[
+            ("panoply", || Box::new(ours::IdleTick::of(100_000))),
+            ("actors_100", || Box::new(ours::IdleTick::of(100))),
+        ],
+        target: ("actors_100", 1.5),
+    },
+];
