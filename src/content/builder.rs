@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::path::Path;
+use std::sync::Arc;
 
 use ability_system::{
     AbilityDef, ArchetypeDef, AttributeHooks, AttributeSetDef, Behavior, CurveDef, CustomMagnitude,
@@ -58,6 +59,22 @@ impl ContentBuilder {
     /// hidden or is not content is passed over.
     pub fn path(&mut self, path: impl AsRef<Path>) -> &mut Self {
         self.sources.push(Source::Path(path.as_ref().into()));
+        self
+    }
+
+    /// Adds a file that the game has read itself, from an archive or an engine's assets. `path`
+    /// tells its format, and diagnostics give it.
+    pub fn file(&mut self, path: impl AsRef<Path>, bytes: impl Into<Arc<[u8]>>) -> &mut Self {
+        let (path, bytes) = (path.as_ref().into(), bytes.into());
+        self.sources.push(Source::Bytes { path, bytes, is_from_folder: false });
+        self
+    }
+
+    /// Adds a [file](Self::file) that the game has found by listing a folder, and has chosen by
+    /// [`is_pack_file`](super::is_pack_file). A save or another tool's JSON is passed over.
+    pub fn found_file(&mut self, path: impl AsRef<Path>, bytes: impl Into<Arc<[u8]>>) -> &mut Self {
+        let (path, bytes) = (path.as_ref().into(), bytes.into());
+        self.sources.push(Source::Bytes { path, bytes, is_from_folder: true });
         self
     }
 

@@ -22,6 +22,7 @@ const MOST_BYTES: u64 = MOST_MEBIBYTES << 20;
 pub(super) enum Source {
     Path(PathBuf),
     Text { format: Format, name: String, first_line: usize, text: Arc<str> },
+    Bytes { path: PathBuf, bytes: Arc<[u8]>, is_from_folder: bool },
 }
 
 impl Source {
@@ -33,6 +34,15 @@ impl Source {
             Self::Text { format, name, first_line, text } => {
                 let file = || File::new(name, *format, *first_line, text);
                 vec![check_size(name, text.len() as u64).map(|()| file())]
+            }
+            Self::Bytes { path, bytes, is_from_folder } => {
+                let name = name(path);
+                let file = format_of(path).and_then(|format| {
+                    let mut file = File::new(&name, format, 1, &decode(&name, bytes)?);
+                    file.is_from_folder = *is_from_folder;
+                    Ok(file)
+                });
+                vec![file]
             }
         }
     }
@@ -66,6 +76,13 @@ fn read_folder(folder: &Path) -> Vec<Result<File, Diagnostic>> {
     files
 }
 
+/// Whether a pack would read the file at this path within its folder: it has the extension of one
+/// of the formats, and neither it nor a folder on the way is hidden.
+pub fn is_pack_file(path: impl AsRef<Path>) -> bool {
+    let path = path.as_ref();
+    Format::of(path).is_some() && !path.ancestors().any(is_hidden)
+}
+
 fn may_hold_content(entry: &DirEntry) -> bool {
     let (kind, path) = (entry.file_type(), entry.path());
     let is_content = kind.is_dir() || (kind.is_file() && Format::of(path).is_some());
@@ -86,10 +103,14 @@ fn read_file(path: &Path) -> Result<File, Diagnostic> {
     let name = name(path);
     // That a file is missing says more than that its name is wrong.
     fs::metadata(path).map_err(|cause| Diagnostic::unreadable(&name, cause))?;
-    let format = Format::of(path).ok_or_else(|| {
-        Diagnostic::unreadable(&name, "its name does not tell its format").advise(Format::ADVICE)
-    })?;
-    Ok(File::new(&name, format, 1, &read_text(path)?))
+    Ok(File::new(&name, format_of(path)?, 1, &read_text(path)?))
+}
+
+fn format_of(path: &Path) -> Result<Format, Diagnostic> {
+    Format::of(path).ok_or_else(|| {
+        Diagnostic::unreadable(&name(path), "its name does not tell its format")
+            .advise(Format::ADVICE)
+    })
 }
 
 /// Reads a text file as a pack's files are read: as UTF-8, as UTF-16 with a byte-order mark, or
@@ -104,13 +125,17 @@ pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
     let mut bytes = Vec::with_capacity(size as usize);
     let file = fs::File::open(path).map_err(unreadable)?;
     file.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    check_size(&name, bytes.len() as u64)?;
+    decode(&name, &bytes)
+}
+
+fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
+    check_size(name, bytes.len() as u64)?;
 
     // A byte-order mark overrides either encoding.
-    let is_utf8 = Encoding::utf8_valid_up_to(&bytes) == bytes.len();
-    let (text, encoding, is_damaged) = if is_utf8 { UTF_8 } else { WINDOWS_1252 }.decode(&bytes);
+    let is_utf8 = Encoding::utf8_valid_up_to(bytes) == bytes.len();
+    let (text, encoding, is_damaged) = if is_utf8 { UTF_8 } else { WINDOWS_1252 }.decode(bytes);
     let refusal =
-        |message: String| Diagnostic::error(message).in_file(&name).advise("save it as UTF-8");
+        |message: String| Diagnostic::error(message).in_file(name).advise("save it as UTF-8");
     if is_damaged {
         Err(refusal(format!("this file is marked as {}, but not all of it is", encoding.name())))
     } else if text.contains('\0') {

@@ -195,3 +195,26 @@ fn a_redirect_to_nothing_known_is_a_warning() {
         ["1: redirects.effects.b: this leads to `c`, which is none of the effects"]
     );
 }
+
+#[test]
+fn files_that_the_game_has_read_are_decoded_and_checked_like_those_on_disk() {
+    let windows_1252 = b"items.epee.name = '\xc9p\xe9e'";
+    let other_tool = br#"{ "tabSize": 4 }"#;
+    let mut builder = Content::builder();
+    builder.file("gear.toml", *windows_1252).found_file("editor.json", *other_tool);
+    let content = builder.build().unwrap();
+    assert_eq!(
+        content.catalog().inventory().items().find("epee").unwrap().1.display_name(),
+        "Épée"
+    );
+
+    let error = builder.file("named.json", *other_tool).file("notes.txt", []).build().unwrap_err();
+    let files: Vec<_> = error.diagnostics().iter().filter_map(|it| it.file()).collect();
+    assert_eq!(files, ["named.json", "notes.txt"]);
+}
+
+#[test]
+fn a_pack_file_has_a_format_and_is_not_hidden() {
+    let paths = ["a.toml", "sub/b.CSV", "icon.png", ".a.toml", ".git/a.json", "~$b.csv"];
+    assert_eq!(paths.map(panoply::content::is_pack_file), [true, true, false, false, false, false]);
+}
