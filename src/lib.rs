@@ -27,7 +27,7 @@ pub use ability_system::{
 };
 pub use content::{Content, ContentBuilder, ContentError};
 pub use definition_kit::{DataError, Fragments};
-pub use gameplay_tags::{BadTag, TagTerm};
+pub use gameplay_tags::{BadTag, Ref, TagTerm};
 pub use inventory_core::{
     AddContainerError, BindError, CapacityDef, CapacityProvider, CapacityQuery, CapacitySource,
     ContainerId, ContainerName, ContainerRef, ContainerRule, ContainerView, Context, ExtractedItem,
