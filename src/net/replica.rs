@@ -157,6 +157,13 @@ impl Replica {
         self.known.owned()
     }
 
+    /// The actor that an owner's items grant to on the server, if the client sees both. The
+    /// [realm](Self::realm) has no link to a `minimal` actor, since it derives no grants for one.
+    pub fn body_of(&self, owner: ActorId) -> Option<ActorId> {
+        let body = self.known.actors.get(&owner)?.link()?;
+        self.known.actors.contains_key(&body).then_some(body)
+    }
+
     /// How many requests wait for their answers.
     pub fn pending(&self) -> usize {
         self.pending.len()

@@ -14,7 +14,7 @@ pub(super) struct KnownActor {
 }
 
 impl KnownActor {
-    /// The actor that its items grant to. Only its owners are told.
+    /// The actor that its items grant to.
     pub(super) fn link(&self) -> Option<ActorId> {
         if let Some(Part::Link(actor)) = self.parts.get(&PartKey::Link) {
             Some(*actor)

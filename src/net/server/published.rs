@@ -213,7 +213,7 @@ impl Published {
             (Some((inventory.version(owner_of(id)), link)), &mut published.belongings);
         if std::mem::replace(&mut parts.version, version) != version {
             link.into_iter().for_each(|actor| {
-                parts.put(to(Audience::Owners), &Part::Link(actor), now, scratch)
+                parts.put(to(Audience::Everyone), &Part::Link(actor), now, scratch)
             });
             let shown =
                 inventory.show(owner_of(id), names, &|container| Reach::of(container).is_some());
