@@ -1,0 +1,74 @@
+//! Panoply for Bevy: one plugin and a folder of assets.
+//!
+//! ```no_run
+//! # use bevy_app::prelude::*;
+//! # use bevy_ecs::prelude::*;
+//! use bevy_panoply::prelude::*;
+//!
+//! fn spawn_hero(mut commands: Commands) {
+//!     commands.spawn(Actor::new("adventurer")).give("worn", "iron_helm");
+//! }
+//!
+//! App::new()
+//!     // After Bevy's own plugins.
+//!     .add_plugins(PanoplyPlugin::from_folder("gameplay"))
+//!     .add_systems(Startup, spawn_hero)
+//!     .run();
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Make an entity an actor | [`Actor`] |
+//! | Read the game, or change it and get the result at once | [`GameRealm`] |
+//! | Change it from any system, even before the pack has loaded | [`ActorCommands`], [`Refused`] |
+//! | Hear what happened | [`ActorMessage`], [`InventoryMessage`], [`ActorSpawned`], [`ActorDespawned`] |
+//! | Drive a HUD | [`ActorAttributes`], [`ActorTags`], [`AttributeGauge`] |
+//! | Show what is worn and held | [`EquipmentVisuals`], [`ItemVisual`] |
+//! | Register code and fragments | [`PanoplyApp::configure_content`] |
+//! | Play over a network | [`net`] |
+
+mod actor;
+mod backlog;
+mod commands;
+mod error;
+mod events;
+mod mirror;
+pub mod net;
+mod pack;
+mod plugin;
+mod publish;
+mod realm;
+mod roster;
+mod visuals;
+
+pub use actor::Actor;
+pub use commands::ActorCommands;
+pub use error::{AccessError, CommandError};
+pub use events::{ActorDespawned, ActorMessage, ActorSpawned, InventoryMessage, Refused};
+pub use mirror::{ActorAttributes, ActorTags, AttributeGauge};
+pub use pack::{PackError, PackLoaded, PackRejected, PanoplyApp};
+pub use panoply;
+pub use plugin::{PanoplyPlugin, PanoplySystems};
+pub use realm::{GameRealm, pack_is_loaded};
+pub use visuals::{EquipmentVisuals, ItemVisual};
+
+/// What most systems need. None of it clashes with Bevy's prelude.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use panoply::{
+        Activation, ActorEvent, Application, InventoryEvent, ItemId, NewItem, Transaction,
+    };
+
+    #[doc(no_inline)]
+    pub use crate::{
+        Actor, ActorAttributes, ActorCommands, ActorDespawned, ActorMessage, ActorSpawned,
+        ActorTags, AttributeGauge, EquipmentVisuals, GameRealm, InventoryMessage, ItemVisual,
+        PackLoaded, PackRejected, PanoplyApp, PanoplyPlugin, PanoplySystems, Refused,
+        pack_is_loaded,
+    };
+}
+
+/// The Rust in the manual is compiled and run.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bevy.md")]
+struct Manual;

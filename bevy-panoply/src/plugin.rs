@@ -1,0 +1,118 @@
+//! What runs when.
+
+use bevy_app::{App, FixedUpdate, MainScheduleOrder, Plugin, RunFixedMainLoop};
+use bevy_asset::AssetPath;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleConfigs, ScheduleLabel};
+use bevy_ecs::system::ScheduleSystem;
+use bevy_time::Time;
+
+use crate::backlog::{self, Backlog};
+use crate::pack::{self, Origin};
+use crate::publish::{self, Outbox};
+use crate::{
+    ActorDespawned, ActorMessage, ActorSpawned, GameRealm, InventoryMessage, Refused, mirror, net,
+    pack_is_loaded, visuals,
+};
+
+/// Loads a pack, keeps a [`GameRealm`], and ticks it.
+///
+/// Add it after Bevy's `AssetPlugin`. The default reads no assets and needs no such plugin: all
+/// its content comes from [`configure_content`](crate::PanoplyApp::configure_content).
+#[derive(Clone, Debug)]
+pub struct PanoplyPlugin {
+    origin: Origin,
+    schedule: InternedScheduleLabel,
+}
+
+impl Default for PanoplyPlugin {
+    fn default() -> Self {
+        Self { origin: Origin::Code, schedule: FixedUpdate.intern() }
+    }
+}
+
+impl PanoplyPlugin {
+    /// The pack is a folder of assets, read as [`Content::load`](panoply::Content::load) reads one.
+    pub fn from_folder(folder: impl Into<AssetPath<'static>>) -> Self {
+        Self { origin: Origin::Folder(folder.into()), ..Self::default() }
+    }
+
+    /// The pack is these assets. This is for where a folder cannot be listed, as on the web.
+    pub fn from_files(files: impl IntoIterator<Item: Into<AssetPath<'static>>>) -> Self {
+        let files = files.into_iter().map(Into::into).collect();
+        Self { origin: Origin::Files(files), ..Self::default() }
+    }
+
+    /// Runs the [`PanoplySystems`] in this schedule, and not in `FixedUpdate`.
+    #[must_use]
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), ..self }
+    }
+}
+
+/// The parts of a tick, in order. The plugin's own systems in them wait for the pack.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PanoplySystems {
+    /// Takes in what has come over the network. What the game's systems ask for before this set,
+    /// or in it, is done before time passes.
+    Requests,
+    /// Lets the schedule's `Time::delta` pass in the realm.
+    Tick,
+    /// Brings entities, mirrors and visuals up to date, delivers events, and writes what is to go
+    /// over the network.
+    ///
+    /// All but the last also happens just before `Update`, so a HUD keeps up in a frame that has
+    /// no tick, and an inventory screen works while time is paused.
+    Publish,
+}
+
+/// Runs in every frame, just before `Update`. As a schedule of its own, it has an order against
+/// every system of the game.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct EachFrame;
+
+impl Plugin for PanoplyPlugin {
+    fn build(&self, app: &mut App) {
+        use PanoplySystems::{Publish, Requests, Tick};
+
+        app.insert_resource(GameRealm::new())
+            .init_resource::<Backlog>()
+            .init_resource::<Outbox>()
+            .init_resource::<Time>()
+            .add_message::<ActorSpawned>()
+            .add_message::<ActorDespawned>()
+            .add_message::<ActorMessage>()
+            .add_message::<InventoryMessage>()
+            .add_message::<Refused>();
+        net::add_messages(app);
+
+        let load = pack::install(app, &self.origin);
+        app.add_systems(EachFrame, (load, backlog::run, publishing()).chain());
+        let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
+        order.insert_after(RunFixedMainLoop, EachFrame);
+
+        let systems = (
+            net::receive.in_set(Requests),
+            tick.in_set(Tick),
+            (publishing(), net::send).chain().in_set(Publish),
+        );
+        app.configure_sets(self.schedule, (Requests, Tick, Publish).chain())
+            .add_systems(self.schedule, systems.distributive_run_if(pack_is_loaded));
+    }
+}
+
+/// Events go out last, so that their observers find mirrors and visuals current.
+fn publishing() -> ScheduleConfigs<ScheduleSystem> {
+    // Through a new handshake a replica may hold nothing, and a HUD should not blink.
+    let follow = (mirror::attributes, mirror::tags, mirror::gauges, visuals::follow)
+        .chain()
+        .run_if(|realm: Res<GameRealm>| realm.is_current());
+    (publish::gather, follow, publish::deliver).chain()
+}
+
+fn tick(time: Res<Time>, mut realm: ResMut<GameRealm>) {
+    if let Err(error) = realm.tick(time.delta()) {
+        tracing::error!("{error}");
+    }
+}
