@@ -85,11 +85,12 @@ fn cooldown(hero: ActorRef, ability: &str) -> Option<(u128, u128)> {
 }
 
 fn draw(buttons: Query<(Entity, &Face), Changed<Face>>, mut commands: Commands) {
-    let shade = |height: f32| {
+    let shade = |height: f32, color| {
         let (bottom, height, border_radius) = (px(0), percent(height), BorderRadius::all(px(7)));
         let node = Node { bottom, height, border_radius, ..theme::cover() };
-        (node, BackgroundColor(Color::BLACK.with_alpha(0.85)))
+        (node, BackgroundColor(color))
     };
+    let dusk = theme::WELL.with_alpha(0.85);
     for (button, face) in buttons {
         let mut button = commands.entity(button);
         button.despawn_children().insert(BorderColor::all(theme::EDGE));
@@ -98,12 +99,14 @@ fn draw(buttons: Query<(Entity, &Face), Changed<Face>>, mut commands: Commands) 
         if let Some((left, whole)) = face.cooldown {
             let seconds = text(format!("{:.1}", left as f32 / 10.0), 16, theme::TEXT);
             let shadow = TextShadow { offset: Vec2::ONE, color: Color::BLACK };
-            button.with_child(shade(100.0 * left as f32 / whole as f32));
+            button.with_child(shade(100.0, dusk));
+            button
+                .with_child(shade(100.0 * left as f32 / whole as f32, look.color.with_alpha(0.15)));
             button.with_child((theme::cover(), children![(seconds, shadow)]));
         } else if face.is_ready {
             button.insert(BorderColor::all(theme::WELL.mix(&look.color, 0.7)));
         } else {
-            button.with_child(shade(100.0));
+            button.with_child(shade(100.0, dusk));
         }
     }
 }

@@ -192,7 +192,7 @@ fn pose(time: Res<Time>, figures: Query<(&mut Figure, &ActorTags, &mut UiTransfo
 
         let reach = (PI * figure.lunge / LUNGE_SECONDS).sin();
         transform.set_if_neq(UiTransform {
-            translation: Val2::px(figure.facing * 70.0 * reach, 100.0 * figure.fall),
+            translation: Val2::px(figure.facing * 70.0 * reach, 80.0 * figure.fall),
             rotation: Rot2::degrees(figure.facing * (12.0 * reach - 86.0 * figure.fall)),
             ..default()
         });

@@ -66,9 +66,10 @@ pub fn parts(shape: Shape) -> &'static [Part] {
             Part(Gold, [50, 93, 12, 12], ROUND, 0),
         ],
         Shape::Axe => &[
-            Part(Dark, [52, 26, 36, 17], SOFT, 0), Part(Wood, [46, 52, 8, 94], ROUND, 0),
-            Part(Light, [74, 28, 22, 46], [0, 50, 50, 0], 0), Part(Main, [69, 28, 16, 44], [0, 50, 50, 0], 0),
-            Part(Main, [46, 26, 14, 22], SOFT, 0), Part(Main, [46, 94, 11, 9], ROUND, 0),
+            Part(Wood, [50, 52, 7, 96], ROUND, 0), Part(Main, [50, 27, 62, 15], SHARP, 27),
+            Part(Main, [50, 27, 62, 15], SHARP, -27), Part(Main, [50, 27, 56, 22], SHARP, 0),
+            Part(Light, [21, 27, 13, 44], [50, 0, 0, 50], 0), Part(Light, [79, 27, 13, 44], [0, 50, 50, 0], 0),
+            Part(Dark, [50, 27, 12, 28], SOFT, 0), Part(Main, [50, 95, 11, 9], ROUND, 0),
         ],
         Shape::Staff => &[
             Part(Wood, [50, 62, 7, 74], ROUND, 0), Part(Main, [50, 18, 28, 28], ROUND, 0),
