@@ -29,7 +29,7 @@ pub struct ActorSpawned {
 pub struct ActorDespawned {
     /// The entity.
     pub entity: Entity,
-    /// The actor that it had.
+    /// The actor that it had. If its [`Actor`](crate::Actor) was replaced, it has another by now.
     pub actor: ActorId,
     /// What was in the actor's own containers, to [insert](panoply::Transaction::insert) in a
     /// corpse or to let go. It is empty if the actor went first.

@@ -25,7 +25,8 @@ fn join(client: &mut Game) {
     let replica = Replica::new(client.realm().content().clone());
     client.listen::<ToServer>().realm_mut().join(replica);
     client.app.add_observer(|spawned: On<ActorSpawned>, mut commands: Commands| {
-        let mirrors = (ActorAttributes::default(), EquipmentVisuals::default());
+        let mirrors =
+            (ActorAttributes::default(), ActorTags::default(), EquipmentVisuals::default());
         commands.entity(spawned.entity).insert(mirrors);
     });
 }
@@ -84,6 +85,7 @@ fn actors_appear_and_vanish_on_a_replica_as_entities() {
     session.settle();
     let twin = session.twin(rat);
     assert_eq!(session.shown_armor(twin), Some(5.0));
+    assert!(session.client.get::<ActorTags>(twin).has("Kind.Rat"));
 
     session.server.world().despawn(rat);
     session.settle();
