@@ -27,6 +27,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
     let bag = realm.inventory().container(bag).ok_or("no bag")?;
-    assert_eq!((bag.capacity(), bag.piles(), bag.overflow()), (4, 7, 3));
+    assert_eq!((bag.capacity(), bag.pile_count(), bag.overflow()), (4, 7, 3));
     Ok(())
 }

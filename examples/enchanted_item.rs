@@ -27,11 +27,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut realm = Realm::new(content);
     let hero = realm.spawn("fighter")?;
 
-    let sword = realm.give(
-        realm.container(hero, "hand")?,
-        NewItem::new("sword").counter("Enchant", 5),
-        1,
-    )?;
+    let loot = NewItem::new("sword").counter("Enchant", 5);
+    let receipt = realm.commit(&Transaction::new().give(realm.container(hero, "hand")?, loot))?;
+    let sword = receipt.item(0).ok_or("a give makes a pile")?;
     assert_eq!(realm.attribute(hero, "Attack"), Some(20.0));
 
     // The grant stays the same effect, and takes its new level in place.

@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // A tooltip can ask what would change, with nothing changed.
     let preview = realm.preview(&Transaction::new().equip(helm, worn))?;
-    for (_, attribute, old, new) in preview.attribute_changes() {
+    for panoply::PreviewedAttribute { attribute, old, new, .. } in preview.attribute_changes() {
         let name = realm.system().catalog().attributes()[attribute].name();
         println!("equipping would take {name} from {old:?} to {new:?}");
     }

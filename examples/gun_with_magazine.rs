@@ -27,7 +27,7 @@ impl Behavior for Reload {
     }
 
     fn resume(&self, run: &mut AbilityRun<'_>) {
-        match refill(run).and_then(|refill| run.transact(&refill)) {
+        match refill(run).and_then(|refill| run.commit_items(&refill)) {
             Some(Ok(_)) => run.end(),
             _ => run.cancel(),
         }

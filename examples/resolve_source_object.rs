@@ -1,6 +1,6 @@
 //! An effect names the game's own type for the item behind it: here, for a kill feed.
 
-use panoply::{Activation, ActorEvent, Content, Data, Event, ItemView, Realm, Source};
+use panoply::{Activation, ActorEvent, Content, Data, Event, GearSource, ItemView, Realm};
 use serde::{Deserialize, Serialize};
 
 const PACK: &str = r#"
@@ -51,6 +51,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let object = hit.ok_or("no hit")?;
     let weapon: Weapon = object.data().ok_or("not resolved")?.get()?;
     println!("the bandit was hit by [{}] {}", weapon.icon, weapon.title);
-    assert_eq!((Source::of(&object), &*weapon.title), (Source::Item(sabre), "Cavalry Sabre"));
+    assert_eq!(
+        (GearSource::of(&object), &*weapon.title),
+        (GearSource::Item(sabre), "Cavalry Sabre")
+    );
     Ok(())
 }

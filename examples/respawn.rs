@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         realm.give(realm.container(body, "pockets")?, "dog_tags", 1)?;
 
         let health = realm.gauge(&bar).ok_or("no body")?;
-        assert_eq!((health.value(), health.maximum()), (100.0, Some(200.0)));
+        assert_eq!((health.value(), health.max()), (100.0, Some(200.0)));
 
         // What the body carried itself is handed back, for the game to drop on the ground.
         let dropped = realm.despawn(body)?;

@@ -43,7 +43,9 @@ use inventory_gas::GearCatalog;
 use recipe::Recipe;
 pub use redirects::RedirectKind;
 pub(crate) use redirects::Redirects;
-pub use source::{is_pack_file, read_text};
+pub use source::is_pack_file;
+#[doc(hidden)]
+pub use source::read_text;
 
 /// A game's definitions and code, checked and compiled. It never changes, and a clone is cheap.
 #[derive(Clone)]

@@ -10,40 +10,41 @@ mod realm;
 pub mod save;
 
 pub use ability_system::{
-    AbilityDef, AbilityDefinition, AbilityId, AbilityRun, AbilitySpec, AbilitySystem, Activation,
-    ActivationError, ActiveEffect, ActorError, ActorEvent, ActorEventKind, ActorId, ActorMut,
-    ActorRef, Application, ApplyError, Archetype, ArchetypeDef, ArchetypeId, Attempt,
-    AttributeChange, AttributeDef, AttributeDefinition, AttributeHooks, AttributeId,
-    AttributeSetDef, AttributeSetDefinition, AttributeSetId, BaseWrite, Behavior, BoundDef,
-    Calculation, Capture, Catalog, Cause, CuePhase, CurveDef, CustomMagnitude, Damage, Data,
-    DurationPolicy, EffectContext, EffectDef, EffectDefinition, EffectError, EffectEvent,
-    EffectHandle, EffectId, EffectQuery, EffectQueryDef, EffectSpec, ExecutedModifier, Execution,
-    ExecutionContext, ExpirationPolicy, ExplainedModifier, Explanation, GameplayEvent, Gauge,
-    HealthPools, HookContext, InputId, Instancing, Interpolation, Key, Learning, MagnitudeDef,
-    ModifierDef, ModifierOrigin, NewEvent, NoSuchActor, Op, PeriodPolicy, Problems, Remaining,
-    ReplicationMode, Requirement, RunEvent, RunHandle, SourceKey, SourceObject, SpecEvent,
-    SpecHandle, StackBy, StackingDef, Suppression, Tag, TagQueryDef, TagSet, TickError,
-    UnclampedValue, UnknownName, ValueName, Variable, VariableType, Visibility,
+    AbilityCatalog, AbilityDef, AbilityDefinition, AbilityId, AbilityRun, AbilitySpec,
+    AbilitySystem, Activation, ActivationError, ActiveEffect, ActorError, ActorEvent,
+    ActorEventKind, ActorId, ActorMut, ActorView, Application, ApplyError, ArchetypeDef,
+    ArchetypeDefinition, ArchetypeId, Attempt, AttributeChange, AttributeDef, AttributeDefinition,
+    AttributeHooks, AttributeId, AttributeMagnitude, AttributeSetDef, AttributeSetDefinition,
+    AttributeSetId, BaseWrite, Behavior, BoundDef, Calculation, Capture, Cause, CuePhase, CurveDef,
+    CustomMagnitude, Damage, Data, DurationPolicy, EffectContext, EffectDef, EffectDefinition,
+    EffectError, EffectEvent, EffectHandle, EffectId, EffectQuery, EffectQueryDef, EffectSpec,
+    ExecutedModifier, Execution, ExecutionContext, ExpirationPolicy, ExplainedModifier,
+    Explanation, GameplayEvent, Gauge, HealthPools, HookContext, Host, InputId, Instancing,
+    Interpolation, Key, Learning, MagnitudeDef, ModifierDef, ModifierOrigin, NewEvent, NoSuchActor,
+    Op, PeriodPolicy, Problems, Remaining, ReplicationMode, Requirement, RunEvent, RunHandle,
+    SourceKey, SourceObject, SpecEvent, SpecHandle, StackBy, StackingDef, Suppression, Tag,
+    TagQueryDef, TagSet, TickError, UnclampedValue, UnknownName, ValueName, Variable, VariableType,
+    Visibility,
 };
 pub use content::{Content, ContentBuilder, ContentError};
-pub use definition_kit::{DataError, Fragments};
-pub use gameplay_tags::{BadTag, Ref, TagTerm};
+pub use definition_kit::{DataError, Definitions, Fragments, KeyPath, Problem};
+pub use gameplay_tags::{BadTag, HasTags, NameId, Names, OwnedKey, TagQuery, TagTable, TagTerm};
 pub use inventory_core::{
     AddContainerError, BindError, CapacityDef, CapacityProvider, CapacityQuery, CapacitySource,
     ContainerId, ContainerName, ContainerRef, ContainerRule, ContainerView, Context, ExtractedItem,
     FilterMiss, Inventory, InventoryCatalog, InventoryEvent, ItemDef, ItemDefinition, ItemId,
     ItemKind, ItemQuery, ItemRef, ItemView, LayoutDef, LayoutDefinition, LayoutId, Location,
     MAX_NESTING, MAX_SLOTS, Measure, NewItem, Observer, ObserverHandler, Operation, OwnerId,
-    PileChange, Place, Placement, PlacementFilter, Receipt, Refusal, RuleQuery, SlotDef,
-    SlotDefinition, SlotRef, Transaction, TransactionError,
+    PileChange, Place, Placement, PlacementFilter, PlacementFilterDef, Receipt, Refusal, RuleQuery,
+    SlotDef, SlotDefinition, SlotRef, Transaction, TransactionError,
 };
 pub use inventory_gas::{
-    ArchetypeContainers, AttributeView, BonusDef, ConsumeDef, Containers, EquipIf, Event,
-    GearCatalog, GrantDef, GrantReport, Granted, Grants, ItemAbility, ItemGrants, ItemSetDef,
-    ItemSetId, LayoutWeight, LinkedInventory, Links, Preview, SetReport, Source, SourceResolver,
-    Verdict, WeightAttribute, Why, actor_of, item_key, owner_of,
+    ArchetypeContainers, AttributeView, BonusDef, ConsumeDef, Event, GearCatalog, GearSource,
+    GrantDef, GrantReport, Granted, ItemAbility, ItemGrants, ItemSetDef, ItemSetId, LayoutWeight,
+    Links, Preview, PreviewedAttribute, SetReport, SourceResolver, Verdict, Why, actor_of,
+    item_key, owner_of,
 };
-pub use realm::{NoSuchContainer, Realm};
+pub use realm::{FindContainerError, Realm};
 
 /// The Rust in the README and the manual is compiled and run.
 #[cfg(doctest)]

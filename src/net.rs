@@ -43,7 +43,7 @@ mod server;
 
 pub use link::LossyLink;
 pub use message::{MAX_CLIENT_MESSAGE, MessageError};
-pub use replica::{Replica, ReplicaEvent, RequestError, Status};
+pub use replica::{Prediction, Replica, ReplicaEvent, RequestError, Status};
 pub use request::{Request, RequestId};
 pub use rights::{Asker, Policy};
 pub use server::{Access, Answer, ClientId, ClientMut, Server};

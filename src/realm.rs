@@ -3,17 +3,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use inventory_gas::LinkedInventory;
+
 use crate::{
-    AbilitySystem, ActorEventKind, ActorId, ActorMut, ActorRef, AddContainerError, ArchetypeId,
-    AttributeId, AttributeView, ContainerId, ContainerName, Content, Event, ExtractedItem, Gauge,
-    Inventory, ItemId, Key, LayoutId, LinkedInventory, NewItem, NoSuchActor, Place, Preview,
-    Receipt, TickError, Transaction, TransactionError, UnknownName, Why, owner_of,
+    AbilitySystem, Activation, ActivationError, ActorEventKind, ActorId, ActorMut, ActorView,
+    AddContainerError, ArchetypeId, AttributeId, AttributeView, ContainerId, ContainerName,
+    Content, Event, ExtractedItem, Gauge, Inventory, ItemId, ItemKind, Key, LayoutId, Links,
+    NewItem, NoSuchActor, Place, Preview, Receipt, SpecHandle, TickError, Transaction,
+    TransactionError, UnknownName, Why, owner_of,
 };
 
 /// An actor has no container of some name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum NoSuchContainer {
+pub enum FindContainerError {
     /// The actor is gone.
     #[error(transparent)]
     Actor(#[from] NoSuchActor),
@@ -22,7 +25,7 @@ pub enum NoSuchContainer {
     Name(#[from] UnknownName),
 }
 
-impl NoSuchContainer {
+impl FindContainerError {
     /// The refusal's name, as scenarios spell it.
     pub fn reason(&self) -> &'static str {
         match self {
@@ -82,8 +85,8 @@ impl Realm {
     }
 
     /// Starts the random numbers again from a seed.
-    pub fn seed(&mut self, seed: u64) {
-        self.system.seed(seed);
+    pub fn set_seed(&mut self, seed: u64) {
+        self.system.set_seed(seed);
     }
 
     /// Lets time pass. One long tick does exactly what any series of shorter ones would.
@@ -106,7 +109,7 @@ impl Realm {
 
     /// An actor, to read: its attributes, tags, effects and abilities.
     #[inline]
-    pub fn actor(&self, actor: ActorId) -> Result<ActorRef<'_>, NoSuchActor> {
+    pub fn actor(&self, actor: ActorId) -> Result<ActorView<'_>, NoSuchActor> {
         self.system.actor(actor)
     }
 
@@ -120,6 +123,15 @@ impl Realm {
     #[inline]
     pub fn attribute(&self, actor: ActorId, attribute: impl Key<AttributeId>) -> Option<f64> {
         self.system.attribute(actor, attribute)
+    }
+
+    /// Which spec an activation would start, or why it would be refused, item costs included.
+    pub fn can_activate(
+        &self,
+        actor: ActorId,
+        ability: impl Into<Activation>,
+    ) -> Result<SpecHandle, ActivationError> {
+        self.actor(actor)?.can_activate(ability, &self.linked)
     }
 
     /// What a bar shows now.
@@ -146,7 +158,7 @@ impl Realm {
         &self,
         actor: ActorId,
         name: impl Key<ContainerName>,
-    ) -> Result<ContainerId, NoSuchContainer> {
+    ) -> Result<ContainerId, FindContainerError> {
         self.actor(actor)?;
         let (inventory, name) = (self.inventory(), name.to_ref());
         inventory.find_container(owner_of(actor), name.key()).ok_or_else(|| {
@@ -181,14 +193,14 @@ impl Realm {
     }
 
     /// Commits one [give](Transaction::give), and returns the first new pile, else the first that
-    /// was topped up.
+    /// was topped up. For counters or an instance object, [commit](Self::commit) a [`NewItem`].
     pub fn give(
         &mut self,
         to: impl Into<Place>,
-        item: impl Into<NewItem>,
+        item: impl Key<ItemKind>,
         units: u64,
     ) -> Result<ItemId, TransactionError> {
-        let receipt = self.commit(&Transaction::new().give(to, item.into().units(units)))?;
+        let receipt = self.commit(&Transaction::new().give(to, NewItem::new(item).units(units)))?;
         Ok(receipt.item(0).expect("a whole give that succeeds has put units in some pile"))
     }
 
@@ -213,11 +225,10 @@ impl Realm {
         Ok(())
     }
 
-    /// The inventory with its links, to read. It is also the host that
-    /// [`ActorRef::can_activate`] asks about an item's cost.
+    /// Which owner feeds which actor.
     #[inline]
-    pub fn linked(&self) -> &LinkedInventory {
-        &self.linked
+    pub fn links(&self) -> &Links {
+        self.linked.links()
     }
 
     /// Works out an actor's grants from scratch, which changes none, and asks again for its
@@ -245,8 +256,13 @@ impl Realm {
         self.linked.set_event_limit(&mut self.system, limit);
     }
 
+    /// How many events were ever dropped unread.
+    pub fn dropped_events(&self) -> u64 {
+        self.linked.dropped_events(&self.system)
+    }
+
     /// Raises no actor events of these kinds from now on, and all others.
-    pub fn mute_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
-        self.system.mute_events(kinds);
+    pub fn set_muted_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
+        self.system.set_muted_events(kinds);
     }
 }

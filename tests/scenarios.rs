@@ -21,7 +21,10 @@ fn main() -> ExitCode {
             let name = format!("{prefix}{}", parts.join("::"));
             // This harness captures no output, and a failure says all that is needed.
             for (suffix, reloads) in [("", false), ("::reloading_each_step", true)] {
-                let (runner, file) = (Runner::default().reload_each_step(reloads), file.clone());
+                let (runner, file) = (
+                    if reloads { Runner::default().reload_each_step() } else { Runner::default() },
+                    file.clone(),
+                );
                 let run = move || Ok(runner.run(&Scenario::load(file)?, std::io::sink())?);
                 trials.push(Trial::test(format!("{name}{suffix}"), run));
             }

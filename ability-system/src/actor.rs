@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub(crate) use arena::Actors;
 use gameplay_tags::{Tag, TagCounts};
-pub use read::ActorRef;
+pub use read::ActorView;
 pub(crate) use tags::LooseTag;
 pub use write::ActorMut;
 
@@ -48,7 +48,8 @@ pub(crate) struct Actor {
     pub(crate) dependents: Vec<ActorId>,
     /// While it is being despawned: what others read in its place.
     pub(crate) remains: Option<Arc<Remains>>,
-    /// From when it was spawned. It tells the actor from one with the same id in another system.
+    /// From when and as what it was spawned. It tells the actor from one with the same id in another
+    /// system, unless that is its twin.
     pub(crate) birthmark: u64,
 }
 

@@ -16,10 +16,10 @@ use std::sync::Arc;
 
 pub use ability::AbilityDefinition;
 pub(crate) use ability::Cost;
-pub use archetype::Archetype;
+pub use archetype::ArchetypeDefinition;
 pub use attribute::{AttributeDefinition, AttributeSetDefinition};
 pub(crate) use attribute::{Bound, refer_to_attribute};
-pub use builder::CatalogBuilder;
+pub use builder::AbilityCatalogBuilder;
 use definition_kit::{Checker, Definitions, Problems, ValueName, Vocabulary};
 pub use effect::EffectDefinition;
 pub(crate) use effect::{Lifetime, Modifier, Overflow, Stacking};
@@ -37,7 +37,7 @@ use crate::{
 /// Everything that an [`AbilitySystem`](crate::AbilitySystem) can be asked to do. It never
 /// changes, and a clone is cheap.
 #[derive(Clone, Debug)]
-pub struct Catalog(pub(crate) Arc<Tables>);
+pub struct AbilityCatalog(pub(crate) Arc<Tables>);
 
 #[derive(Debug)]
 pub(crate) struct Tables {
@@ -47,7 +47,7 @@ pub(crate) struct Tables {
     pub(crate) curves: Definitions<CurveId, curve::Curve>,
     effects: Definitions<EffectId, EffectDefinition>,
     abilities: Definitions<AbilityId, AbilityDefinition>,
-    archetypes: Definitions<ArchetypeId, Archetype>,
+    archetypes: Definitions<ArchetypeId, ArchetypeDefinition>,
     inputs: Names<InputId>,
     /// What each [`Rank`] stands for.
     pub(crate) stages: Vec<(AttributeId, Stage)>,
@@ -57,16 +57,23 @@ pub(crate) struct Tables {
     pub(crate) damage_tags: DamageTags,
 }
 
-impl Catalog {
+impl AbilityCatalog {
     /// A builder that has only the built-in health and stamina.
-    pub fn builder() -> CatalogBuilder {
-        CatalogBuilder::new()
+    pub fn builder() -> AbilityCatalogBuilder {
+        AbilityCatalogBuilder::new()
     }
 
     /// The name tables.
     #[inline]
+    #[doc(hidden)]
     pub fn vocabulary(&self) -> &Vocabulary {
         &self.0.vocabulary
+    }
+
+    /// The names of caller values.
+    #[inline]
+    pub fn value_names(&self) -> &Names<ValueName> {
+        self.0.vocabulary.values()
     }
 
     /// The tags.
@@ -101,7 +108,7 @@ impl Catalog {
     }
 
     /// What actors can be spawned from.
-    pub fn archetypes(&self) -> &Definitions<ArchetypeId, Archetype> {
+    pub fn archetypes(&self) -> &Definitions<ArchetypeId, ArchetypeDefinition> {
         &self.0.archetypes
     }
 
@@ -119,6 +126,7 @@ impl Catalog {
 
     /// The id of an attribute that other definitions name. An unknown or ambiguous name is an
     /// error at the checker's place.
+    #[doc(hidden)]
     pub fn refer_to_attribute(&self, checker: &mut Checker, name: &str) -> Option<AttributeId> {
         refer_to_attribute(checker, self.attributes(), name)
     }

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use crate::definition::Timing;
 use crate::effect::{EffectSpec, Inputs, Moment};
 use crate::formula::{Input, Read};
-use crate::{ActorRef, AttributeId, Capture, EffectContext, Op, Side};
+use crate::{ActorView, AttributeId, Capture, EffectContext, Op, Side};
 
 /// Works out a magnitude. Content names it with `{ custom = "name" }`.
 pub trait CustomMagnitude: Send + Sync + 'static {
@@ -141,7 +141,7 @@ impl<'a> std::ops::Deref for ExecutionContext<'a> {
 #[derive(Debug)]
 pub struct Attempt<'a> {
     pub(crate) spec: &'a EffectSpec,
-    pub(crate) target: ActorRef<'a>,
+    pub(crate) target: ActorView<'a>,
 }
 
 impl<'a> Attempt<'a> {
@@ -151,12 +151,12 @@ impl<'a> Attempt<'a> {
     }
 
     /// The actor that it would land on.
-    pub fn target(&self) -> ActorRef<'a> {
+    pub fn target(&self) -> ActorView<'a> {
         self.target
     }
 
     /// The actor that it comes from, unless that is gone.
-    pub fn source(&self) -> Option<ActorRef<'a>> {
+    pub fn source(&self) -> Option<ActorView<'a>> {
         self.target.system.actor(self.spec.context.source?).ok()
     }
 }

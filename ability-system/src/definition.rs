@@ -19,7 +19,7 @@ pub use curve::{CurveDef, Interpolation};
 pub(crate) use effect::DurationDef;
 pub use effect::{EffectDef, ModifierDef, Op};
 pub(crate) use magnitude::{Aspect, MagnitudeForm, Side, Timing};
-pub use magnitude::{Capture, MagnitudeDef};
+pub use magnitude::{AttributeMagnitude, Capture, MagnitudeDef};
 pub use query::EffectQueryDef;
 pub use stacking::{DurationPolicy, ExpirationPolicy, PeriodPolicy, StackBy, StackingDef};
 

@@ -34,7 +34,7 @@ pub enum ActorError {
     HasAbilitySystem,
     /// The actor lacks the attribute's set.
     #[error("the actor does not have that attribute")]
-    MissingAttribute,
+    NoSuchAttribute,
     /// A meta attribute has no base to set.
     #[error("a meta attribute takes only executed modifiers")]
     MetaAttribute,
@@ -46,7 +46,7 @@ pub enum ActorError {
     BadTag(#[from] BadTag),
     /// The catalog has no such definition.
     #[error(transparent)]
-    Unknown(#[from] UnknownName),
+    UnknownName(#[from] UnknownName),
 }
 
 impl ActorError {
@@ -55,9 +55,9 @@ impl ActorError {
         match self {
             Self::NoAbilitySystem => "no_ability_system",
             Self::HasAbilitySystem => "has_ability_system",
-            Self::MissingAttribute => "no_such_attribute",
+            Self::NoSuchAttribute => "no_such_attribute",
             Self::MetaAttribute | Self::BadValue | Self::BadTag(_) => "bad_value",
-            Self::Unknown(_) => "unknown_name",
+            Self::UnknownName(_) => "unknown_name",
         }
     }
 }

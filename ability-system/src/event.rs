@@ -184,7 +184,7 @@ events! {
         new: u64,
     },
     /// An actor gained a spec.
-    AbilityGiven(SpecEvent),
+    AbilityGranted(SpecEvent),
     /// An actor lost a spec.
     AbilityRevoked(SpecEvent),
     /// An ability started.
@@ -254,7 +254,7 @@ impl ActorEvent {
             | Self::EffectRemoved { effect, .. }
             | Self::ImmunityBlocked { effect, .. }
             | Self::ModifierSkipped { effect, .. } => effect.target,
-            Self::AbilityGiven(spec) | Self::AbilityRevoked(spec) => spec.actor,
+            Self::AbilityGranted(spec) | Self::AbilityRevoked(spec) => spec.actor,
             Self::AbilityActivated(run)
             | Self::AbilityCommitted(run)
             | Self::AbilityEnded(run)

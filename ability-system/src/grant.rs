@@ -18,6 +18,7 @@ use crate::{
 
 /// The terms on which a host gives an effect or an ability.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Grant<'a> {
     source_object: &'a SourceObject,
     index: u32,
@@ -57,6 +58,7 @@ impl<'a> Grant<'a> {
 
 /// A modifier that a host put on an attribute itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct ModifierHandle {
     actor: ActorId,
     number: u64,
@@ -75,6 +77,7 @@ pub(crate) enum Arrival {
 ///
 /// Nothing is given to an actor that [cannot take grants](Self::takes_grants), and a handle to
 /// something that is gone is passed over.
+#[doc(hidden)]
 pub struct Change<'a> {
     step: Step<'a>,
     play_changed: &'a [ActorId],
@@ -118,7 +121,7 @@ impl<'a> Change<'a> {
         if self.takes_grants(actor) { self.on(actor) } else { None }
     }
 
-    /// Grants an effect that the catalog knows as [grantable](crate::CatalogBuilder::grantable).
+    /// Grants an effect that the catalog knows as [grantable](crate::AbilityCatalogBuilder::grantable).
     pub fn grant_effect(
         &mut self,
         actor: ActorId,

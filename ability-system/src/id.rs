@@ -63,7 +63,7 @@ pub(crate) type Serial = u64;
 macro_rules! handles {
     ($($(#[$meta:meta])* $name:ident;)+) => {$(
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $name {
             pub(crate) actor: ActorId,
             pub(crate) serial: Serial,

@@ -1,6 +1,6 @@
 //! Attributes, effects, abilities, cues, health and stamina, for any engine or none.
 //!
-//! A [`Catalog`] holds the definitions, and an [`AbilitySystem`] the actors and their timers. The
+//! A [`AbilityCatalog`] holds the definitions, and an [`AbilitySystem`] the actors and their timers. The
 //! game passes time in and drains [`ActorEvent`]s out. Every call settles before it returns.
 //!
 //! ```
@@ -8,7 +8,7 @@
 //! use ability_system::*;
 //!
 //! let poison = EffectDef::timed(3.0).period(1.0).modifier(ModifierDef::add("IncomingDamage", "5 * level"));
-//! let catalog = Catalog::builder()
+//! let catalog = AbilityCatalog::builder()
 //!     .effect("poison", poison)
 //!     .archetype("rat", ArchetypeDef::new().attribute_sets(["Health"]))
 //!     .build()?;
@@ -42,6 +42,8 @@ mod grant;
 mod host;
 mod id;
 mod random;
+mod save;
+#[doc(hidden)]
 pub mod saved;
 mod source;
 mod step;
@@ -55,23 +57,29 @@ pub use ability::{
     AbilityRun, AbilitySpec, Activation, ActivationError, Behavior, Cause, GameplayEvent, Learning,
     NewEvent, Variable, VariableType,
 };
-pub use actor::{ActorMut, ActorRef};
+pub use actor::{ActorMut, ActorView};
 pub use attribute::{
     AttributeChange, AttributeHooks, BaseWrite, ExecutedModifier, ExplainedModifier, Explanation,
     Gauge, HookContext, ModifierOrigin, UnclampedValue,
 };
 pub use catalog::{
-    AbilityDefinition, Archetype, AttributeDefinition, AttributeSetDefinition, Catalog,
-    CatalogBuilder, EffectDefinition,
+    AbilityCatalog, AbilityCatalogBuilder, AbilityDefinition, ArchetypeDefinition,
+    AttributeDefinition, AttributeSetDefinition, EffectDefinition,
 };
 pub use code::{Attempt, Calculation, CustomMagnitude, Execution, ExecutionContext, Requirement};
 use definition::Side;
 pub use definition::{
-    AbilityDef, ArchetypeDef, AttributeDef, AttributeSetDef, BoundDef, Capture, CurveDef,
-    DurationPolicy, EffectDef, EffectQueryDef, ExpirationPolicy, Instancing, Interpolation,
-    MagnitudeDef, ModifierDef, Op, PeriodPolicy, ReplicationMode, StackBy, StackingDef,
+    AbilityDef, ArchetypeDef, AttributeDef, AttributeMagnitude, AttributeSetDef, BoundDef, Capture,
+    CurveDef, DurationPolicy, EffectDef, EffectQueryDef, ExpirationPolicy, Instancing,
+    Interpolation, MagnitudeDef, ModifierDef, Op, PeriodPolicy, ReplicationMode, StackBy,
+    StackingDef,
 };
-pub use definition_kit::{Data, Problems, UnknownName, ValueName, Visibility};
+#[doc(inline)]
+pub use definition_kit::saved::{Adjustment, AdjustmentKind, Inconsistent, Report};
+pub use definition_kit::{
+    Data, DataError, Definitions, Fragments, KeyPath, Problem, Problems, Severity, UnknownName,
+    ValueName, Visibility,
+};
 pub use effect::{
     ActiveEffect, Application, ApplyError, EffectContext, EffectError, EffectQuery, EffectSpec,
     Suppression,
@@ -79,13 +87,17 @@ pub use effect::{
 pub use error::{ActorError, NoSuchActor, TickError};
 pub use event::{ActorEvent, ActorEventKind, CuePhase, EffectEvent, RunEvent, SpecEvent};
 pub use formula::{Condition, ConditionScope};
-pub use gameplay_tags::{Key, Tag, TagQueryDef, TagSet};
+pub use gameplay_tags::{
+    BadTag, HasTags, Key, NameId, Names, OwnedKey, Tag, TagQuery, TagQueryDef, TagSet, TagTable,
+    TagTerm,
+};
 pub use grant::{Change, Grant, ModifierHandle};
 pub use host::{Claim, Host};
 pub use id::{
     AbilityId, ActorId, ArchetypeId, AttributeId, AttributeSetId, EffectHandle, EffectId, InputId,
     RunHandle, SpecHandle,
 };
+pub use save::AbilitySave;
 pub use source::{SourceKey, SourceObject};
 pub use system::AbilitySystem;
 pub use time::Remaining;

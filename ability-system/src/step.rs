@@ -15,7 +15,7 @@ use crate::attribute::{Moved, Queue};
 use crate::effect::Farewell;
 use crate::grant::Arrival;
 use crate::saved::Returning;
-use crate::{AbilitySystem, ActorEvent, ActorId, Catalog, Host, RunHandle, SpecHandle};
+use crate::{AbilityCatalog, AbilitySystem, ActorEvent, ActorId, Host, RunHandle, SpecHandle};
 
 /// How deep a chain may go below its cause.
 pub(crate) const DEEPEST: u32 = 32;
@@ -28,7 +28,7 @@ const MOST_LINKS: u32 = 10_000;
 pub(crate) struct Work {
     /// A step borrows the catalog apart from the system. This handle saves it an atomic count, which
     /// realms on other threads would share.
-    catalog: Option<Catalog>,
+    catalog: Option<AbilityCatalog>,
     pub(crate) in_step: bool,
     /// The host's state may have changed since it last reconciled.
     pub(crate) host_changed: bool,
@@ -85,7 +85,7 @@ impl Work {
 pub(crate) struct Cut;
 
 pub(crate) struct Step<'a> {
-    pub(crate) catalog: &'a Catalog,
+    pub(crate) catalog: &'a AbilityCatalog,
     pub(crate) system: &'a mut AbilitySystem,
     pub(crate) host: &'a mut dyn Host,
 }

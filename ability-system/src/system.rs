@@ -15,14 +15,14 @@ use crate::step::Work;
 use crate::time::{self, END_OF_TIME, Nanos};
 use crate::timer::Timers;
 use crate::{
-    ActorEvent, ActorEventKind, ActorId, ActorMut, ActorRef, ArchetypeId, AttributeId, Catalog,
-    Host, NoSuchActor, TickError,
+    AbilityCatalog, ActorEvent, ActorEventKind, ActorId, ActorMut, ActorView, ArchetypeId,
+    AttributeId, Host, NoSuchActor, TickError,
 };
 
 /// Every actor, with one clock and one timer queue. A clone goes on exactly like its original.
 #[derive(Clone, Debug)]
 pub struct AbilitySystem {
-    pub(crate) catalog: Catalog,
+    pub(crate) catalog: AbilityCatalog,
     pub(crate) actors: Actors,
     pub(crate) now: Nanos,
     pub(crate) timers: Timers,
@@ -38,7 +38,7 @@ pub struct AbilitySystem {
 
 impl AbilitySystem {
     /// A system with no actors, at time 0 and with seed 0.
-    pub fn new(catalog: Catalog) -> Self {
+    pub fn new(catalog: AbilityCatalog) -> Self {
         let mut cues = EventQueue::new();
         cues.set_limit(1024);
         Self {
@@ -57,12 +57,12 @@ impl AbilitySystem {
 
     /// The definitions.
     #[inline]
-    pub fn catalog(&self) -> &Catalog {
+    pub fn catalog(&self) -> &AbilityCatalog {
         &self.catalog
     }
 
     /// Starts the random numbers again from a seed.
-    pub fn seed(&mut self, seed: u64) {
+    pub fn set_seed(&mut self, seed: u64) {
         self.random = Random::new(seed);
     }
 
@@ -92,6 +92,9 @@ impl AbilitySystem {
     /// Ends the actor's play and removes it. Its running abilities are cancelled, and its effects
     /// go without setting off their chains. Effects that it put on others keep reading the values
     /// that it had before this call.
+    ///
+    /// This leaves its containers where they are. With a `LinkedInventory` as the host, call the
+    /// `despawn` of that, which also hands back the items.
     pub fn despawn(&mut self, actor: ActorId, host: &mut dyn Host) -> Result<(), NoSuchActor> {
         self.actor(actor)?;
         self.step(host, |step| step.begin_departure(actor));
@@ -101,9 +104,9 @@ impl AbilitySystem {
 
     /// An actor, to read.
     #[inline]
-    pub fn actor(&self, actor: ActorId) -> Result<ActorRef<'_>, NoSuchActor> {
+    pub fn actor(&self, actor: ActorId) -> Result<ActorView<'_>, NoSuchActor> {
         let state = self.actors.get(actor).ok_or(NoSuchActor(actor))?;
-        Ok(ActorRef { system: self, state })
+        Ok(ActorView { system: self, state })
     }
 
     /// An actor, to change.
@@ -118,8 +121,8 @@ impl AbilitySystem {
     }
 
     /// Every actor.
-    pub fn actors(&self) -> impl Iterator<Item = ActorRef<'_>> {
-        self.actors.iter().map(|state| ActorRef { system: self, state })
+    pub fn actors(&self) -> impl Iterator<Item = ActorView<'_>> {
+        self.actors.iter().map(|state| ActorView { system: self, state })
     }
 
     /// An attribute's current value, if the actor is there and has it.
@@ -144,6 +147,7 @@ impl AbilitySystem {
 
     /// Asks the host to [reconcile](Host::reconcile), and runs all that follows. A host calls this
     /// after its own state has changed.
+    #[doc(hidden)]
     pub fn settle(&mut self, host: &mut dyn Host) {
         self.work.host_changed = true;
         self.step(host, |_| ());
@@ -157,6 +161,7 @@ impl AbilitySystem {
 
     /// The waiting events.
     #[inline]
+    #[doc(hidden)]
     pub fn events(&self) -> &EventQueue<ActorEvent> {
         &self.events.queue
     }
@@ -166,13 +171,19 @@ impl AbilitySystem {
         self.events.queue.set_limit(limit);
     }
 
+    /// How many events were ever dropped unread.
+    pub fn dropped_events(&self) -> u64 {
+        self.events.queue.dropped()
+    }
+
     /// Raises no events of these kinds from now on, and all others.
-    pub fn mute_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
+    pub fn set_muted_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
         self.events.mute(kinds);
     }
 
     /// Takes the place of another system: takes over its waiting events, their limit and what is
     /// muted, and gives out no id or handle that it has given.
+    #[doc(hidden)]
     pub fn succeed(&mut self, old: Self) {
         self.actors.succeed(&old.actors);
         self.next_serial = self.next_serial.max(old.next_serial);
@@ -192,6 +203,7 @@ impl AbilitySystem {
 
     /// A copy in which to try something out. It has these actors and all that their effects and
     /// running abilities tie them to, and neither timers nor waiting events.
+    #[doc(hidden)]
     pub fn fork(&self, actors: impl IntoIterator<Item = ActorId>) -> Self {
         let mut wanted: Vec<ActorId> = actors.into_iter().collect();
         let mut included = FxHashSet::default();

@@ -22,7 +22,8 @@ pub(crate) fn from_duration(duration: Duration) -> Nanos {
     duration.as_nanos().min(END_OF_TIME.into()) as Nanos
 }
 
-/// How long something will last. Any finite time is less than `Infinite`.
+/// How long something will last: there can be no third case.
+/// Any finite time is less than `Infinite`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remaining {
     /// It ends after this long.

@@ -31,7 +31,7 @@ struct Timer {
     actor: ActorId,
 }
 
-/// No serial needs more bits: a save with a higher one is refused.
+/// No serial needs more bits: a save's are below 2^60, and a replica's own start at 2^61.
 const SERIAL_BITS: u32 = 62;
 
 impl Timer {

@@ -1,7 +1,7 @@
 //! The numbers that a caller hands to an effect.
 
 use definition_kit::{ValueName, Vocabulary};
-use gameplay_tags::{Key, Ref};
+use gameplay_tags::{Key, OwnedKey};
 use smallvec::SmallVec;
 
 /// Caller values, resolved.
@@ -59,14 +59,14 @@ impl CallerValues {
 
 /// Caller values as a request holds them.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct NamedValues(SmallVec<[(Ref<ValueName>, f64); 2]>);
+pub(crate) struct NamedValues(SmallVec<[(OwnedKey<ValueName>, f64); 2]>);
 
 impl NamedValues {
     pub(crate) fn push(&mut self, name: impl Key<ValueName>, value: f64) {
         self.0.push((name.to_ref(), value));
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &(Ref<ValueName>, f64)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &(OwnedKey<ValueName>, f64)> {
         self.0.iter()
     }
 

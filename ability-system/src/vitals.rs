@@ -8,12 +8,12 @@ use definition_kit::Checker;
 use gameplay_tags::Tag;
 pub use pools::{Damage, HealthPools};
 
-use crate::CatalogBuilder;
+use crate::AbilityCatalogBuilder;
 
 /// The attributes that are meant to be spent, so that a lasting modifier on one is a likely slip.
 pub(crate) const POOLS: [&str; 3] = ["Health.Health", "Health.Shield", "Stamina.Stamina"];
 
-pub(crate) fn define(builder: &mut CatalogBuilder) {
+pub(crate) fn define(builder: &mut AbilityCatalogBuilder) {
     health::define(builder);
     stamina::define(builder);
 }

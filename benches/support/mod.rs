@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use panoply::{ActorId, Content, NewItem, Realm};
+use panoply::{ActorId, Content, Realm};
 
 /// An actor has 30 attributes. It wears 6 items, each with a 3-modifier effect, carries 14 more,
 /// and is under 4 timed effects, one of which is periodic.
@@ -52,7 +52,7 @@ pub(crate) fn spawn_geared(realm: &mut Realm) -> ActorId {
     let hero = realm.spawn("hero").unwrap();
     let [bag, worn] = ["bag", "worn"].map(|name| realm.container(hero, name).unwrap());
     for n in 0..6 {
-        realm.give(worn, NewItem::new(format!("gear{n}")), 1).unwrap();
+        realm.give(worn, format!("gear{n}"), 1).unwrap();
     }
     realm.give(bag, "trinket", 14).unwrap();
     let mut actor = realm.actor_mut(hero).unwrap();

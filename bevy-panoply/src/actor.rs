@@ -15,12 +15,13 @@ use crate::{CommandError, GameRealm};
 /// despawning the entity, ends the actor's play, revokes its grants and
 /// [hands back its items](crate::ActorDespawned).
 ///
-/// On a replica the actors are the server's, and one that loses its entity gets a new one.
+/// On a replica the actors are the server's, and one that loses its entity gets a new one. A clone
+/// of an entity is no actor.
 #[derive(Component, Clone, Debug)]
-#[component(immutable, on_insert = arrive, on_discard = depart)]
+#[component(immutable, on_add = arrive, on_discard = depart, clone_behavior = Ignore)]
 pub struct Actor(Origin);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Origin {
     Archetype(String),
     Existing(ActorId),
@@ -39,6 +40,9 @@ impl Actor {
     }
 
     fn spawn(self, realm: &mut GameRealm, entity: Entity) -> Result<(), CommandError> {
+        if realm.roster.actor(entity).is_some() {
+            return Ok(());
+        }
         let actor = match self.0 {
             // Most refusals are part of play, but this one is a mistake that nobody may listen for.
             Origin::Archetype(name) => (realm.own()?.spawn(name))
@@ -50,20 +54,33 @@ impl Actor {
     }
 }
 
+/// Bevy runs this before the observers of `Add`, so their commands find the actor there.
 fn arrive(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     let Some(actor) = world.get::<Actor>(entity).cloned() else { return };
     world.commands().queue(submit(entity, |realm, entity| actor.spawn(realm, entity)));
 }
 
+/// A component that replaces another is not added, so it arrives here.
 fn depart(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    world.commands().queue(submit(entity, |realm, entity| {
-        let Some(actor) = realm.roster.actor(entity) else { return Ok(()) };
-        let items = realm.own().ok().and_then(|realm| realm.despawn(actor).ok());
-        if items.is_none() {
-            // A replica still has the actor, which needs another entity.
-            realm.epoch += 1;
-        }
-        realm.roster.unbind(entity, items.unwrap_or_default());
-        Ok(())
-    }));
+    world.commands().queue(move |world: &mut World| {
+        let successor = world.get::<Actor>(entity).cloned();
+        let replace = submit(entity, |realm, entity| {
+            if let Some(actor) = realm.roster.actor(entity)
+                && successor.as_ref().is_none_or(|next| next.0 != Origin::Existing(actor))
+            {
+                despawn(realm, entity, actor);
+            }
+            successor.map_or(Ok(()), |next| next.spawn(realm, entity))
+        });
+        replace(world);
+    });
+}
+
+fn despawn(realm: &mut GameRealm, entity: Entity, actor: ActorId) {
+    let items = realm.own().ok().and_then(|realm| realm.despawn(actor).ok());
+    if items.is_none() {
+        // A replica still has the actor, which needs another entity.
+        realm.epoch += 1;
+    }
+    realm.roster.unbind(entity, items.unwrap_or_default());
 }

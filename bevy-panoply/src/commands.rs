@@ -7,7 +7,6 @@ use panoply::{
 };
 
 use crate::backlog::submit;
-use crate::realm::Side;
 use crate::{CommandError, GameRealm};
 
 mod sealed {
@@ -19,7 +18,8 @@ mod sealed {
 /// Commands for an entity that is an [`Actor`](crate::Actor).
 ///
 /// Each runs when Bevy applies it. Before the pack has loaded they wait, in order. One that fails
-/// changes nothing and is reported as [`Refused`](crate::Refused), even if the entity is gone.
+/// is reported as [`Refused`](crate::Refused), even if the entity is gone, and has changed nothing,
+/// but for what an `edit_actor` did before the call that failed.
 ///
 /// On a replica, `commit`, `activate` and `release_input` are sent to the server and predicted, so
 /// the same system serves a client and a game for one.
@@ -77,7 +77,7 @@ impl ActorCommands for EntityCommands<'_> {
         queue(self, |realm, entity| {
             realm.id(entity)?;
             if realm.replica().is_some() {
-                return ask_server(realm, entity, transaction.into());
+                return realm.request(entity, transaction).map(drop);
             }
             realm.own()?.commit(&transaction)?;
             Ok(())
@@ -96,7 +96,7 @@ impl ActorCommands for EntityCommands<'_> {
             }
             if realm.replica().is_some() {
                 let request = Request::activate(realm.id(entity)?, activation);
-                return ask_server(realm, entity, request);
+                return realm.request(entity, request).map(drop);
             }
             realm.actor_mut(entity)?.activate(activation)?;
             Ok(())
@@ -108,7 +108,7 @@ impl ActorCommands for EntityCommands<'_> {
         queue(self, |realm, entity| {
             if realm.replica().is_some() {
                 let request = Request::release_input(realm.id(entity)?, input);
-                return ask_server(realm, entity, request);
+                return realm.request(entity, request).map(drop);
             }
             realm.actor_mut(entity)?.release_input(input);
             Ok(())
@@ -153,12 +153,4 @@ fn queue<'a, 'b>(
     let entity = commands.id();
     commands.commands_mut().queue(submit(entity, work));
     commands
-}
-
-fn ask_server(realm: &mut GameRealm, asker: Entity, request: Request) -> Result<(), CommandError> {
-    if let Side::Replica { replica, askers } = &mut realm.side {
-        askers.insert(replica.request(request)?, asker);
-        realm.epoch += 1;
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use bevy_ecs::entity::Entity;
 use panoply::net::RequestError;
 use panoply::{
-    ActivationError, ActorError, ApplyError, EffectError, NoSuchActor, NoSuchContainer,
+    ActivationError, ActorError, ApplyError, EffectError, FindContainerError, NoSuchActor,
     TransactionError, UnknownName,
 };
 
@@ -22,7 +22,7 @@ pub enum AccessError {
     NotAnActor(Entity),
     /// The actor has no container of that name.
     #[error(transparent)]
-    Container(#[from] NoSuchContainer),
+    Container(#[from] FindContainerError),
     /// The realm is a replica, and this is not something that a client can ask for.
     #[error("the realm is a replica, and only its server can do that")]
     Replica,

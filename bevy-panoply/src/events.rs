@@ -11,6 +11,8 @@ use crate::CommandError;
 ///
 /// An actor that a load or a server brought has a new entity, with nothing on it but
 /// [`Actor`](crate::Actor). This is the moment to give it the rest.
+///
+/// If the entity is gone again by the time this is told, it is only written as a message.
 #[derive(Message, EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct ActorSpawned {

@@ -3,7 +3,7 @@
 //! While an actor has not changed, each costs one look-up in a publish.
 
 use bevy_ecs::prelude::*;
-use panoply::{ActorId, ActorRef, AttributeId, Catalog, Gauge, Key, Ref, Tag};
+use panoply::{AbilityCatalog, ActorId, ActorView, AttributeId, Gauge, Key, OwnedKey, Tag};
 
 use crate::GameRealm;
 
@@ -13,7 +13,7 @@ struct Seen(Option<(u64, ActorId, u64)>);
 
 impl Seen {
     /// Notes the actor as it is now, and says whether it may have changed since the last time.
-    fn update(&mut self, realm: &GameRealm, actor: Option<ActorRef>) -> bool {
+    fn update(&mut self, realm: &GameRealm, actor: Option<ActorView>) -> bool {
         let now = Self(actor.map(|actor| (realm.epoch, actor.id(), actor.version())));
         std::mem::replace(self, now) != now
     }
@@ -25,9 +25,9 @@ impl Seen {
 /// panel that shows armour.
 #[derive(Component, Clone, Debug, Default)]
 pub struct ActorAttributes {
-    wanted: Option<Vec<Ref<AttributeId>>>,
+    wanted: Option<Vec<OwnedKey<AttributeId>>>,
     values: Vec<(AttributeId, f64)>,
-    catalog: Option<Catalog>,
+    catalog: Option<AbilityCatalog>,
     seen: Seen,
 }
 
@@ -49,7 +49,7 @@ impl ActorAttributes {
         self.values.iter().copied()
     }
 
-    fn read(&self, actor: ActorRef) -> Vec<(AttributeId, f64)> {
+    fn read(&self, actor: ActorView) -> Vec<(AttributeId, f64)> {
         let Some(wanted) = &self.wanted else { return actor.attributes().collect() };
         let ids = wanted.iter().filter_map(|name| actor.catalog().attributes().id(name.key()));
         ids.filter_map(|id| Some((id, actor.attribute(id)?))).collect()
@@ -71,7 +71,7 @@ pub(crate) fn attributes(realm: Res<GameRealm>, mirrors: Query<(Entity, &mut Act
 #[derive(Component, Clone, Debug, Default)]
 pub struct ActorTags {
     counts: Vec<(Tag, u64)>,
-    catalog: Option<Catalog>,
+    catalog: Option<AbilityCatalog>,
     seen: Seen,
 }
 
@@ -83,7 +83,7 @@ impl ActorTags {
 
     /// How many times the actor has this tag and its children.
     pub fn count(&self, tag: impl Key<Tag>) -> u64 {
-        let Some(table) = self.catalog.as_ref().map(Catalog::tags) else { return 0 };
+        let Some(table) = self.catalog.as_ref().map(AbilityCatalog::tags) else { return 0 };
         let Some(wanted) = table.get(tag) else { return 0 };
         self.iter().filter(|&(held, _)| table.matches(held, wanted)).map(|(_, count)| count).sum()
     }
@@ -99,7 +99,7 @@ pub(crate) fn tags(realm: Res<GameRealm>, mirrors: Query<(Entity, &mut ActorTags
         let (actor, quiet) = (realm.actor(entity).ok(), mirror.bypass_change_detection());
         if quiet.seen.update(&realm, actor) {
             quiet.catalog = actor.map(|actor| actor.catalog().clone());
-            let counts = actor.into_iter().flat_map(ActorRef::tags).collect();
+            let counts = actor.into_iter().flat_map(ActorView::tags).collect();
             mirror.map_unchanged(|mirror| &mut mirror.counts).set_if_neq(counts);
         }
     }
@@ -109,8 +109,8 @@ pub(crate) fn tags(realm: Res<GameRealm>, mirrors: Query<(Entity, &mut ActorTags
 #[derive(Component, Clone, Debug)]
 pub struct AttributeGauge {
     subject: Subject,
-    attribute: Ref<AttributeId>,
-    maximum: Option<Ref<AttributeId>>,
+    attribute: OwnedKey<AttributeId>,
+    maximum: Option<OwnedKey<AttributeId>>,
     gauge: Option<Gauge>,
     seen: Seen,
 }
@@ -143,11 +143,11 @@ impl AttributeGauge {
         self.gauge
     }
 
-    fn new(subject: Subject, attribute: Ref<AttributeId>) -> Self {
+    fn new(subject: Subject, attribute: OwnedKey<AttributeId>) -> Self {
         Self { subject, attribute, maximum: None, gauge: None, seen: Seen::default() }
     }
 
-    fn read(&self, actor: ActorRef) -> Option<Gauge> {
+    fn read(&self, actor: ActorView) -> Option<Gauge> {
         let Some(maximum) = &self.maximum else { return actor.gauge(self.attribute.key()) };
         Some(Gauge::new(actor.attribute(self.attribute.key())?, actor.attribute(maximum.key())))
     }

@@ -7,40 +7,54 @@
 //!
 //! Any unreliable channel will do: bytes may be lost, doubled or overtaken.
 
-use std::ops::{Deref, DerefMut};
-
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use panoply::net::{Answer, MessageError, ReplicaEvent};
+use panoply::net::{Answer, ClientMut, MessageError, Policy, ReplicaEvent, Server};
 #[doc(no_inline)]
-pub use panoply::net::{ClientId, Replica, Server};
+pub use panoply::net::{ClientId, Replica};
 
 use crate::GameRealm;
 use crate::realm::Side;
 
-/// While this resource is there, the [`GameRealm`] is served to its clients. It dereferences to the
-/// [`Server`], to connect them and to say what they own.
+/// While this resource is there, the [`GameRealm`] is served to its clients. It is removed when
+/// the realm [restarts](GameRealm::restart_with): insert a new one, and have clients join again.
 #[derive(Resource, Debug)]
-pub struct RealmServer(Server);
+pub struct RealmServer {
+    server: Server,
+    /// Which of the realm's games its clients' rights are for.
+    game: u64,
+}
 
 impl RealmServer {
-    /// Takes a server that was made for the [`GameRealm`], whether or not the pack has loaded.
-    pub fn new(server: Server) -> Self {
-        Self(server)
+    /// A server with no clients, whether or not the pack has loaded.
+    pub fn new(realm: &GameRealm) -> Self {
+        Self { server: Server::new(realm), game: realm.games }
     }
-}
 
-impl Deref for RealmServer {
-    type Target = Server;
-
-    fn deref(&self) -> &Server {
-        &self.0
+    /// Lets the game allow requests that would otherwise be refused.
+    #[must_use]
+    pub fn with_policy(self, policy: impl Policy) -> Self {
+        Self { server: self.server.with_policy(policy), ..self }
     }
-}
 
-impl DerefMut for RealmServer {
-    fn deref_mut(&mut self) -> &mut Server {
-        &mut self.0
+    /// Starts a handshake with a client that owns nothing yet and sees every actor.
+    pub fn connect(&mut self, client: ClientId) -> ClientMut<'_> {
+        self.server.connect(client)
+    }
+
+    /// Forgets a client. Its actors stay as they are.
+    pub fn disconnect(&mut self, client: ClientId) {
+        self.server.disconnect(client);
+    }
+
+    /// A connected client, to say what it owns and sees.
+    pub fn client_mut(&mut self, client: ClientId) -> Option<ClientMut<'_>> {
+        self.server.client_mut(client)
+    }
+
+    /// Whether a client has acknowledged all that it was to know as of the last publish.
+    pub fn is_up_to_date(&self, client: ClientId) -> bool {
+        self.server.is_up_to_date(client)
     }
 }
 
@@ -124,14 +138,15 @@ pub(crate) fn add_messages(app: &mut App) {
 
 pub(crate) fn receive(
     mut realm: ResMut<GameRealm>,
-    mut server: Option<ResMut<RealmServer>>,
+    server: Option<ResMut<RealmServer>>,
     mut from_clients: MessageReader<FromClient>,
     mut from_server: MessageReader<FromServer>,
     mut news: MessageWriter<NetMessage>,
 ) {
+    let mut server = server.filter(|server| server.game == realm.games);
     for &FromClient { client, ref bytes } in from_clients.read() {
         let (Some(server), Ok(realm)) = (&mut server, realm.own()) else { continue };
-        match server.receive(realm, client, bytes) {
+        match server.server.receive(realm, client, bytes) {
             Ok(answers) => {
                 let answered = |answer| NetMessage::Answered { client, answer };
                 news.write_batch(answers.into_iter().map(answered));
@@ -153,10 +168,14 @@ pub(crate) fn send(
     server: Option<ResMut<RealmServer>>,
     mut to_clients: MessageWriter<ToClient>,
     mut to_server: MessageWriter<ToServer>,
+    mut commands: Commands,
 ) {
+    if server.as_ref().is_some_and(|server| server.game != realm.games) {
+        return commands.remove_resource::<RealmServer>();
+    }
     match (&mut realm.bypass_change_detection().side, server) {
         (Side::Authority(realm), Some(mut server)) => {
-            let updates = server.update(realm).into_iter();
+            let updates = server.server.update(realm).into_iter();
             to_clients.write_batch(updates.map(|(client, bytes)| ToClient { client, bytes }));
         }
         (Side::Authority(_), None) => {}

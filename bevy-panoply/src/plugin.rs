@@ -32,7 +32,8 @@ impl Default for PanoplyPlugin {
 }
 
 impl PanoplyPlugin {
-    /// The pack is a folder of assets, read as [`Content::load`](panoply::Content::load) reads one.
+    /// The pack is a folder of assets, with the files that
+    /// [`Content::load`](panoply::Content::load) would read. Links are left to the asset source.
     pub fn from_folder(folder: impl Into<AssetPath<'static>>) -> Self {
         Self { origin: Origin::Folder(folder.into()), ..Self::default() }
     }
@@ -54,8 +55,9 @@ impl PanoplyPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PanoplySystems {
-    /// Takes in what has come over the network. What the game's systems ask for before this set,
-    /// or in it, is done before time passes.
+    /// Takes in what has come over the network.
+    Receive,
+    /// For the game's own systems. What they ask for here is done before time passes.
     Requests,
     /// Lets the schedule's `Time::delta` pass in the realm.
     Tick,
@@ -63,7 +65,8 @@ pub enum PanoplySystems {
     /// over the network.
     ///
     /// All but the last also happens just before `Update`, so a HUD keeps up in a frame that has
-    /// no tick, and an inventory screen works while time is paused.
+    /// no tick, and an inventory screen works while time is paused. The network waits for the
+    /// next tick.
     Publish,
 }
 
@@ -74,7 +77,7 @@ struct EachFrame;
 
 impl Plugin for PanoplyPlugin {
     fn build(&self, app: &mut App) {
-        use PanoplySystems::{Publish, Requests, Tick};
+        use PanoplySystems::{Publish, Receive, Requests, Tick};
 
         app.insert_resource(GameRealm::new())
             .init_resource::<Backlog>()
@@ -93,11 +96,11 @@ impl Plugin for PanoplyPlugin {
         order.insert_after(RunFixedMainLoop, EachFrame);
 
         let systems = (
-            net::receive.in_set(Requests),
+            net::receive.in_set(Receive),
             tick.in_set(Tick),
             (publishing(), net::send).chain().in_set(Publish),
         );
-        app.configure_sets(self.schedule, (Requests, Tick, Publish).chain())
+        app.configure_sets(self.schedule, (Receive, Requests, Tick, Publish).chain())
             .add_systems(self.schedule, systems.distributive_run_if(pack_is_loaded));
     }
 }

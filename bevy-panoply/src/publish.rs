@@ -1,5 +1,7 @@
 //! From what has happened in the realm to entities, messages and observers.
 
+use std::collections::BTreeSet;
+
 use bevy_ecs::prelude::*;
 use panoply::net::{ReplicaEvent, Status};
 use panoply::{ActorEvent, ActorId, Event, InventoryEvent, OwnerId, Realm, actor_of};
@@ -17,7 +19,7 @@ use crate::{
 #[derive(Resource, Default)]
 pub(crate) struct Outbox {
     notices: Vec<Notice>,
-    orphans: Vec<Entity>,
+    orphans: BTreeSet<Entity>,
     /// The epoch in which the roster was last checked against the realm.
     checked: u64,
 }
@@ -45,7 +47,14 @@ pub(crate) fn gather(world: &mut World) {
     let mut outbox = world.resource_mut::<Outbox>();
     (outbox.notices, outbox.orphans) = (notices, news.orphans);
     // These go first, so that the mirrors and observers that they add miss nothing.
-    news.spawned.into_iter().for_each(|spawned| announce(world, spawned));
+    for spawned in news.spawned {
+        // Observers of this event add components, which would panic on an entity that is gone.
+        if world.get_entity(spawned.entity).is_ok() {
+            announce(world, spawned);
+        } else {
+            world.write_message(spawned);
+        }
+    }
 }
 
 pub(crate) fn deliver(world: &mut World) {

@@ -5,15 +5,15 @@ use std::ops::Deref;
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
-use panoply::net::{Replica, RequestId, Status};
+use panoply::net::{Replica, Request, RequestId, Status};
 use panoply::save::{self, ReloadError, Report};
 use panoply::{
-    ActorId, ActorMut, ActorRef, AttributeId, ContainerId, ContainerName, Content, Key, Realm,
-    TickError, owner_of,
+    ActorId, ActorMut, ActorView, AttributeId, ContainerId, ContainerName, Content, Key, Realm,
+    Receipt, TickError, Transaction, owner_of,
 };
 
 use crate::roster::Roster;
-use crate::{AccessError, Refused};
+use crate::{AccessError, CommandError, Refused};
 
 /// The game's [`Realm`], with its actors addressed by [`Entity`].
 ///
@@ -42,6 +42,8 @@ pub struct GameRealm {
     /// Moves on whenever actors may have come, gone or been replaced without the plugin's knowing.
     /// Within one epoch, an actor's version tells whether it has changed.
     pub(crate) epoch: u64,
+    /// How many times the game has been replaced by one in which ids mean other actors.
+    pub(crate) games: u64,
 }
 
 #[derive(Debug)]
@@ -68,6 +70,7 @@ impl GameRealm {
             refusals: Vec::new(),
             packs: 0,
             epoch: 0,
+            games: 0,
         }
     }
 
@@ -78,7 +81,7 @@ impl GameRealm {
 
     /// An entity's actor, as the rest of Panoply names it.
     pub fn id(&self, entity: Entity) -> Result<ActorId, AccessError> {
-        self.actor(entity).map(ActorRef::id)
+        self.actor(entity).map(ActorView::id)
     }
 
     /// An actor's entity.
@@ -91,13 +94,13 @@ impl GameRealm {
     pub fn body(&self, owner: Entity) -> Option<Entity> {
         let owner = self.roster.actor(owner)?;
         self.entity(match &self.side {
-            Side::Authority(realm) => realm.linked().links().actor(owner_of(owner))?,
+            Side::Authority(realm) => realm.links().actor(owner_of(owner))?,
             Side::Replica { replica, .. } => replica.body_of(owner)?,
         })
     }
 
     /// An actor, to read: its attributes, tags, effects and abilities.
-    pub fn actor(&self, entity: Entity) -> Result<ActorRef<'_>, AccessError> {
+    pub fn actor(&self, entity: Entity) -> Result<ActorView<'_>, AccessError> {
         self.check_loaded()?;
         let actor = self.roster.actor(entity).and_then(|id| Realm::actor(self, id).ok());
         actor.ok_or_else(|| {
@@ -129,7 +132,28 @@ impl GameRealm {
         self.own()?.actor_mut(actor).map_err(|_| AccessError::NotAnActor(entity))
     }
 
-    /// The whole realm, to change at once: to commit a transaction, or to load a save.
+    /// Commits a transaction at once.
+    pub fn commit(&mut self, transaction: &Transaction) -> Result<Receipt, CommandError> {
+        Ok(self.own()?.commit(transaction)?)
+    }
+
+    /// On a replica: asks the server for anything, and predicts it. The id is that of its
+    /// [prediction](Replica::prediction) and its answer. `asker` hears of a refusal.
+    pub fn request(
+        &mut self,
+        asker: Entity,
+        request: impl Into<Request>,
+    ) -> Result<RequestId, CommandError> {
+        let Side::Replica { replica, askers } = &mut self.side else {
+            return Err(AccessError::NotConnected.into());
+        };
+        let id = replica.request(request)?;
+        askers.insert(id, asker);
+        self.epoch += 1;
+        Ok(id)
+    }
+
+    /// The whole realm, to change at once: to load a save, or to hand out a container.
     ///
     /// Anything may be done with it, even putting a clone in its place. The next publish looks at
     /// every actor once, gives an entity to each that is new, and despawns those of the gone. An
@@ -139,11 +163,20 @@ impl GameRealm {
         self.own()
     }
 
-    /// Starts again with an empty realm that decides for itself: for a new game, to leave a server,
-    /// or before loading a save in which today's ids may be other actors. Every actor's entity is
-    /// despawned.
+    /// Starts again with an empty realm that decides for itself: for a new game, or to leave a
+    /// server. See [`restart_with`](Self::restart_with).
     pub fn restart(&mut self) {
-        self.replace(Side::Authority(Box::new(Realm::new(self.content().clone()))));
+        self.restart_with(Realm::new(self.content().clone()));
+    }
+
+    /// Goes on with another game, such as a save of another run that was loaded with this realm's
+    /// [`content`](Realm::content).
+    ///
+    /// Its ids may be other actors than today's. So every actor's entity is despawned and each of
+    /// its own gets a new one, and a [`RealmServer`](crate::net::RealmServer) is removed, with all
+    /// that its clients owned.
+    pub fn restart_with(&mut self, realm: Realm) {
+        self.replace(Side::Authority(Box::new(realm)));
     }
 
     /// Becomes this replica, and follows its server from now on. Every actor's entity is despawned.
@@ -199,8 +232,13 @@ impl GameRealm {
     }
 
     fn replace(&mut self, side: Side) {
-        self.side = side;
+        if let Side::Replica { askers, .. } = std::mem::replace(&mut self.side, side) {
+            let error = || CommandError::Rejected { reason: "interrupted".into() };
+            self.refusals
+                .extend(askers.into_values().map(|entity| Refused { entity, error: error() }));
+        }
         self.roster.retain(|_| false);
+        self.games += 1;
         self.epoch += 1;
     }
 

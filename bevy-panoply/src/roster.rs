@@ -1,6 +1,6 @@
 //! Which entity is which actor.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_ecs::entity::{Entity, EntityHashMap};
 use panoply::{ActorId, ExtractedItem};
@@ -23,7 +23,7 @@ pub(crate) struct News {
     pub(crate) spawned: Vec<ActorSpawned>,
     pub(crate) despawned: Vec<ActorDespawned>,
     /// Entities whose actors went without them.
-    pub(crate) orphans: Vec<Entity>,
+    pub(crate) orphans: BTreeSet<Entity>,
 }
 
 impl Roster {
@@ -46,7 +46,7 @@ impl Roster {
         }
         self.actors.insert(entity, actor);
         self.entities.insert(actor, entity);
-        self.news.orphans.retain(|&orphan| orphan != entity);
+        self.news.orphans.remove(&entity);
         self.news.spawned.push(ActorSpawned { entity, actor });
     }
 
@@ -66,7 +66,7 @@ impl Roster {
 
     fn orphan(&mut self, entity: Entity) {
         self.unbind(entity, Vec::new());
-        self.news.orphans.push(entity);
+        self.news.orphans.insert(entity);
     }
 
     /// Also forgets the former actors, so their events must have been addressed by now.

@@ -8,13 +8,14 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use panoply::{
     ActorId, BadTag, Content, ItemId, ItemKind, ItemView, Key, Observer, ObserverHandler,
-    PlacementFilter, Tag, owner_of,
+    PlacementFilter, PlacementFilterDef, Tag, owner_of,
 };
 
 use crate::GameRealm;
 
 /// Keeps one [`ItemVisual`] for each item that its entity wears or holds, as a child of whichever
-/// [body](GameRealm::body) that entity has now.
+/// [body](GameRealm::body) that entity has now. If the game despawns the visuals itself, as when it
+/// swaps a model, inserting this again brings them back.
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -67,9 +68,8 @@ impl EquipmentVisuals {
     }
 
     fn filter(&self, content: &Content) -> Result<PlacementFilter, BadTag> {
-        let [containers, slots, states] = [&self.containers, &self.slots, &self.states]
-            .map(|names| names.iter().map(String::as_str).collect::<Vec<_>>());
-        PlacementFilter::new(content.catalog().inventory(), &containers, &slots, &states)
+        let def = PlacementFilterDef::new().containers(&self.containers).slots(&self.slots);
+        PlacementFilter::new(content.catalog().inventory(), &def.states(&self.states))
     }
 }
 

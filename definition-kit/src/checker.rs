@@ -12,6 +12,7 @@ const MOST_SUGGESTIONS: usize = 200;
 /// Follows a compilation through the definitions and notes each problem where it is, so that all
 /// of them are reported at once.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Checker {
     vocabulary: Vocabulary,
     path: KeyPath,

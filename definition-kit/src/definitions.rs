@@ -19,6 +19,7 @@ struct Unknown {
 
 impl UnknownName {
     /// There is no `kind` of this `name` among `known`.
+    #[doc(hidden)]
     pub fn new<'a>(
         kind: &'static str,
         name: &str,
@@ -44,6 +45,7 @@ impl fmt::Display for UnknownName {
 impl std::error::Error for UnknownName {}
 
 /// The known name most like `name`, if any is near enough to have been meant.
+#[doc(hidden)]
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 200;
     if name.len() > LONGEST {
@@ -90,12 +92,14 @@ pub struct Definitions<I: NameId, T> {
 
 impl<I: NameId, T> Definitions<I, T> {
     /// No definitions yet.
+    #[doc(hidden)]
     pub fn new(vocabulary: &Vocabulary) -> Self {
         let names = vocabulary.names();
         Self { names, by_name: NameMap::new(), order: Vec::new(), by_id: Vec::new() }
     }
 
     /// Claims a name. One that is blank or taken is an error at the checker's place.
+    #[doc(hidden)]
     pub fn declare(&mut self, checker: &mut Checker, name: &str) -> Option<I> {
         if name.trim().is_empty() {
             checker.error(format!("this {} has no name", I::KIND));
@@ -116,11 +120,13 @@ impl<I: NameId, T> Definitions<I, T> {
     }
 
     /// Lets a further name find a declared id.
+    #[doc(hidden)]
     pub fn alias(&mut self, name: &str, id: I) {
         self.by_name.insert(name, id);
     }
 
     /// Gives a declared id its definition.
+    #[doc(hidden)]
     pub fn define(&mut self, id: I, definition: T) {
         if self.by_id.len() <= id.index() {
             self.by_id.resize_with(id.index() + 1, || None);
@@ -129,6 +135,7 @@ impl<I: NameId, T> Definitions<I, T> {
     }
 
     /// The id of a declared name. Any other is an error at the checker's place.
+    #[doc(hidden)]
     pub fn refer(&self, checker: &mut Checker, name: &str) -> Option<I> {
         let id = self.by_name.get(name).copied();
         if id.is_none() {
@@ -144,6 +151,7 @@ impl<I: NameId, T> Definitions<I, T> {
     }
 
     /// The definition of an id, while compiling.
+    #[doc(hidden)]
     pub fn get_mut(&mut self, id: I) -> Option<&mut T> {
         self.by_id.get_mut(id.index())?.as_mut()
     }
@@ -177,6 +185,7 @@ impl<I: NameId, T> Definitions<I, T> {
     }
 
     /// The table that the ids come from.
+    #[doc(hidden)]
     pub fn names(&self) -> &Names<I> {
         &self.names
     }

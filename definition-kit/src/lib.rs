@@ -13,6 +13,7 @@ mod definitions;
 mod fragments;
 mod problem;
 mod queue;
+#[doc(hidden)]
 pub mod saved;
 mod visibility;
 mod vocabulary;

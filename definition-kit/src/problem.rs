@@ -14,6 +14,7 @@ pub enum Severity {
 
 /// One part of a [`KeyPath`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Segment {
     /// A key of a table.
     Key(Box<str>),
@@ -39,6 +40,7 @@ pub struct KeyPath(pub(crate) Vec<Segment>);
 
 impl KeyPath {
     /// The parts, outermost first.
+    #[doc(hidden)]
     pub fn segments(&self) -> &[Segment] {
         &self.0
     }
@@ -94,6 +96,7 @@ impl Problem {
     }
 
     /// Sets the [help](Self::help).
+    #[doc(hidden)]
     pub fn advise(&mut self, help: impl Into<String>) {
         self.help = Some(help.into());
     }

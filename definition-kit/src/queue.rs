@@ -7,6 +7,7 @@ use std::vec::Drain;
 /// Events in the order they happened. Past its limit the oldest are dropped and counted, so a game
 /// that never drains does not grow without bound.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct EventQueue<E> {
     /// Only the newest `limit` are waiting. Older ones count as dropped, and go in batches, so
     /// that adding an event is no more than a push.
@@ -133,6 +134,7 @@ impl<E> EventQueue<E> {
 /// `Vec::push` for a large value. That builds it on the stack, to drop it should growing fail, and
 /// then copies it. With nothing to drop, the compiler writes its fields straight into the vector.
 #[inline(always)]
+#[doc(hidden)]
 pub fn push_in_place<T>(list: &mut Vec<T>, value: T) {
     let value = ManuallyDrop::new(value);
     list.extend(iter::once_with(|| ManuallyDrop::into_inner(value)));

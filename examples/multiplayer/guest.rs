@@ -59,14 +59,14 @@ impl Guest {
     fn next_move(&self) -> Option<Request> {
         let (realm, me) = (self.replica.realm(), self.replica.owned().next()?);
         let (inventory, hand) = (realm.inventory(), realm.container(me, "hand").ok()?);
-        if inventory.container(hand)?.piles() == 0 {
+        if inventory.container(hand)?.pile_count() == 0 {
             let chest =
                 inventory.owners().find_map(|owner| inventory.find_container(owner, "loot"))?;
             let sword = inventory.container(chest)?.items().next()?;
             return Some(Transaction::new().equip(sword.id(), hand).into());
         }
         let strike = Activation::new("strike").target(game::ogre(realm)?);
-        let can_strike = realm.actor(me).ok()?.can_activate(strike.clone(), realm.linked()).is_ok();
+        let can_strike = realm.can_activate(me, strike.clone()).is_ok();
         (can_strike && !self.has_won()).then(|| Request::activate(me, strike))
     }
 

@@ -9,27 +9,32 @@ mod sealed {
 /// A name, or the id that it resolves to.
 pub trait Key<I: NameId>: sealed::Sealed<I> {
     /// The id, or else the name that still has to be looked up.
+    #[doc(hidden)]
     fn id_or_name(&self) -> Result<I, &str>;
 
     /// This key as an owned value.
     #[inline]
-    fn to_ref(&self) -> Ref<I> {
-        self.id_or_name().map_or_else(|name| Ref(Err(name.into())), |id| Ref(Ok(id)))
+    #[doc(hidden)]
+    fn to_ref(&self) -> OwnedKey<I> {
+        self.id_or_name().map_or_else(|name| OwnedKey(Err(name.into())), |id| OwnedKey(Ok(id)))
     }
 
     /// The id, if the table has met the name.
     #[inline]
+    #[doc(hidden)]
     fn find_in(&self, names: &Names<I>) -> Option<I> {
         self.id_or_name().map_or_else(|name| names.get(name), Some)
     }
 
     /// The name, as it was given or as the table spells it.
+    #[doc(hidden)]
     fn name_in<'a>(&'a self, names: &'a Names<I>) -> &'a str {
         self.id_or_name().map_or_else(|name| name, |id| names.name(id))
     }
 
     /// The id; a new name is added to the table.
     #[inline]
+    #[doc(hidden)]
     fn intern_in(&self, names: &Names<I>) -> I {
         self.id_or_name().unwrap_or_else(|name| names.intern(name))
     }
@@ -37,7 +42,7 @@ pub trait Key<I: NameId>: sealed::Sealed<I> {
 
 /// An owned [`Key`], as requests keep it until they run.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ref<I>(Result<I, Box<str>>);
+pub struct OwnedKey<I>(Result<I, Box<str>>);
 
 impl<I: NameId> sealed::Sealed<I> for I {}
 impl<I: NameId> Key<I> for I {
@@ -60,12 +65,13 @@ macro_rules! keys {
     )+};
 }
 
-keys!(name => Err(name); &str, String);
-keys!(owned => owned.0.as_ref().copied().map_err(|name| &**name); Ref<I>);
+keys!(name => Err(name); &str, String, &String);
+keys!(owned => owned.0.as_ref().copied().map_err(|name| &**name); OwnedKey<I>);
 
-impl<I: NameId> Ref<I> {
+impl<I: NameId> OwnedKey<I> {
     /// This key without giving it away.
     #[inline]
+    #[doc(hidden)]
     pub fn key(&self) -> impl Key<I> + Copy + '_ {
         Lent(self.id_or_name())
     }

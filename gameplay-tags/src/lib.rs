@@ -25,7 +25,7 @@ mod set;
 mod table;
 
 pub use counts::TagCounts;
-pub use key::{Key, Ref};
+pub use key::{Key, OwnedKey};
 pub use name::{NameId, NameMap, Names, same_name};
 pub use query::{HasTags, TagQuery, TagQueryDef, TagTerm};
 pub use set::TagSet;

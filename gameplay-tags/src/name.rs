@@ -8,15 +8,18 @@ use std::sync::{Arc, PoisonError, RwLock};
 use indexmap::{Equivalent, IndexMap};
 use unicase::UniCase;
 
-/// A dense id that stands for a name. Declare one with [`name_id!`](crate::name_id).
+/// A dense id that stands for a name. It is not for a game to implement.
 pub trait NameId: Copy + Eq + Hash + fmt::Debug + Send + Sync + 'static {
     /// What the name is of, as a message would say it: "item", "attribute set".
+    #[doc(hidden)]
     const KIND: &'static str;
 
     /// The id at a position of its table.
+    #[doc(hidden)]
     fn from_index(index: u32) -> Self;
 
     /// The position of this id in its table.
+    #[doc(hidden)]
     fn index(self) -> usize;
 }
 
@@ -29,6 +32,7 @@ pub trait NameId: Copy + Eq + Hash + fmt::Debug + Send + Sync + 'static {
 /// }
 /// ```
 #[macro_export]
+#[doc(hidden)]
 macro_rules! name_id {
     ($($(#[$meta:meta])* $vis:vis struct $name:ident: $kind:literal;)+) => {$(
         $(#[$meta])*
@@ -52,12 +56,14 @@ macro_rules! name_id {
 }
 
 /// Whether two names are the same but for letter case.
+#[doc(hidden)]
 pub fn same_name(a: &str, b: &str) -> bool {
     unicase::eq(a, b)
 }
 
 /// A map from names, in the order they were inserted.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct NameMap<T>(IndexMap<UniCase<Box<str>>, T>);
 
 #[derive(Hash)]

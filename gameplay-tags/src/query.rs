@@ -21,6 +21,7 @@ impl<A: HasTags, B: HasTags> HasTags for (&A, &B) {
 /// A query as it is written: `all`, `any` and `none` lists. An empty list asks nothing.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a tag query: a table of `all`, `any` or `none`")]
+#[must_use]
 pub struct TagQueryDef {
     all: Vec<TagTerm>,
     any: Vec<TagTerm>,
@@ -96,6 +97,7 @@ impl TagQueryDef {
 
     /// Resolves the names, leaving out bad ones. `visit` hears of each, with the lists and
     /// positions that lead to it.
+    #[doc(hidden)]
     pub fn compile_with(
         &self,
         table: &TagTable,
@@ -168,6 +170,7 @@ impl TagQuery {
 
     /// Tags of which one at least must match for the query to hold, if it has such. They let a
     /// search start from an index.
+    #[doc(hidden)]
     pub fn needs_one_of(&self) -> Option<Vec<Tag>> {
         let needs = |term: &Term<Tag, TagQuery>| match term {
             Term::Tag(tag) => Some(vec![*tag]),

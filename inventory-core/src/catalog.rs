@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use capacity_registry::{CapacityProvider, CapacityRegistry};
-use definition_kit::{Checker, Definitions, Problems, Vocabulary};
+use definition_kit::{Checker, Definitions, Problems, ValueName, Vocabulary};
 use gameplay_tags::{BadTag, Key, NameMap, Names, Tag, TagTable};
 
 use crate::definition::GameCode;
@@ -29,13 +29,13 @@ impl InventoryCatalogBuilder {
     }
 
     /// Defines an item.
-    pub fn item(&mut self, name: impl Into<String>, item: ItemDef) -> &mut Self {
+    pub fn item(&mut self, name: &str, item: ItemDef) -> &mut Self {
         self.items.push((name.into(), item));
         self
     }
 
     /// Defines a container layout.
-    pub fn layout(&mut self, name: impl Into<String>, layout: LayoutDef) -> &mut Self {
+    pub fn layout(&mut self, name: &str, layout: LayoutDef) -> &mut Self {
         self.layouts.push((name.into(), layout));
         self
     }
@@ -59,11 +59,13 @@ impl InventoryCatalogBuilder {
     }
 
     /// The items so far, with their names.
+    #[doc(hidden)]
     pub fn items(&self) -> impl Iterator<Item = (&str, &ItemDef)> {
         self.items.iter().map(|(name, item)| (name.as_str(), item))
     }
 
     /// The layouts so far, with their names.
+    #[doc(hidden)]
     pub fn layouts(&self) -> impl Iterator<Item = (&str, &LayoutDef)> {
         self.layouts.iter().map(|(name, layout)| (name.as_str(), layout))
     }
@@ -77,6 +79,7 @@ impl InventoryCatalogBuilder {
 
     /// Compiles the definitions as one part of a game's content. If the checker ends with errors,
     /// the catalog is only good for finding further problems.
+    #[doc(hidden)]
     pub fn compile(&self, checker: &mut Checker) -> InventoryCatalog {
         let vocabulary = checker.vocabulary().clone();
         let [stored, ..] = state::BUILT_IN.map(|name| checker.builtin_tag(name));
@@ -135,8 +138,14 @@ struct Compiled {
 }
 
 impl InventoryCatalog {
+    /// A builder with no definitions yet.
+    pub fn builder() -> InventoryCatalogBuilder {
+        InventoryCatalogBuilder::new()
+    }
+
     /// The name tables that its ids come from.
     #[inline]
+    #[doc(hidden)]
     pub fn vocabulary(&self) -> &Vocabulary {
         &self.0.vocabulary
     }
@@ -179,8 +188,15 @@ impl InventoryCatalog {
         self.0.stored
     }
 
+    /// The names of counters.
     #[inline]
-    pub(crate) fn tags(&self) -> &TagTable {
+    pub fn value_names(&self) -> &Names<ValueName> {
+        self.0.vocabulary.values()
+    }
+
+    /// The tags.
+    #[inline]
+    pub fn tags(&self) -> &TagTable {
         self.0.vocabulary.tags()
     }
 }

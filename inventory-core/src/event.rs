@@ -3,7 +3,7 @@
 use crate::{ContainerId, ItemId, ItemKind, OwnerId};
 
 /// Something that happened in an inventory. A refused transaction raises none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum InventoryEvent {
     /// A pile was given, split off or inserted. Each pile inside it follows with its own event.
@@ -73,16 +73,16 @@ pub enum InventoryEvent {
 }
 
 /// What is different about a pile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum PileChange {
     /// How many units it has.
     #[non_exhaustive]
     Units {
         /// How many it had.
-        before: u32,
+        old: u32,
         /// How many it has.
-        after: u32,
+        new: u32,
     },
     /// Its own state.
     State,
@@ -95,7 +95,7 @@ pub enum PileChange {
 }
 
 /// Where a pile lay when an event was raised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     owner: OwnerId,
     container: ContainerId,

@@ -31,6 +31,17 @@ pub enum AddContainerError {
     NoSuchOwner(OwnerId),
 }
 
+impl AddContainerError {
+    /// The refusal's name, in `snake_case`.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::UnknownLayout(_) => "unknown_name",
+            Self::NameTaken(_) => "name_taken",
+            Self::NoSuchOwner(_) => "no_such_owner",
+        }
+    }
+}
+
 /// Every container and item of a game, whoever owns them. A clone is a rollback point.
 #[derive(Clone, Debug)]
 pub struct Inventory {
@@ -87,6 +98,7 @@ impl Inventory {
 
     /// Removes an owner's containers, and hands back what lay in them, in the order of
     /// [`items`](Self::items).
+    #[must_use = "these are the items that it had"]
     pub fn remove_owner(&mut self, owner: OwnerId) -> Vec<ExtractedItem> {
         self.begin(Context::EMPTY).remove_owner(owner)
     }
@@ -120,6 +132,7 @@ impl Inventory {
 
     /// Whether any container of an owner, at any depth, has a capacity from a provider.
     #[inline]
+    #[doc(hidden)]
     pub fn has_provided_capacities(&self, owner: OwnerId) -> bool {
         self.store.owners.get(&owner).is_some_and(|owner| !owner.provided.is_empty())
     }
@@ -179,6 +192,7 @@ impl Inventory {
 
     /// A copy with only these owners, to try a transaction on. It gives the ids that this one
     /// would, and marks if this one does, but starts with no marks or events.
+    #[doc(hidden)]
     pub fn fork(&self, owners: impl IntoIterator<Item = OwnerId>) -> Self {
         let mut fork = Self::new(self.catalog.clone());
         fork.store.last_id = self.store.last_id;
@@ -203,18 +217,21 @@ impl Inventory {
     }
 
     /// Starts or stops recording [`Marks`]. It is off at first, so that nothing grows unread.
+    #[doc(hidden)]
     pub fn set_marking(&mut self, on: bool) {
         self.marker.is_on = on;
     }
 
     /// Whether any marks wait to be taken.
     #[inline]
+    #[doc(hidden)]
     pub fn has_marks(&self) -> bool {
         !self.marker.is_empty()
     }
 
     /// Replaces `marks` with those recorded since the last call.
     #[inline]
+    #[doc(hidden)]
     pub fn take_marks(&mut self, marks: &mut Marks) {
         self.marker.take(marks);
     }
@@ -225,14 +242,26 @@ impl Inventory {
         self.events.drain()
     }
 
+    /// Sets how many events may wait before the oldest are dropped. It is 65,536 at first.
+    pub fn set_event_limit(&mut self, limit: usize) {
+        self.events.set_limit(limit);
+    }
+
+    /// How many events were ever dropped unread.
+    pub fn dropped_events(&self) -> u64 {
+        self.events.dropped()
+    }
+
     /// The queue of events.
     #[inline]
+    #[doc(hidden)]
     pub fn events(&self) -> &EventQueue<InventoryEvent> {
         &self.events
     }
 
-    /// The queue of events, to set its limit or to read it beside another.
+    /// The queue of events, for the link to replace.
     #[inline]
+    #[doc(hidden)]
     pub fn events_mut(&mut self) -> &mut EventQueue<InventoryEvent> {
         &mut self.events
     }

@@ -57,6 +57,8 @@ mod observer;
 mod placement;
 mod query;
 mod rule;
+mod save;
+#[doc(hidden)]
 pub mod saved;
 mod slots;
 mod state;
@@ -66,10 +68,18 @@ mod view;
 mod weight;
 
 pub use capacity_registry::{
-    BindError, CapacityProvider, CapacityQuery, CapacityRegistry, CapacitySource, Context, Measure,
+    BindError, CapacityProvider, CapacityQuery, CapacitySource, Context, Measure,
 };
-pub use definition_kit::{Data, Problems, UnknownName, ValueName, Visibility};
-pub use gameplay_tags::{Key, Tag, TagQueryDef, TagSet};
+#[doc(inline)]
+pub use definition_kit::saved::{Adjustment, AdjustmentKind, Inconsistent, Report};
+pub use definition_kit::{
+    Data, DataError, Definitions, Fragments, KeyPath, Problem, Problems, Severity, UnknownName,
+    ValueName, Visibility,
+};
+pub use gameplay_tags::{
+    BadTag, HasTags, Key, NameId, Names, OwnedKey, Tag, TagQuery, TagQueryDef, TagSet, TagTable,
+    TagTerm,
+};
 
 pub use catalog::{InventoryCatalog, InventoryCatalogBuilder};
 pub use definition::{
@@ -81,9 +91,10 @@ pub use id::{ContainerId, ContainerName, ItemId, ItemKind, LayoutId, OwnerId};
 pub use inventory::{AddContainerError, Inventory};
 pub use marks::Marks;
 pub use observer::{Observer, ObserverHandler};
-pub use placement::{FilterMiss, Placement, PlacementFilter};
+pub use placement::{FilterMiss, Placement, PlacementFilter, PlacementFilterDef};
 pub use query::ItemQuery;
 pub use rule::{ContainerRule, RuleQuery};
+pub use save::InventorySave;
 pub use state::state_tag;
 pub use transaction::{
     ContainerRef, ItemRef, NewItem, Operation, Place, Receipt, Refusal, SlotRef, Transaction,

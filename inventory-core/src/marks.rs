@@ -9,6 +9,7 @@ use crate::{ContainerId, ItemId};
 /// What may have changed since the marks were last [taken](crate::Inventory::take_marks). Keep one
 /// and hand it in each time, so that its buffers are used again.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Marks {
     items: Vec<ItemId>,
     containers: Vec<ContainerId>,

@@ -56,10 +56,14 @@ impl Observer {
         }
     }
 
-    /// Opens or shuts the gate, which starts open. While it is shut nothing is applied, and nothing
-    /// is forgotten: shut it while there is no body to act on.
-    pub fn set_gate(&mut self, open: bool) {
-        self.is_open = open;
+    /// Shuts the gate, while there is no body to act on. Nothing is applied, and nothing forgotten.
+    pub fn shut_gate(&mut self) {
+        self.is_open = false;
+    }
+
+    /// Opens the gate, as it is at first.
+    pub fn open_gate(&mut self) {
+        self.is_open = true;
     }
 
     /// Has the next sync derive everything again, as for a new body: all that was applied leaves,

@@ -59,6 +59,40 @@ pub enum FilterMiss {
     States,
 }
 
+/// A [`PlacementFilter`] by name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct PlacementFilterDef {
+    containers: Vec<String>,
+    slots: Vec<String>,
+    states: Vec<String>,
+}
+
+impl PlacementFilterDef {
+    /// Passes everything.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Passes only these container types.
+    pub fn containers(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.containers.extend(tags.into_iter().map(Into::into));
+        self
+    }
+
+    /// Passes only these slot tags and dynamic tags.
+    pub fn slots(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.slots.extend(tags.into_iter().map(Into::into));
+        self
+    }
+
+    /// Passes only these states, whose names may be short.
+    pub fn states(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.states.extend(tags.into_iter().map(Into::into));
+        self
+    }
+}
+
 /// Three lists of tags that a [`Placement`] must pass. A list passes if it is empty or any entry
 /// matches, and a tag matches its children. The default passes everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -71,6 +105,7 @@ pub struct PlacementFilter {
 impl PlacementFilter {
     /// Resolves the lists of a definition, which are under the keys `containers`, `slots` and
     /// `states` at the checker's place.
+    #[doc(hidden)]
     pub fn compile(
         checker: &mut Checker,
         containers: &[String],
@@ -84,18 +119,14 @@ impl PlacementFilter {
         }
     }
 
-    /// Resolves the lists at run time. States may be short.
-    pub fn new(
-        catalog: &InventoryCatalog,
-        containers: &[&str],
-        slots: &[&str],
-        states: &[&str],
-    ) -> Result<Self, BadTag> {
-        let tag = |&name: &&str| catalog.tags().intern(name);
+    /// Resolves the lists at run time.
+    pub fn new(catalog: &InventoryCatalog, def: &PlacementFilterDef) -> Result<Self, BadTag> {
+        let tag = |name| catalog.tags().intern(name);
+        let state = |name| catalog.state_tag(name);
         Ok(Self {
-            containers: containers.iter().map(tag).collect::<Result<_, _>>()?,
-            slots: slots.iter().map(tag).collect::<Result<_, _>>()?,
-            states: states.iter().map(|&name| catalog.state_tag(name)).collect::<Result<_, _>>()?,
+            containers: def.containers.iter().map(tag).collect::<Result<_, _>>()?,
+            slots: def.slots.iter().map(tag).collect::<Result<_, _>>()?,
+            states: def.states.iter().map(state).collect::<Result<_, _>>()?,
         })
     }
 

@@ -88,7 +88,7 @@ impl SavedInventory {
     }
 
     /// How many piles there are, at any depth.
-    pub fn piles(&self) -> usize {
+    pub fn pile_count(&self) -> usize {
         self.containers.iter().map(|container| container.items.len()).sum()
     }
 }

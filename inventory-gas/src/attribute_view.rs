@@ -1,7 +1,7 @@
 //! An attribute for a HUD, which outlasts the body that has it.
 
 use ability_system::{AbilitySystem, ActorId, AttributeId, Gauge};
-use gameplay_tags::{Key, Ref};
+use gameplay_tags::{Key, OwnedKey};
 use inventory_core::OwnerId;
 
 use crate::Links;
@@ -15,10 +15,11 @@ enum Subject {
 /// Says which attribute of whom a bar shows. It holds no value, so it needs no telling when the
 /// body dies, respawns, or gets its ability system late.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct AttributeView {
     subject: Subject,
-    attribute: Ref<AttributeId>,
-    maximum: Option<Ref<AttributeId>>,
+    attribute: OwnedKey<AttributeId>,
+    maximum: Option<OwnedKey<AttributeId>>,
 }
 
 impl AttributeView {

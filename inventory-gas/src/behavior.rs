@@ -3,7 +3,7 @@
 use ability_system::AbilityRun;
 use inventory_core::{Inventory, ItemView, Receipt, Transaction, TransactionError};
 
-use crate::{LinkedInventory, Source};
+use crate::{GearSource, LinkedInventory};
 
 mod sealed {
     pub trait Sealed {}
@@ -21,7 +21,10 @@ pub trait ItemAbility: sealed::Sealed {
     fn item(&self) -> Option<ItemView<'_>>;
 
     /// Runs a transaction, such as a reload or a repair, and brings grants in line with it.
-    fn transact(&mut self, transaction: &Transaction) -> Option<Result<Receipt, TransactionError>>;
+    fn commit_items(
+        &mut self,
+        transaction: &Transaction,
+    ) -> Option<Result<Receipt, TransactionError>>;
 }
 
 impl ItemAbility for AbilityRun<'_> {
@@ -30,10 +33,13 @@ impl ItemAbility for AbilityRun<'_> {
     }
 
     fn item(&self) -> Option<ItemView<'_>> {
-        self.inventory()?.item(Source::of(self.source_object()?).item()?)
+        self.inventory()?.item(GearSource::of(self.source_object()?).item()?)
     }
 
-    fn transact(&mut self, transaction: &Transaction) -> Option<Result<Receipt, TransactionError>> {
+    fn commit_items(
+        &mut self,
+        transaction: &Transaction,
+    ) -> Option<Result<Receipt, TransactionError>> {
         self.with_host(|linked: &mut LinkedInventory, system| {
             // Capacities follow attributes at the end of a step, and this is the middle of one.
             for owner in linked.owners_in(transaction) {

@@ -1,17 +1,17 @@
 //! Where the inventory asks about attributes: capacities, and what may be equipped.
 
-use ability_system::{AbilitySystem, ActorRef, Catalog};
+use ability_system::{AbilityCatalog, AbilitySystem, ActorView};
 use capacity_registry::{BindError, CapacityProvider, CapacityQuery, CapacitySource, Context};
 use inventory_core::{OwnerId, RuleQuery};
 
 use crate::{GearCatalog, Links};
 
-fn linked_actor(context: Context<'_>, owner: OwnerId) -> Option<ActorRef<'_>> {
+fn linked_actor(context: Context<'_>, owner: OwnerId) -> Option<ActorView<'_>> {
     context.get::<AbilitySystem>()?.actor(context.get::<Links>()?.actor(owner)?).ok()
 }
 
 /// `slots = { attribute = "BagSlots" }`: the current value on the actor that the owner is linked to.
-pub(crate) struct AttributeProvider(pub(crate) Catalog);
+pub(crate) struct AttributeProvider(pub(crate) AbilityCatalog);
 
 impl CapacityProvider for AttributeProvider {
     fn bind(&self, name: &str) -> Result<Box<dyn CapacitySource>, BindError> {

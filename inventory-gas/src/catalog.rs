@@ -7,7 +7,7 @@ mod lint;
 
 use std::sync::Arc;
 
-use ability_system::{ArchetypeId, AttributeId, Catalog, Condition};
+use ability_system::{AbilityCatalog, ArchetypeId, AttributeId, Condition};
 pub use builder::GearCatalogBuilder;
 use definition_kit::Definitions;
 use gameplay_tags::NameId;
@@ -30,7 +30,7 @@ pub struct GearCatalog(Arc<Tables>);
 #[derive(Debug)]
 struct Tables {
     inventory: InventoryCatalog,
-    abilities: Catalog,
+    abilities: AbilityCatalog,
     items: ById<ItemRules>,
     sets: Definitions<ItemSetId, ItemSet>,
     /// With what an explanation calls the modifier.
@@ -67,6 +67,11 @@ impl<T> ById<T> {
 }
 
 impl GearCatalog {
+    /// A builder that has only the built-in health and stamina.
+    pub fn builder() -> GearCatalogBuilder {
+        GearCatalogBuilder::new()
+    }
+
     /// The items and layouts.
     #[inline]
     pub fn inventory(&self) -> &InventoryCatalog {
@@ -75,7 +80,7 @@ impl GearCatalog {
 
     /// The attributes, effects, abilities and archetypes.
     #[inline]
-    pub fn abilities(&self) -> &Catalog {
+    pub fn abilities(&self) -> &AbilityCatalog {
         &self.0.abilities
     }
 
@@ -114,6 +119,7 @@ impl GearCatalog {
     }
 
     /// The containers that an actor spawns with.
+    #[doc(hidden)]
     pub fn containers_of(&self, archetype: ArchetypeId) -> &[(ContainerName, LayoutId)] {
         self.0.containers.get(archetype).map_or(&[], Vec::as_slice)
     }

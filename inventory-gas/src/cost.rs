@@ -8,12 +8,12 @@ use inventory_core::{ItemView, Transaction};
 use smallvec::SmallVec;
 
 use crate::catalog::{Consume, Piles};
-use crate::{LinkedInventory, Source};
+use crate::{GearSource, LinkedInventory};
 
 impl LinkedInventory {
     /// The transaction that pays a claim, which is empty if it is free. `None` if it cannot be paid.
     pub(crate) fn payment(&self, claim: &Claim<'_>) -> Option<Transaction> {
-        let Source::Item(id) = Source::of(claim.source_object()) else {
+        let GearSource::Item(id) = GearSource::of(claim.source_object()) else {
             return Some(Transaction::new());
         };
         // A run can outlast its item, or its item's place with this actor, and then pays nothing more.

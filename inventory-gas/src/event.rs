@@ -37,14 +37,14 @@ impl LinkedInventory {
 
     /// Sets how many events of each store may wait before the oldest are dropped.
     pub fn set_event_limit(&mut self, system: &mut AbilitySystem, limit: usize) {
-        self.inventory.events_mut().set_limit(limit);
+        self.inventory.set_event_limit(limit);
         self.stamps.set_limit(limit);
         system.set_event_limit(limit);
     }
 
     /// How many events were ever dropped unread.
     pub fn dropped_events(&self, system: &AbilitySystem) -> u64 {
-        self.stamps.dropped() + system.events().dropped()
+        self.stamps.dropped() + system.dropped_events()
     }
 
     /// Numbers the inventory's new events by the system's event that they come before.

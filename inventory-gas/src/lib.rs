@@ -51,10 +51,14 @@ mod links;
 mod mirror;
 mod preview;
 mod reconcile;
+mod save;
+#[doc(hidden)]
 pub mod saved;
 mod source;
 mod weight;
 mod why;
+
+pub use {ability_system, inventory_core};
 
 pub use attribute_view::AttributeView;
 pub use behavior::ItemAbility;
@@ -66,6 +70,7 @@ pub use definition::{
 pub use event::Event;
 pub use linked::LinkedInventory;
 pub use links::{Links, actor_of, owner_of};
-pub use preview::Preview;
-pub use source::{Source, SourceResolver, item_key};
+pub use preview::{Preview, PreviewedAttribute};
+pub use save::GearSave;
+pub use source::{GearSource, SourceResolver, item_key};
 pub use why::{GrantReport, SetReport, Verdict, Why};

@@ -153,6 +153,7 @@ impl LinkedInventory {
     }
 
     /// Removes an owner's containers and its link, and hands back its items.
+    #[must_use = "these are the items that it had"]
     pub fn remove_owner(
         &mut self,
         system: &mut AbilitySystem,
@@ -188,6 +189,7 @@ impl LinkedInventory {
     }
 
     /// The owners of the items and containers that a transaction names.
+    #[doc(hidden)]
     pub fn owners_in(&self, transaction: &Transaction) -> Vec<OwnerId> {
         let operations = || transaction.operations().iter();
         let items = operations().flat_map(|operation| operation.items());

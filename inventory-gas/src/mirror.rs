@@ -11,9 +11,10 @@ use crate::{LinkedInventory, owner_of};
 impl LinkedInventory {
     /// For a replica: drops an actor and its containers, with no consequences. Whatever is linked
     /// to or from it must be dropped too.
+    #[doc(hidden)]
     pub fn drop_mirror(&mut self, system: &mut AbilitySystem, actor: ActorId) {
         system.drop_mirror(actor);
-        self.change(system, |inventory, _| inventory.remove_owner(owner_of(actor)));
+        self.change(system, |inventory, _| drop(inventory.remove_owner(owner_of(actor))));
         self.links.set(owner_of(actor), None);
         let fed = self.ledger.actors.remove(&actor).unwrap_or_default();
         fed.items.iter().for_each(|item| _ = self.ledger.items.remove(item));
@@ -22,6 +23,7 @@ impl LinkedInventory {
 
     /// For a replica: adds actors and containers as the server has them. Grants are derived only
     /// over `links`, and capacities stay as they were sent.
+    #[doc(hidden)]
     pub fn mirror(
         &mut self,
         system: &mut AbilitySystem,
@@ -39,6 +41,7 @@ impl LinkedInventory {
     }
 
     /// For a replica: makes the next new pile get this id, which no server gives.
+    #[doc(hidden)]
     pub fn predict_ids_from(&mut self, next: ItemId) {
         self.inventory.number_from(next);
     }

@@ -1,6 +1,6 @@
 //! What a transaction would change, with nothing changed.
 
-use ability_system::{AbilitySystem, ActorEvent, ActorId, ActorRef, AttributeId};
+use ability_system::{AbilitySystem, ActorEvent, ActorId, ActorView, AttributeId};
 use inventory_core::{Inventory, Operation, Receipt, Transaction, TransactionError};
 
 use crate::{Event, LinkedInventory};
@@ -14,6 +14,20 @@ pub struct Preview {
     events: Vec<Event>,
 }
 
+/// An attribute that a transaction would change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PreviewedAttribute {
+    /// The actor.
+    pub actor: ActorId,
+    /// The attribute.
+    pub attribute: AttributeId,
+    /// Its value now, unless its set would arrive.
+    pub old: Option<f64>,
+    /// What its value would be, unless its set would leave.
+    pub new: Option<f64>,
+}
+
 impl Preview {
     /// What committing would return.
     pub fn receipt(&self) -> &Receipt {
@@ -25,20 +39,18 @@ impl Preview {
         &self.events
     }
 
-    /// Each attribute that would change, with its value before and after: a tooltip's lines.
-    pub fn attribute_changes(
-        &self,
-    ) -> impl Iterator<Item = (ActorId, AttributeId, Option<f64>, Option<f64>)> {
+    /// Each attribute that would change: a tooltip's lines.
+    pub fn attribute_changes(&self) -> impl Iterator<Item = PreviewedAttribute> {
         self.events.iter().filter_map(|event| match *event {
             Event::Actor(ActorEvent::AttributeChanged { actor, attribute, old, new, .. }) => {
-                Some((actor, attribute, old, new))
+                Some(PreviewedAttribute { actor, attribute, old, new })
             }
             _ => None,
         })
     }
 
     /// An actor as it would be, if the transaction concerns it.
-    pub fn actor(&self, actor: ActorId) -> Option<ActorRef<'_>> {
+    pub fn actor(&self, actor: ActorId) -> Option<ActorView<'_>> {
         self.system.actor(actor).ok()
     }
 

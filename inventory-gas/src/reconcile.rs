@@ -3,7 +3,7 @@
 //! Nothing here knows what happened to an item, only that something may have. So doing it twice,
 //! late, or for more items than need it, gives the same result.
 
-use ability_system::{AbilitySystem, ActorId, ActorRef, Change, Grant};
+use ability_system::{AbilitySystem, ActorId, ActorView, Change, Grant};
 use inventory_core::{ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement};
 use smallvec::SmallVec;
 use tracing::Level;
@@ -20,7 +20,7 @@ pub(crate) fn recipient<'a>(
     system: &'a AbilitySystem,
     links: &Links,
     owner: OwnerId,
-) -> Result<ActorRef<'a>, Verdict> {
+) -> Result<ActorView<'a>, Verdict> {
     match links.actor(owner).and_then(|actor| system.actor(actor).ok()) {
         None => Err(Verdict::Unlinked),
         Some(actor) if !actor.has_ability_system() => Err(Verdict::NoAbilitySystem),

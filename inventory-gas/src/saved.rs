@@ -1,11 +1,11 @@
 //! Both stores and their links, saved together. Grants are not saved, but derived again.
 
 use ability_system::saved::{Missing, SaveFilter, SavedActor, SavedSystem, Tally};
-use ability_system::{AbilitySystem, ActorId, ActorRef, NoSuchActor};
+use ability_system::{AbilitySystem, ActorId, ActorView, NoSuchActor};
 use definition_kit::Problems;
 use definition_kit::saved::{Inconsistent, Reader, Writer};
 use inventory_core::saved::{DuplicateItem, SavedInventory};
-use inventory_core::{ExtractedItem, Inventory, ItemId, OwnerId};
+use inventory_core::{ExtractedItem, ItemId, OwnerId};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -99,11 +99,7 @@ impl SavedWorld {
         catalog: &GearCatalog,
         reader: &mut Reader<'_>,
     ) -> Result<(AbilitySystem, LinkedInventory), Inconsistent> {
-        let mut inventory = Inventory::new(catalog.inventory().clone());
-        inventory.events_mut().set_limit(0);
-        let belongings = self.inventory.read(catalog.inventory(), reader)?;
-        inventory.install(&belongings).map_err(|error| Inconsistent::new(error.to_string()))?;
-
+        let inventory = self.inventory.load(catalog.inventory().clone(), reader)?;
         let mut linked = LinkedInventory::around(inventory, catalog.clone());
         let actors: FxHashSet<ActorId> = self.system.actors().collect();
         for &(owner, actor) in &self.links {
@@ -116,7 +112,7 @@ impl SavedWorld {
             linked.links.set(owner, Some(actor));
         }
         let system = self.system.load(catalog.abilities().clone(), reader, &mut linked)?;
-        belongings.owners().for_each(|owner| linked.refresh_capacities(&system, owner));
+        linked.inventory.owners().for_each(|owner| linked.refresh_capacities(&system, owner));
         linked.forget_events();
         Ok((system, linked))
     }
@@ -124,6 +120,7 @@ impl SavedWorld {
 
 impl LinkedInventory {
     /// All that cannot be derived, of both stores.
+    #[doc(hidden)]
     pub fn save(&self, system: &AbilitySystem, writer: &mut Writer) -> SavedWorld {
         SavedWorld {
             system: system.save(writer),
@@ -134,6 +131,7 @@ impl LinkedInventory {
 
     /// Takes the place of another inventory: takes over its waiting events and their limit, and
     /// gives out no id that it has given.
+    #[doc(hidden)]
     pub fn succeed(&mut self, mut old: Self) {
         self.inventory.number_from(self.inventory.next_id().max(old.inventory.next_id()));
         std::mem::swap(self.inventory.events_mut(), old.inventory.events_mut());
@@ -141,9 +139,10 @@ impl LinkedInventory {
     }
 
     /// One actor by itself.
+    #[doc(hidden)]
     pub fn save_actor(
         &self,
-        actor: ActorRef<'_>,
+        actor: ActorView<'_>,
         filter: &SaveFilter,
         owners: Owners,
         writer: &mut Writer,
@@ -165,6 +164,7 @@ impl LinkedInventory {
     ///
     /// A saved linked owner's containers go to the owner of the same id if that is linked to the
     /// actor, and else to the lowest linked owner that is still free.
+    #[doc(hidden)]
     pub fn restore(
         &mut self,
         system: &mut AbilitySystem,

@@ -32,7 +32,7 @@ impl fmt::Debug for dyn SourceResolver {
 /// [`SourceResolver`] gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Source<'a> {
+pub enum GearSource<'a> {
     /// An item, which may be gone by now.
     Item(ItemId),
     /// The item set of this name.
@@ -41,7 +41,7 @@ pub enum Source<'a> {
     Other,
 }
 
-impl<'a> Source<'a> {
+impl<'a> GearSource<'a> {
     /// What a source object stands for.
     pub fn of(object: &'a SourceObject) -> Self {
         match object.key() {
@@ -58,7 +58,7 @@ impl<'a> Source<'a> {
 }
 
 /// The key of an item's source object, as
-/// [`Activation::from_source`](ability_system::Activation::from_source) takes it.
+/// [`Activation::source_key`](ability_system::Activation::source_key) takes it.
 #[inline]
 pub fn item_key(item: ItemId) -> SourceKey {
     SourceKey::Number(item.get())

@@ -76,7 +76,7 @@ fn standing(effect: ActiveEffect<'_>) -> String {
 
 /// A pile's counters, by name.
 fn counters<'a>(realm: &'a Realm, item: ItemView<'_>) -> Vec<(&'a str, i64)> {
-    let names = realm.system().catalog().vocabulary().values();
+    let names = realm.system().catalog().value_names();
     let named = item.counters().iter().map(|&(name, value)| (names.name(name), value));
     let mut counters: Vec<_> = named.collect();
     counters.sort_unstable();

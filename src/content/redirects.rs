@@ -52,7 +52,7 @@ impl RedirectKind {
                     || inventory.container_names().get(name).is_some()
             }
             Self::Tag => abilities.tags().get(name).is_some(),
-            Self::Counter => inventory.vocabulary().values().get(name).is_some(),
+            Self::Counter => inventory.value_names().get(name).is_some(),
         }
     }
 }

@@ -5,6 +5,8 @@ mod mirror;
 mod predict;
 mod receive;
 
+pub use predict::Prediction;
+
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
@@ -124,7 +126,7 @@ impl Replica {
     /// Its own events would tell of every rollback, so none are kept.
     fn empty_realm(content: Content) -> Realm {
         let mut realm = Realm::new(content);
-        realm.mute_events(ActorEventKind::ALL.iter().copied());
+        realm.set_muted_events(ActorEventKind::ALL.iter().copied());
         realm.set_event_limit(0);
         realm
     }
@@ -165,7 +167,7 @@ impl Replica {
     }
 
     /// How many requests wait for their answers.
-    pub fn pending(&self) -> usize {
+    pub fn pending_count(&self) -> usize {
         self.pending.len()
     }
 

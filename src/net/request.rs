@@ -1,7 +1,7 @@
 //! What a client can ask for.
 
 use ability_system::saved::SentActivation;
-use gameplay_tags::Ref;
+use gameplay_tags::OwnedKey;
 use inventory_core::saved::SentTransaction;
 use serde::{Deserialize, Serialize};
 
@@ -18,27 +18,45 @@ pub enum Request {
     /// Commit a transaction.
     Commit(Transaction),
     /// Start an ability of an actor.
-    Activate(ActorId, Activation),
+    #[non_exhaustive]
+    Activate {
+        /// The actor.
+        actor: ActorId,
+        /// What to start, and on whom.
+        activation: Activation,
+    },
     /// Let go of an actor's input.
-    ReleaseInput(ActorId, Ref<InputId>),
+    #[non_exhaustive]
+    ReleaseInput {
+        /// The actor.
+        actor: ActorId,
+        /// The input.
+        input: OwnedKey<InputId>,
+    },
     /// Cancel every run of an actor's ability. Only a game's [`Policy`](super::Policy) allows this.
-    Cancel(ActorId, Ref<AbilityId>),
+    #[non_exhaustive]
+    Cancel {
+        /// The actor.
+        actor: ActorId,
+        /// The ability.
+        ability: OwnedKey<AbilityId>,
+    },
 }
 
 impl Request {
     /// Start an ability: a name, an id, or an [`Activation`] that says more.
     pub fn activate(actor: ActorId, ability: impl Into<Activation>) -> Self {
-        Self::Activate(actor, ability.into())
+        Self::Activate { actor, activation: ability.into() }
     }
 
     /// Let go of an input.
     pub fn release_input(actor: ActorId, input: impl Key<InputId>) -> Self {
-        Self::ReleaseInput(actor, input.to_ref())
+        Self::ReleaseInput { actor, input: input.to_ref() }
     }
 
     /// Cancel every run of an ability.
     pub fn cancel(actor: ActorId, ability: impl Key<AbilityId>) -> Self {
-        Self::Cancel(actor, ability.to_ref())
+        Self::Cancel { actor, ability: ability.to_ref() }
     }
 
     /// Carries it out, for the server or as a prediction. A refusal is its reason.
@@ -48,17 +66,17 @@ impl Request {
             Self::Commit(transaction) => {
                 return realm.commit(transaction).map_err(|error| error.reason());
             }
-            Self::Activate(actor, activation) => {
+            Self::Activate { actor, activation } => {
                 realm
                     .actor_mut(*actor)
                     .map_err(gone)?
                     .activate(activation.clone())
                     .map_err(|error| error.reason())?;
             }
-            Self::ReleaseInput(actor, input) => {
+            Self::ReleaseInput { actor, input } => {
                 realm.actor_mut(*actor).map_err(gone)?.release_input(input.key())
             }
-            Self::Cancel(actor, ability) => {
+            Self::Cancel { actor, ability } => {
                 let cancelled = realm.actor_mut(*actor).map_err(gone)?.cancel(ability.key());
                 cancelled.map_err(|error| ActorError::from(error).reason())?;
             }
@@ -79,8 +97,8 @@ impl Request {
     pub(super) fn is_too_long(&self) -> bool {
         match self {
             Self::Commit(transaction) => transaction.len() > LONGEST_REQUEST,
-            Self::Activate(_, activation) => activation.targets().len() > LONGEST_REQUEST,
-            Self::ReleaseInput(..) | Self::Cancel(..) => false,
+            Self::Activate { activation, .. } => activation.targets().len() > LONGEST_REQUEST,
+            Self::ReleaseInput { .. } | Self::Cancel { .. } => false,
         }
     }
 
@@ -91,13 +109,13 @@ impl Request {
             Self::Commit(transaction) => {
                 SentRequest::Commit(transaction.to_sent(catalog.inventory())?)
             }
-            Self::Activate(actor, activation) => {
+            Self::Activate { actor, activation } => {
                 SentRequest::Activate(*actor, activation.to_sent(abilities))
             }
-            Self::ReleaseInput(actor, input) => {
+            Self::ReleaseInput { actor, input } => {
                 SentRequest::ReleaseInput(*actor, input.name_in(abilities.inputs()).into())
             }
-            Self::Cancel(actor, ability) => {
+            Self::Cancel { actor, ability } => {
                 SentRequest::Cancel(*actor, ability.name_in(abilities.abilities().names()).into())
             }
         })
@@ -126,7 +144,7 @@ impl SentRequest {
                 sent.read(content.catalog().inventory(), |item| guesses.real(item))?.into()
             }
             Self::Activate(actor, sent) => {
-                Request::Activate(actor, sent.read(|id| guesses.real(ItemId::new(id)).get()))
+                Request::activate(actor, sent.read(|id| guesses.real(ItemId::new(id)).get()))
             }
             Self::ReleaseInput(actor, input) => Request::release_input(actor, input),
             Self::Cancel(actor, ability) => Request::cancel(actor, ability),

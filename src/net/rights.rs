@@ -111,7 +111,7 @@ impl<'a> Asker<'a> {
                 );
                 is_a_move && self.may_touch(operation)
             }),
-            Request::Activate(actor, activation) => {
+            Request::Activate { actor, activation } => {
                 let is_seen = |&target: &ActorId| self.rights.sees(target);
                 // Caller values are a game's numbers, such as damage, and are not a client's to pick.
                 self.owns(*actor)
@@ -122,8 +122,8 @@ impl<'a> Asker<'a> {
                         .actor(*actor)
                         .is_ok_and(|actor| !actor.may_start_server_only(activation))
             }
-            Request::ReleaseInput(actor, _) => self.owns(*actor),
-            Request::Cancel(..) => false,
+            Request::ReleaseInput { actor, .. } => self.owns(*actor),
+            Request::Cancel { .. } => false,
         }
     }
 
@@ -143,5 +143,5 @@ impl fmt::Debug for Asker<'_> {
 
 /// A container whose layout is gone is still its owner's to empty.
 pub(super) fn visibility(container: ContainerView<'_>) -> Visibility {
-    container.layout().map_or(Visibility::Owner, |layout| layout.replicate())
+    container.layout().map_or(Visibility::Owner, |layout| layout.visibility())
 }

@@ -83,8 +83,8 @@ impl ActorSave {
     }
 
     /// How many piles it has, at any depth.
-    pub fn piles(&self) -> usize {
-        self.character.inventory.piles()
+    pub fn pile_count(&self) -> usize {
+        self.character.inventory.pile_count()
     }
 
     /// The save in its format.

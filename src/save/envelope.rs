@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::LoadError;
 
 /// The version of the format that this release writes, and the newest that it reads.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = definition_kit::saved::VERSION;
 
 /// The first byte is not text, and the line ends show up a transfer that converts them.
 const MAGIC: &[u8; 12] = b"\x89PANOPLY\r\n\x1a\n";

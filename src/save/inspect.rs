@@ -47,7 +47,7 @@ impl fmt::Display for Save {
         let others = match self {
             Self::Realm(RealmSave { format, names, world }) => {
                 heading(f, "a realm", *format)?;
-                let (actors, piles) = (world.system.actors().count(), world.inventory.piles());
+                let (actors, piles) = (world.system.actors().count(), world.inventory.pile_count());
                 writeln!(
                     f,
                     "actors: {actors}, piles: {piles}, played: {} s",

@@ -20,7 +20,7 @@ impl Behavior for Sacrifice {
     fn activate(&self, run: &mut AbilityRun<'_>) {
         let idol = run.item().unwrap().id();
         assert_eq!(run.actor().attribute("Armor"), Some(5.0));
-        run.transact(&Transaction::new().destroy(idol)).unwrap().unwrap();
+        run.commit_items(&Transaction::new().destroy(idol)).unwrap().unwrap();
         assert_eq!(run.actor().attribute("Armor"), Some(0.0));
         run.end();
     }
@@ -57,7 +57,7 @@ fn an_ability_given_for_one_run_leaves_with_it() {
     kinds.retain(|kind| format!("{kind:?}").starts_with("Ability"));
     assert_eq!(
         kinds,
-        [AbilityGiven, AbilityActivated, AbilityCommitted, AbilityEnded, AbilityRevoked]
+        [AbilityGranted, AbilityActivated, AbilityCommitted, AbilityEnded, AbilityRevoked]
     );
     assert_eq!(game.view().abilities().count(), 0);
 }

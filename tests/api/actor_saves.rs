@@ -83,7 +83,7 @@ fn linked_owners_are_saved_on_request_and_newer_piles_are_handed_back() {
     let bank = game.realm.container(account, "bag").unwrap();
     game.realm.link(account, game.hero).unwrap();
     let old = game.realm.give(bank, "coin", 1).unwrap();
-    assert_eq!(save(&game, &SaveFilter::new(), Owners::Own).piles(), 0);
+    assert_eq!(save(&game, &SaveFilter::new(), Owners::Own).pile_count(), 0);
     let save = save(&game, &SaveFilter::new(), Owners::Linked);
 
     game.commit(Transaction::new().destroy(old));

@@ -27,11 +27,10 @@ fn cast() -> (Game, ActorId) {
 fn mid_fight() -> Game {
     let (mut game, account) = cast();
     let (foe, ghost) = (game.foe, game.realm.spawn("hero").unwrap());
-    game.realm.seed(7);
+    game.realm.set_seed(7);
     let sword = game.give("worn", NewItem::new("sword").instance(data("Biter")));
-    game.realm
-        .give(ContainerId::contents_of(sword), NewItem::new("gem").counter("Cut", 3), 1)
-        .unwrap();
+    let gem = NewItem::new("gem").counter("Cut", 3);
+    game.commit(Transaction::new().give(ContainerId::contents_of(sword), gem));
     game.give("worn", "helm");
     game.give("belt", "staff");
     let arrows =
@@ -129,4 +128,26 @@ fn an_old_actor_save_restores_like_a_new_one_of_the_same_fight() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn the_saves_of_the_lower_crates_open() {
+    fn read<T: serde::de::DeserializeOwned>(name: &str) -> T {
+        serde_json::from_slice(&std::fs::read(path(name)).unwrap()).unwrap()
+    }
+    let catalog = content().catalog().clone();
+    let save: inventory_gas::GearSave = read("gear.json");
+    let (system, items, report) = save.load(catalog.clone()).unwrap();
+    assert!(report.is_empty());
+    assert_eq!(system.attribute(mid_fight().hero, "Armor"), Some(123.0));
+
+    let save: inventory_core::InventorySave = read("inventory.json");
+    let (inventory, _) = save.load(catalog.inventory().clone(), Context::EMPTY).unwrap();
+    let piles = |it: &Inventory| it.owners().map(|owner| it.items(owner).count()).sum::<usize>();
+    assert_eq!((piles(&inventory), piles(items.inventory())), (5, 5));
+
+    let save: ability_system::AbilitySave = read("abilities.json");
+    let (system, _) = save.load(catalog.abilities().clone()).unwrap();
+    let hero = system.actors().next().unwrap();
+    assert_eq!(hero.effects_of("trance").count(), 1);
 }

@@ -53,7 +53,7 @@ fn explain_names_the_item_behind_a_modifier_and_shows_the_clamp() {
         (0.0, 70.0, Some(50.0), 50.0)
     );
     let ModifierOrigin::Effect { source_object, .. } = &armor.modifiers[0].origin else { panic!() };
-    assert_eq!(source_object.as_ref().map(Source::of), Some(Source::Item(buckler)));
+    assert_eq!(source_object.as_ref().map(GearSource::of), Some(GearSource::Item(buckler)));
 }
 
 #[test]

@@ -137,5 +137,5 @@ fn a_game_that_never_drains_keeps_only_the_newest_events() {
     }
     let new = |event| if let ActorEvent::AttributeChanged { new, .. } = event { new } else { None };
     assert_eq!(Vec::from_iter(game.events().into_iter().filter_map(new)), [17.0, 18.0, 19.0]);
-    assert_eq!(game.realm.linked().dropped_events(game.realm.system()), 17);
+    assert_eq!(game.realm.dropped_events(), 17);
 }

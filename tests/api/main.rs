@@ -3,6 +3,7 @@
 mod abilities;
 mod actor_saves;
 mod effects;
+mod finer_points;
 mod format_1;
 mod inspection;
 mod limits;

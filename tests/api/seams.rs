@@ -44,7 +44,7 @@ impl Execution for Code {
 
 impl Requirement for Code {
     fn allows(&self, attempt: &Attempt<'_>) -> bool {
-        attempt.source().map(ActorRef::id) != Some(attempt.target().id())
+        attempt.source().map(ActorView::id) != Some(attempt.target().id())
     }
 }
 
@@ -64,7 +64,7 @@ impl AttributeHooks for Code {
 
     fn changed(&self, change: &mut AttributeChange<'_>) {
         if change.name() == "Fury" {
-            let after = change.after();
+            let after = change.new_value();
             change.set_base("Peak", after).unwrap();
         }
     }

@@ -53,7 +53,7 @@ impl Game {
         self.realm.actor_mut(self.foe).unwrap()
     }
 
-    pub(crate) fn view(&self) -> ActorRef<'_> {
+    pub(crate) fn view(&self) -> ActorView<'_> {
         self.realm.actor(self.hero).unwrap()
     }
 
@@ -66,7 +66,8 @@ impl Game {
     }
 
     pub(crate) fn give(&mut self, container: &str, item: impl Into<NewItem>) -> ItemId {
-        self.realm.give(self.container(container), item, 1).unwrap()
+        let give = Transaction::new().give(self.container(container), item);
+        self.realm.commit(&give).unwrap().item(0).unwrap()
     }
 
     pub(crate) fn commit(&mut self, transaction: Transaction) {

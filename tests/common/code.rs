@@ -28,7 +28,7 @@ impl Behavior for Channel {
         run.set(BEATS, beats).unwrap();
         run.apply_effects();
         if let Some(item) = run.item().map(ItemView::id) {
-            run.transact(&Transaction::new().set_counter(item, "Rank", i64::from(beats % 4)));
+            run.commit_items(&Transaction::new().set_counter(item, "Rank", i64::from(beats % 4)));
         }
         if beats.is_multiple_of(3) { run.end() } else { run.wait(Duration::from_millis(500)) }
     }

@@ -21,7 +21,7 @@ pub(crate) fn events(realm: &mut Realm) -> Vec<String> {
     events.iter().map(describe).collect()
 }
 
-fn actor_event(catalog: &Catalog, event: &ActorEvent) -> String {
+fn actor_event(catalog: &AbilityCatalog, event: &ActorEvent) -> String {
     use ActorEvent::*;
 
     let fx = |it: &EffectEvent| {
@@ -52,7 +52,7 @@ fn actor_event(catalog: &Catalog, event: &ActorEvent) -> String {
             format!("{} {old:?} {new:?}", attributes.name(*attribute))
         }
         TagChanged { tag, old, new, .. } => format!("{} {old} {new}", tags.name(*tag)),
-        AbilityGiven(it) | AbilityRevoked(it) => {
+        AbilityGranted(it) | AbilityRevoked(it) => {
             format!("{} {:?}", abilities.name(it.ability), it.spec)
         }
         AbilityActivated(it) | AbilityCommitted(it) | AbilityEnded(it) | AbilityCancelled(it) => {
@@ -96,7 +96,7 @@ fn item_event(catalog: &InventoryCatalog, event: &InventoryEvent) -> String {
         }
         Moved { item, from, to, .. } => format!("Moved {item} {} {}", place(from), place(to)),
         Changed { item, change: PileChange::Counter(name), .. } => {
-            format!("Changed {item} {}", catalog.vocabulary().values().name(*name))
+            format!("Changed {item} {}", catalog.value_names().name(*name))
         }
         Changed { item, change, .. } => format!("Changed {item} {change:?}"),
         Selected { container: id, slot, .. } => {

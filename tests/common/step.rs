@@ -105,7 +105,7 @@ pub(crate) fn start(content: Content) -> Realm {
 
 /// Every actor, by id.
 pub(crate) fn actors(realm: &Realm) -> Vec<ActorId> {
-    let mut actors: Vec<_> = realm.system().actors().map(ActorRef::id).collect();
+    let mut actors: Vec<_> = realm.system().actors().map(ActorView::id).collect();
     actors.sort();
     actors
 }

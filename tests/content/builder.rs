@@ -16,6 +16,7 @@ fn item<'a>(content: &'a Content, name: &str) -> &'a ItemDefinition {
 fn content_can_be_shared_between_threads() {
     fn is_shareable<T: Clone + Send + Sync + 'static>() {}
     is_shareable::<Content>();
+    is_shareable::<panoply::Realm>();
     is_shareable::<panoply::ContentBuilder>();
     is_shareable::<panoply::ContentError>();
 }

@@ -189,3 +189,31 @@ fn a_definition_made_of_mistakes_is_given_up_on() {
     assert_eq!(found.len(), 101);
     assert_eq!(found[0], "1: items.axe: this has too many mistakes to list them all");
 }
+
+#[test]
+fn a_grant_may_pass_no_gate_even_if_its_code_is_missing() {
+    for gate in ["can_apply = ['code']", "apply_if.all = ['A']", "remove_if.all = ['A']"] {
+        let pack = format!(
+            "items.charm.grants = [{{ effect = 'luck' }}]\n[effects.luck]\nduration = 'infinite'\n{gate}"
+        );
+        let found =
+            mistakes(Content::builder().toml("a.toml", &pack).tolerate_missing_code().build());
+        let key = gate.split(['.', ' ']).next().unwrap();
+        assert!(found.iter().any(|it| it.contains("items.charm") && it.contains(key)), "{found:?}");
+    }
+}
+
+#[test]
+fn an_effect_may_not_be_suppressed_by_the_ability_that_it_gives() {
+    let found = in_toml(
+        "abilities.roar = { duration = 1, owned_tags = ['Loud'] }
+         effects.shy = { duration = 'infinite', grants_abilities = ['roar'], active_if.none = ['Loud'] }",
+    );
+    assert!(matches!(&found[..], [only] if only.contains("effects.shy")), "{found:?}");
+}
+
+#[test]
+fn each_likely_slip_gets_a_warning() {
+    let content = Content::from_toml(include_str!("samples/slips.toml")).unwrap();
+    insta::assert_snapshot!(crate::support::brief(content.warnings()).join("\n"));
+}

@@ -93,7 +93,7 @@ impl Game {
         for player in &mut self.players {
             let truth = sight(&self.realm, Some(&player.owned));
             player.true_sights.insert(truth.clone());
-            if player.replica.status() == Status::Connected && player.replica.pending() == 0 {
+            if player.replica.status() == Status::Connected && player.replica.pending_count() == 0 {
                 let seen = sight(player.replica.realm(), None);
                 let unlike: Vec<_> = seen.symmetric_difference(&truth).collect();
                 assert!(
@@ -108,7 +108,7 @@ impl Game {
         for _ in 0..2_000 {
             self.frame();
             let is_quiet = |(client, player): (usize, &Player)| {
-                self.server.is_up_to_date(id(client)) && player.replica.pending() == 0
+                self.server.is_up_to_date(id(client)) && player.replica.pending_count() == 0
             };
             if self.players.iter().enumerate().all(is_quiet) {
                 return;

@@ -135,7 +135,7 @@ fn a_pile_that_is_only_predicted_can_be_moved_on() {
     table.sync();
 
     let split = table.replicas[ALICE].request(Transaction::new().split(coins, 20, bag)).unwrap();
-    let guess = table.replicas[ALICE].prediction(split).unwrap().unwrap()[0];
+    let guess = table.replicas[ALICE].prediction(split).unwrap().new_piles()[0];
     table.replicas[ALICE].request(Transaction::new().move_to(guess, table.chest)).unwrap();
     table.sync();
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use panoply::{
-    ActorId, ActorRef, ContainerView, Realm, Remaining, ReplicationMode, Tag, Visibility, owner_of,
+    ActorId, ActorView, ContainerView, Realm, Remaining, ReplicationMode, Tag, Visibility, owner_of,
 };
 
 /// Whose eyes it is seen with. A replica is read with `None`, which hides nothing.
@@ -31,7 +31,7 @@ pub(crate) fn sight(realm: &Realm, viewer: Viewer<'_>) -> BTreeSet<String> {
 
 fn state(
     realm: &Realm,
-    actor: ActorRef<'_>,
+    actor: ActorView<'_>,
     sees: &dyn Fn(Visibility) -> bool,
     note: &mut dyn FnMut(String),
 ) {
@@ -78,7 +78,7 @@ fn state(
 }
 
 /// How often effects in force give each tag. Everyone must see at least these.
-pub(crate) fn tags_of_effects(actor: ActorRef<'_>) -> Vec<(String, u64)> {
+pub(crate) fn tags_of_effects(actor: ActorView<'_>) -> Vec<(String, u64)> {
     let given: Vec<Tag> = actor
         .effects()
         .filter(|it| it.is_in_force())
@@ -94,11 +94,11 @@ fn container(
     sees: &dyn Fn(Visibility) -> bool,
     note: &mut dyn FnMut(String),
 ) {
-    if !sees(view.layout().unwrap().replicate()) {
+    if !sees(view.layout().unwrap().visibility()) {
         return;
     }
     let catalog = realm.inventory().catalog();
-    let (tags, values) = (catalog.vocabulary().tags(), catalog.vocabulary().values());
+    let (tags, values) = (catalog.tags(), catalog.value_names());
     let name = view.name().map_or_else(|| view.id().to_string(), String::from);
     note(format!(
         "{name} {:?}",

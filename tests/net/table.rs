@@ -109,7 +109,8 @@ impl Table {
     }
 
     pub(crate) fn give(&mut self, to: ContainerId, item: impl Into<NewItem>, units: u64) -> ItemId {
-        self.realm.give(to, item, units).unwrap()
+        let give = panoply::Transaction::new().give(to, item.into().units(units));
+        self.realm.commit(&give).unwrap().item(0).unwrap()
     }
 
     pub(crate) fn exchange(&mut self) {
@@ -130,7 +131,7 @@ impl Table {
             self.exchange();
             if [ALICE, BOB]
                 .iter()
-                .all(|&n| self.server.is_up_to_date(id(n)) && self.replicas[n].pending() == 0)
+                .all(|&n| self.server.is_up_to_date(id(n)) && self.replicas[n].pending_count() == 0)
             {
                 return;
             }

@@ -108,3 +108,26 @@ fn private_things_come_and_go_with_ownership() {
     table.server.client_mut(id(ALICE)).unwrap().disown(rival);
     assert_eq!(private(&mut table), (false, None));
 }
+
+#[test]
+fn a_link_to_a_body_is_sent_only_to_those_who_see_the_body() {
+    let mut table = Table::new();
+    let (account, archetype) = (table.heroes[BOB], "hero");
+    table.server.client_mut(id(ALICE)).unwrap().see_only([account]);
+    // Each despawn moves the generation on, which makes an id that is found nowhere else.
+    for _ in 0..90 {
+        let earlier = table.realm.spawn(archetype).unwrap();
+        table.realm.despawn(earlier).unwrap();
+    }
+    let body = table.realm.spawn(archetype).unwrap();
+    table.realm.link(account, body).unwrap();
+    table.sync();
+    let id_as_sent = postcard::to_allocvec(&body).unwrap();
+    assert_eq!(table.told(&id_as_sent), [false, true]);
+
+    for (seen, told) in [(vec![account, body], Some(body)), (vec![account], None)] {
+        table.server.client_mut(id(ALICE)).unwrap().see_only(seen);
+        table.sync();
+        assert_eq!(table.replicas[ALICE].body_of(account), told);
+    }
+}

@@ -92,8 +92,8 @@ proptest! {
         let had = ids(&realm).len();
         let restored = if import { save.import(&mut realm, actor) } else { save.restore(&mut realm, actor) };
         let handed_back = ids_within(&restored.unwrap().removed).len();
-        assert_eq!(realm.inventory().items(owner_of(actor)).count(), save.piles());
-        assert_eq!(ids(&realm).len() + handed_back, had + save.piles());
+        assert_eq!(realm.inventory().items(owner_of(actor)).count(), save.pile_count());
+        assert_eq!(ids(&realm).len() + handed_back, had + save.pile_count());
         assert_playable(realm, &after);
     }
 }

@@ -8,7 +8,7 @@ mod items;
 
 use std::collections::BTreeMap;
 
-use panoply::{ActorId, ActorRef, Realm, SourceKey, SourceObject};
+use panoply::{ActorId, ActorView, Realm, SourceKey, SourceObject};
 use serde_json::Value;
 
 use crate::common::{Pack, actors};
@@ -83,7 +83,7 @@ fn key(object: Option<&SourceObject>) -> Option<SourceKey> {
 
 #[track_caller]
 fn assert_same_bag<T: PartialOrd + std::fmt::Debug>(
-    actor: ActorRef<'_>,
+    actor: ActorView<'_>,
     found: impl Iterator<Item = T>,
     expected: impl Iterator<Item = T>,
 ) {
@@ -100,7 +100,7 @@ impl<'a> Model<'a> {
     }
 
     /// Each count of each tag that the actor should have.
-    fn tags(&self, actor: ActorRef<'a>, effects: &[Held]) -> Vec<&'a str> {
+    fn tags(&self, actor: ActorView<'a>, effects: &[Held]) -> Vec<&'a str> {
         let catalog = actor.catalog();
         let loose = actor.tags().map(|(tag, _)| catalog.tags().name(tag));
         let owned = actor.runs().flat_map(|(_, ability)| {
@@ -111,9 +111,9 @@ impl<'a> Model<'a> {
         loose.filter(|tag| is_under(tag, "Mood")).chain(owned).chain(granted).collect()
     }
 
-    fn lasting_effects(&self, actor: ActorRef<'a>) -> Vec<Held> {
+    fn lasting_effects(&self, actor: ActorView<'a>) -> Vec<Held> {
         let catalog = actor.catalog();
-        let rank = catalog.vocabulary().values().get("Rank");
+        let rank = catalog.value_names().get("Rank");
         let applied = actor.effects().filter(|effect| !effect.is_granted()).map(|effect| Held {
             name: catalog.effects().name(effect.effect()).to_owned(),
             key: key(effect.source_object()),
@@ -142,7 +142,7 @@ impl<'a> Model<'a> {
     }
 
     /// The best grants must come first in `effects`.
-    fn is_in_force(&self, actor: ActorRef<'a>, effects: &[Held], at: usize) -> bool {
+    fn is_in_force(&self, actor: ActorView<'a>, effects: &[Held], at: usize) -> bool {
         let (effect, definition) = (&effects[at], self.definition(&effects[at]));
         let own_tags: Vec<_> = names(&definition["tags"]).collect();
         let matches = |query: &Value| {
@@ -161,7 +161,7 @@ impl<'a> Model<'a> {
             && !(effect.is_granted && (is_immune || is_outranked))
     }
 
-    fn check_effects(&self, actor: ActorRef<'a>, effects: &[Held]) {
+    fn check_effects(&self, actor: ActorView<'a>, effects: &[Held]) {
         let found = actor.effects().map(|it| {
             let name = actor.catalog().effects().name(it.effect());
             (name, key(it.source_object()), it.spec().level(), it.is_granted(), it.is_in_force())
@@ -178,7 +178,7 @@ impl<'a> Model<'a> {
         }
     }
 
-    fn check_abilities(&self, actor: ActorRef<'a>, effects: &[Held]) {
+    fn check_abilities(&self, actor: ActorView<'a>, effects: &[Held]) {
         let name = |ability| actor.catalog().abilities().name(ability);
         let given =
             actor.abilities().filter(|it| it.is_granted() || name(it.ability()) == LENT_ABILITY);
@@ -196,7 +196,7 @@ impl<'a> Model<'a> {
         );
     }
 
-    fn check_tags(&self, actor: ActorRef<'a>, effects: &[Held]) {
+    fn check_tags(&self, actor: ActorView<'a>, effects: &[Held]) {
         let tags = self.tags(actor, effects);
         for wanted in
             tags.iter().copied().filter(|tag| !is_under(tag, "Mood")).chain(["Mark", "Busy"])
@@ -206,7 +206,7 @@ impl<'a> Model<'a> {
         }
     }
 
-    fn check_sets(&self, actor: ActorRef<'a>) {
+    fn check_sets(&self, actor: ActorView<'a>) {
         let has = |name| {
             actor.attribute_sets().any(|set| actor.catalog().attribute_sets().name(set) == name)
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use panoply::save::Format;
-use panoply::{ActorEventKind, Source, Suppression};
+use panoply::{ActorEventKind, GearSource, Suppression};
 
 use crate::common::*;
 use crate::damaged_saves::try_changed_saves;
@@ -34,7 +34,7 @@ fn random_play_reaches_every_verb_event_refusal_and_suppression() {
                 Some(_) => note("immunity"),
                 None => {}
             }
-            if let Some(Source::ItemSet(_)) = effect.source_object().map(Source::of) {
+            if let Some(GearSource::ItemSet(_)) = effect.source_object().map(GearSource::of) {
                 note("set bonus");
             }
         }

@@ -29,8 +29,8 @@ proptest! {
     #[test]
     fn the_same_seed_and_calls_give_the_same_events(pack in packs(), seed: u64, steps in steps(60)) {
         let (mut first, mut second) = (start(pack.content()), start(pack.renumbered_content()));
-        first.seed(seed);
-        second.seed(seed);
+        first.set_seed(seed);
+        second.set_seed(seed);
         assert_go_on_alike(&mut first, &mut second, &steps);
     }
 

@@ -66,7 +66,7 @@ proptest! {
                 match event {
                     InventoryEvent::Added { item, units, .. } => assert_eq!(books.insert(item, units), None),
                     InventoryEvent::Removed { item, units, .. } => assert_eq!(books.remove(&item), Some(units)),
-                    InventoryEvent::Changed { item, change: PileChange::Units { before, after, .. }, .. } => {
+                    InventoryEvent::Changed { item, change: PileChange::Units { old: before, new: after, .. }, .. } => {
                         assert_eq!(books.insert(item, after), Some(before));
                     }
                     _ => {}

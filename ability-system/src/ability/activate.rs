@@ -11,8 +11,8 @@ use crate::step::{Cut, Step};
 use crate::timer::Phase;
 use crate::values::finite;
 use crate::{
-    AbilityDefinition, Activation, ActorEvent, ActorId, ActorRef, Host, Instancing, MOST_PER_ACTOR,
-    RunHandle, SourceKey,
+    AbilityDefinition, Activation, ActorEvent, ActorId, ActorView, Host, Instancing,
+    MOST_PER_ACTOR, NoSuchActor, RunHandle, SourceKey,
 };
 
 /// Why an ability did not start, or did not commit. They are tried in the order listed here.
@@ -24,7 +24,10 @@ pub enum ActivationError {
     BadValue,
     /// The catalog has no such ability.
     #[error(transparent)]
-    Unknown(#[from] UnknownName),
+    UnknownName(#[from] UnknownName),
+    /// The actor is gone.
+    #[error(transparent)]
+    NoSuchActor(#[from] NoSuchActor),
     /// The actor has no spec that fits.
     #[error("the actor does not have the ability")]
     NotGranted,
@@ -65,7 +68,8 @@ impl ActivationError {
     pub fn reason(&self) -> &'static str {
         match self {
             Self::BadValue => "bad_value",
-            Self::Unknown(_) => "unknown_name",
+            Self::NoSuchActor(error) => error.reason(),
+            Self::UnknownName(_) => "unknown_name",
             Self::NotGranted => "not_granted",
             Self::AlreadyActive => "already_active",
             Self::Blocked => "blocked",
@@ -96,8 +100,9 @@ pub(crate) fn rank_specs<'a>(specs: impl Iterator<Item = &'a Spec>) -> SmallVec<
     specs
 }
 
-impl<'a> ActorRef<'a> {
+impl<'a> ActorView<'a> {
     /// Whether an activation names, or could come to, an ability that clients may not ask for.
+    #[doc(hidden)]
     pub fn may_start_server_only(self, activation: &Activation) -> bool {
         let abilities = self.catalog().abilities();
         match &activation.choice {

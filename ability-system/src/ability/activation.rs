@@ -3,20 +3,21 @@
 use std::sync::Arc;
 
 use definition_kit::{Data, ValueName};
-use gameplay_tags::{Key, Ref};
+use gameplay_tags::{Key, OwnedKey};
 use smallvec::SmallVec;
 
 use super::Terms;
 use crate::effect::Extras;
 use crate::values::{CallerValues, NamedValues};
 use crate::{
-    AbilityId, ActivationError, ActorId, Catalog, GameplayEvent, InputId, SourceKey, SpecHandle,
+    AbilityCatalog, AbilityId, ActivationError, ActorId, GameplayEvent, InputId, SourceKey,
+    SpecHandle,
 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Choice {
-    Ability(Ref<AbilityId>),
-    Input(Ref<InputId>),
+    Ability(OwnedKey<AbilityId>),
+    Input(OwnedKey<InputId>),
     Spec(SpecHandle),
 }
 
@@ -25,6 +26,7 @@ pub(crate) enum Choice {
 /// Of the specs that fit, the first that can start does: by highest level, then one from no item,
 /// then by lowest item id.
 #[derive(Clone, Debug, PartialEq)]
+#[must_use]
 pub struct Activation {
     pub(crate) choice: Choice,
     pub(crate) source: Option<SourceKey>,
@@ -60,7 +62,7 @@ impl Activation {
     }
 
     /// Only a spec with this source object will do.
-    pub fn from_source(self, source: SourceKey) -> Self {
+    pub fn source_key(self, source: SourceKey) -> Self {
         Self { source: Some(source), ..self }
     }
 
@@ -94,11 +96,12 @@ impl Activation {
     }
 
     /// Whether it brings any caller values.
+    #[doc(hidden)]
     pub fn has_values(&self) -> bool {
         self.values.iter().next().is_some()
     }
 
-    pub(crate) fn launch(&self, catalog: &Catalog) -> Result<Launch<'_>, ActivationError> {
+    pub(crate) fn launch(&self, catalog: &AbilityCatalog) -> Result<Launch<'_>, ActivationError> {
         let values = self.values.resolve(catalog.vocabulary());
         let values = values
             .filter(|_| Extras::are_finite(self.extras.as_ref()))

@@ -14,7 +14,7 @@ use super::{Ending, Run};
 use crate::time::{self, SHORTEST};
 use crate::timer::Phase;
 use crate::{
-    AbilityId, AbilitySystem, ActivationError, ActorId, ActorMut, ActorRef, Application,
+    AbilityId, AbilitySystem, ActivationError, ActorId, ActorMut, ActorView, Application,
     ApplyError, EffectContext, EffectHandle, EffectSpec, GameplayEvent, Host, Instancing,
     NoSuchActor, RunHandle, SourceObject, Variable, VariableType,
 };
@@ -124,8 +124,8 @@ impl<'a> AbilityRun<'a> {
     }
 
     /// The actor that runs it.
-    pub fn actor(&self) -> ActorRef<'_> {
-        ActorRef { system: self.system, state: &self.system.actors[self.handle.actor] }
+    pub fn actor(&self) -> ActorView<'_> {
+        ActorView { system: self.system, state: &self.system.actors[self.handle.actor] }
     }
 
     /// Every actor, to read.
@@ -247,11 +247,13 @@ impl<'a> AbilityRun<'a> {
     }
 
     /// The host, if it is an `H`.
+    #[doc(hidden)]
     pub fn host<H: Host>(&self) -> Option<&H> {
         (self.host as &dyn Any).downcast_ref()
     }
 
     /// Changes the host, if it is an `H`, and then has it reconcile.
+    #[doc(hidden)]
     pub fn with_host<H: Host, R>(
         &mut self,
         change: impl FnOnce(&mut H, &AbilitySystem) -> R,

@@ -1,7 +1,6 @@
 //! Paying for an ability: its cost, its cooldown, and what its item gives up.
 
 use definition_kit::Visibility;
-use gameplay_tags::HasTags;
 
 use super::{Holder, Terms};
 use crate::catalog::{Cost, Modifier};
@@ -11,8 +10,8 @@ use crate::id::Serial;
 use crate::random::Random;
 use crate::step::Step;
 use crate::{
-    AbilityDefinition, ActivationError, ActorEvent, ActorId, ActorRef, Claim, EffectId, EffectSpec,
-    Host, RunHandle, attribute,
+    AbilityDefinition, ActivationError, ActorEvent, ActorId, ActorView, Claim, EffectId,
+    EffectSpec, Host, RunHandle, attribute,
 };
 
 /// A cost, worked out in full before any of it is paid.
@@ -26,7 +25,7 @@ fn claim(actor: ActorId, holder: Holder, terms: &Terms) -> Option<Claim<'_>> {
     Some(Claim { actor, source_object: terms.context.source_object()?, index })
 }
 
-impl ActorRef<'_> {
+impl ActorView<'_> {
     /// Checks the cooldown, the cost and the item's cost, and gives the bill.
     pub(super) fn price(
         self,

@@ -1,6 +1,6 @@
 //! Giving and revoking specs.
 
-use gameplay_tags::{Key, Ref};
+use gameplay_tags::{Key, OwnedKey};
 use smallvec::SmallVec;
 
 use super::{Ending, Holder, Launch, Spec, Terms, Variables};
@@ -8,16 +8,17 @@ use crate::id::Serial;
 use crate::step::Step;
 use crate::values::finite;
 use crate::{
-    AbilityId, ActorError, ActorEvent, ActorId, ActorRef, InputId, Instancing, RunHandle,
+    AbilityId, ActorError, ActorEvent, ActorId, ActorView, InputId, Instancing, RunHandle,
     SourceObject, SpecEvent, SpecHandle,
 };
 
 /// An ability to learn, and how. A name or an id is one already, at level 1.
 #[derive(Clone, Debug, PartialEq)]
+#[must_use]
 pub struct Learning {
-    ability: Ref<AbilityId>,
+    ability: OwnedKey<AbilityId>,
     level: f64,
-    input: Option<Ref<InputId>>,
+    input: Option<OwnedKey<InputId>>,
     source_object: Option<SourceObject>,
 }
 
@@ -44,7 +45,7 @@ impl Learning {
 
     pub(crate) fn resolve(
         self,
-        actor: ActorRef<'_>,
+        actor: ActorView<'_>,
     ) -> Result<(AbilityId, Terms, Option<InputId>), ActorError> {
         let (ability, _) = actor.catalog().abilities().find(self.ability)?;
         let mut terms = Terms::plain(actor.id());
@@ -85,7 +86,7 @@ impl Step<'_> {
             }
         };
         let serial = spec.serial;
-        self.emit(ActorEvent::AbilityGiven(spec.event(actor)));
+        self.emit(ActorEvent::AbilityGranted(spec.event(actor)));
         self.system.actors[actor].abilities.insert_spec(spec);
         if def.activate_on_grant && holder != Holder::Once && !self.is_quiet() {
             self.system.work.fresh.push(SpecHandle { actor, serial });

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use definition_kit::Data;
-use gameplay_tags::{Key, Ref, Tag, TagSet};
+use gameplay_tags::{Key, OwnedKey, Tag, TagSet};
 use smallvec::SmallVec;
 
 use super::{Cause, Launch};
@@ -11,15 +11,16 @@ use crate::effect::Extras;
 use crate::id::Serial;
 use crate::step::Step;
 use crate::values::{CallerValues, finite};
-use crate::{AbilitySystem, ActorError, ActorEvent, ActorId, Catalog};
+use crate::{AbilityCatalog, AbilitySystem, ActorError, ActorEvent, ActorId};
 
 /// A gameplay event to send. A tag is one already.
 #[derive(Clone, Debug, PartialEq)]
+#[must_use]
 pub struct NewEvent {
-    tag: Ref<Tag>,
+    tag: OwnedKey<Tag>,
     other: Option<ActorId>,
     magnitude: f64,
-    tags: Vec<Ref<Tag>>,
+    tags: Vec<OwnedKey<Tag>>,
     payload: Option<Data>,
 }
 
@@ -50,7 +51,7 @@ impl NewEvent {
         Self { payload: Some(payload), ..self }
     }
 
-    pub(crate) fn resolve(self, catalog: &Catalog) -> Result<GameplayEvent, ActorError> {
+    pub(crate) fn resolve(self, catalog: &AbilityCatalog) -> Result<GameplayEvent, ActorError> {
         let table = catalog.tags();
         let tags: Result<Vec<_>, _> = self.tags.into_iter().map(|tag| table.intern(tag)).collect();
         Ok(GameplayEvent {

@@ -5,12 +5,12 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 
 use super::{Holder, Spec};
-use crate::{AbilityDefinition, AbilityId, ActorRef, InputId, SourceObject, SpecHandle, Variable};
+use crate::{AbilityDefinition, AbilityId, ActorView, InputId, SourceObject, SpecHandle, Variable};
 
 /// An ability as one actor holds it, from one source.
 #[derive(Clone, Copy)]
 pub struct AbilitySpec<'a> {
-    pub(crate) actor: ActorRef<'a>,
+    pub(crate) actor: ActorView<'a>,
     pub(crate) state: &'a Spec,
 }
 

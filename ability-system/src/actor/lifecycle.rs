@@ -12,7 +12,10 @@ impl Step<'_> {
     pub(crate) fn populate(&mut self, actor: ActorId, archetype: ArchetypeId) {
         let def = &self.catalog.archetypes()[archetype];
         self.system.actors[actor].replication = def.replication;
-        self.system.actors[actor].birthmark = self.system.now + self.system.next_serial;
+        let name = self.catalog.archetypes().name(archetype).bytes();
+        let kind = name.fold(0_u16, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
+        self.system.actors[actor].birthmark =
+            self.system.now + self.system.next_serial + u64::from(kind);
         self.host.spawned(self.system, actor, archetype);
         self.system.work.host_changed = true;
         if def.has_ability_system {

@@ -8,19 +8,19 @@ use gameplay_tags::{HasTags, Key, Tag};
 use super::Actor;
 use crate::ability::rank_specs;
 use crate::{
-    AbilityId, AbilitySpec, AbilitySystem, Activation, ActivationError, ActiveEffect, ActorId,
-    AttributeId, AttributeSetId, Catalog, EffectHandle, EffectId, EffectQuery, Explanation, Gauge,
-    Host, Remaining, ReplicationMode, RunHandle, SpecHandle,
+    AbilityCatalog, AbilityId, AbilitySpec, AbilitySystem, Activation, ActivationError,
+    ActiveEffect, ActorId, AttributeId, AttributeSetId, EffectHandle, EffectId, EffectQuery,
+    Explanation, Gauge, Host, Remaining, ReplicationMode, RunHandle, SpecHandle,
 };
 
 /// An actor, to read. A name that the catalog lacks reads like something that the actor lacks.
 #[derive(Clone, Copy)]
-pub struct ActorRef<'a> {
+pub struct ActorView<'a> {
     pub(crate) system: &'a AbilitySystem,
     pub(crate) state: &'a Actor,
 }
 
-impl<'a> ActorRef<'a> {
+impl<'a> ActorView<'a> {
     /// Its id.
     #[inline]
     pub fn id(self) -> ActorId {
@@ -29,7 +29,7 @@ impl<'a> ActorRef<'a> {
 
     /// The definitions.
     #[inline]
-    pub fn catalog(self) -> &'a Catalog {
+    pub fn catalog(self) -> &'a AbilityCatalog {
         &self.system.catalog
     }
 
@@ -46,6 +46,7 @@ impl<'a> ActorRef<'a> {
     }
 
     /// Whether it is a replica's copy, which knows only what its client may see.
+    #[doc(hidden)]
     pub fn is_mirror(self) -> bool {
         self.state.mirror.is_some()
     }
@@ -99,6 +100,11 @@ impl<'a> ActorRef<'a> {
     /// How many times it has a tag or its children.
     pub fn tag_count(self, tag: impl Key<Tag>) -> u64 {
         self.catalog().tags().get(tag).map_or(0, |tag| self.state.tags.count(tag))
+    }
+
+    /// Whether it has a tag, or one of its children.
+    pub fn has_tag(self, tag: impl Key<Tag>) -> bool {
+        self.tag_count(tag) > 0
     }
 
     /// Every tag that it has itself, with how often, by name.
@@ -183,7 +189,8 @@ impl<'a> ActorRef<'a> {
         waits.max().unwrap_or(Remaining::Finite(Duration::ZERO))
     }
 
-    /// Which spec an activation would start, or why it would be refused.
+    /// Which spec an activation would start, or why it would be refused. The host is asked about
+    /// item costs.
     pub fn can_activate(
         self,
         activation: impl Into<Activation>,
@@ -196,13 +203,13 @@ impl<'a> ActorRef<'a> {
     }
 }
 
-impl HasTags for ActorRef<'_> {
+impl HasTags for ActorView<'_> {
     fn has_tag(&self, tag: Tag) -> bool {
         self.state.tags.has_tag(tag)
     }
 }
 
-impl fmt::Debug for ActorRef<'_> {
+impl fmt::Debug for ActorView<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.id().fmt(f)
     }

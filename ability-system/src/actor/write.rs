@@ -6,12 +6,12 @@ use definition_kit::ValueName;
 use gameplay_tags::{Key, Tag};
 
 use super::LooseTag;
-use crate::ability::{Ending, Holder};
+use crate::ability::{Ending, Holder, Spec};
 use crate::effect::Departure;
 use crate::step::Step;
 use crate::values::finite;
 use crate::{
-    AbilityId, AbilitySystem, Activation, ActivationError, ActorError, ActorId, ActorRef,
+    AbilityId, AbilitySystem, Activation, ActivationError, ActorError, ActorId, ActorView,
     Application, ApplyError, ArchetypeId, AttributeId, AttributeSetId, EffectError, EffectHandle,
     EffectId, EffectQuery, EffectSpec, Host, InputId, Learning, NewEvent, ReplicationMode,
     RunHandle, SpecHandle, UnknownName,
@@ -28,8 +28,8 @@ pub struct ActorMut<'a> {
 impl ActorMut<'_> {
     /// The actor, to read.
     #[inline]
-    pub fn view(&self) -> ActorRef<'_> {
-        ActorRef { system: self.system, state: &self.system.actors[self.id] }
+    pub fn view(&self) -> ActorView<'_> {
+        ActorView { system: self.system, state: &self.system.actors[self.id] }
     }
 
     #[inline]
@@ -112,7 +112,8 @@ impl ActorMut<'_> {
         self.count_loose_tag(tag, 1, false)
     }
 
-    /// Adds one count of a loose tag that also reaches the actor's owners.
+    /// Adds one count of a loose tag that also reaches the actor's owners. The mark is on the
+    /// tag: all its counts reach them, for as long as it has any.
     pub fn add_replicated_tag(&mut self, tag: impl Key<Tag>) -> Result<(), ActorError> {
         self.count_loose_tag(tag, 1, true)
     }
@@ -188,6 +189,19 @@ impl ActorMut<'_> {
         }))
     }
 
+    /// Takes `stacks` from one applied effect. If it has no more than that, it is removed.
+    pub fn remove_stacks_of(
+        &mut self,
+        handle: EffectHandle,
+        stacks: u32,
+    ) -> Result<(), EffectError> {
+        self.applied(handle)?;
+        self.step(|step, actor| {
+            step.remove_where(actor, stacks, |active| active.serial == handle.serial)
+        });
+        Ok(())
+    }
+
     /// Removes every applied effect that matches, and says how many there were.
     pub fn remove_matching(&mut self, query: &EffectQuery) -> usize {
         self.step(|step, actor| {
@@ -244,6 +258,12 @@ impl ActorMut<'_> {
                 spec.ability == ability && spec.holder == Holder::Learned
             })
         }))
+    }
+
+    /// Takes away one learned spec, cancelling its runs, and says whether it was there.
+    pub fn forget_spec(&mut self, handle: SpecHandle) -> bool {
+        let is_it = |spec: &Spec| spec.serial == handle.serial && spec.holder == Holder::Learned;
+        handle.actor == self.id && self.step(|step, actor| step.revoke_specs(actor, is_it)) > 0
     }
 
     /// Binds a spec to an input, in place of any other. Says whether the spec is there.

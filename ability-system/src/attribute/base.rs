@@ -7,9 +7,9 @@ use super::store::{Bounds, Cell, Presence};
 use crate::catalog::Stage;
 use crate::step::Step;
 use crate::values::finite;
-use crate::{ActorError, ActorId, ActorRef, AttributeId, BaseWrite};
+use crate::{ActorError, ActorId, ActorView, AttributeId, BaseWrite};
 
-impl ActorRef<'_> {
+impl ActorView<'_> {
     pub(crate) fn check_base(
         self,
         attribute: impl Key<AttributeId>,
@@ -19,7 +19,7 @@ impl ActorRef<'_> {
         let value = finite(value).ok_or(ActorError::BadValue)?;
         match self.state.attributes.present(id) {
             None if !self.has_ability_system() => Err(ActorError::NoAbilitySystem),
-            None => Err(ActorError::MissingAttribute),
+            None => Err(ActorError::NoSuchAttribute),
             Some(_) if def.meta => Err(ActorError::MetaAttribute),
             Some(_) => Ok((id, value)),
         }
@@ -121,7 +121,7 @@ impl Step<'_> {
     }
 
     #[inline]
-    pub(crate) fn view(&self, actor: ActorId) -> ActorRef<'_> {
-        ActorRef { system: self.system, state: &self.system.actors[actor] }
+    pub(crate) fn view(&self, actor: ActorId) -> ActorView<'_> {
+        ActorView { system: self.system, state: &self.system.actors[actor] }
     }
 }

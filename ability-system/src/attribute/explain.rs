@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::evaluate::unclamped;
 use super::fold::Origin;
-use crate::{ActorRef, AttributeId, EffectHandle, EffectId, Op, SourceObject};
+use crate::{ActorView, AttributeId, EffectHandle, EffectId, Op, SourceObject};
 
 /// An attribute's base, each modifier in force, and the clamp.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,7 +67,7 @@ pub enum ModifierOrigin {
 }
 
 impl Explanation {
-    pub(crate) fn of(actor: ActorRef<'_>, attribute: AttributeId) -> Option<Self> {
+    pub(crate) fn of(actor: ActorView<'_>, attribute: AttributeId) -> Option<Self> {
         let attributes = &actor.state.attributes;
         let (cell, def) =
             (attributes.present(attribute)?, actor.catalog().attributes().get(attribute)?);

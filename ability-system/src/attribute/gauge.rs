@@ -19,7 +19,7 @@ impl Gauge {
     }
 
     /// The maximum, if there is one.
-    pub fn maximum(self) -> Option<f64> {
+    pub fn max(self) -> Option<f64> {
         self.maximum
     }
 

@@ -8,7 +8,7 @@ use gameplay_tags::Key;
 use super::Moved;
 use crate::step::Step;
 use crate::{
-    AbilitySystem, ActorError, ActorId, ActorMut, ActorRef, AttributeDefinition, AttributeId,
+    AbilitySystem, ActorError, ActorId, ActorMut, ActorView, AttributeDefinition, AttributeId,
     EffectSpec, Host, NoSuchActor, Op,
 };
 
@@ -36,14 +36,14 @@ pub trait AttributeHooks: Send + Sync + 'static {
 /// What [`AttributeHooks::adjust_base`] sees.
 #[derive(Debug)]
 pub struct BaseWrite<'a> {
-    pub(super) actor: ActorRef<'a>,
+    pub(super) actor: ActorView<'a>,
     pub(super) attribute: AttributeId,
     pub(super) value: f64,
 }
 
 impl<'a> BaseWrite<'a> {
     /// The actor, still with the old base.
-    pub fn actor(&self) -> ActorRef<'a> {
+    pub fn actor(&self) -> ActorView<'a> {
         self.actor
     }
 
@@ -98,8 +98,8 @@ pub struct HookContext<'a> {
 
 impl HookContext<'_> {
     /// The actor whose attribute it is.
-    pub fn actor(&self) -> ActorRef<'_> {
-        ActorRef { system: self.system, state: &self.system.actors[self.actor] }
+    pub fn actor(&self) -> ActorView<'_> {
+        ActorView { system: self.system, state: &self.system.actors[self.actor] }
     }
 
     /// The attribute.
@@ -113,7 +113,7 @@ impl HookContext<'_> {
     }
 
     /// All the attributes of the set, in the order they were written: their ids, with no lookup.
-    pub fn set(&self) -> &[AttributeId] {
+    pub fn siblings(&self) -> &[AttributeId] {
         let catalog = &self.system.catalog;
         catalog.attribute_sets()[catalog.attributes()[self.attribute].set].attributes()
     }
@@ -176,12 +176,12 @@ pub struct AttributeChange<'a> {
 
 impl AttributeChange<'_> {
     /// The current value as the hooks last knew it.
-    pub fn before(&self) -> f64 {
+    pub fn old_value(&self) -> f64 {
         self.before
     }
 
     /// The current value now.
-    pub fn after(&self) -> f64 {
+    pub fn new_value(&self) -> f64 {
         self.after
     }
 }

@@ -10,7 +10,7 @@ use super::fold::{Entry, Origin, fold};
 use crate::actor::grow_tightly;
 use crate::catalog::{Bound, Rank, Stage};
 use crate::definition::Aspect;
-use crate::{AttributeDefinition, AttributeId, AttributeSetId, Catalog};
+use crate::{AbilityCatalog, AttributeDefinition, AttributeId, AttributeSetId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Presence {
@@ -149,7 +149,7 @@ impl Attributes {
 
     /// The cell of an attribute, which is made if need be.
     #[inline]
-    pub(crate) fn entry(&mut self, id: AttributeId, catalog: &Catalog) -> &mut Cell {
+    pub(crate) fn entry(&mut self, id: AttributeId, catalog: &AbilityCatalog) -> &mut Cell {
         match self.places.get(id.index()) {
             Some(&place) if (place as usize) < self.cells.len() => &mut self.cells[place as usize],
             _ => self.add_cell(id, catalog),
@@ -157,7 +157,7 @@ impl Attributes {
     }
 
     #[cold]
-    fn add_cell(&mut self, attribute: AttributeId, catalog: &Catalog) -> &mut Cell {
+    fn add_cell(&mut self, attribute: AttributeId, catalog: &AbilityCatalog) -> &mut Cell {
         let def = &catalog.attributes()[attribute];
         self.make_room_for(&[attribute]);
         self.places[attribute.index()] = self.cells.len() as u32;

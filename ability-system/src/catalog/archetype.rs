@@ -8,7 +8,7 @@ use crate::{AbilityId, ArchetypeDef, AttributeId, AttributeSetId, EffectId, Repl
 
 /// What an actor is spawned from, compiled.
 #[derive(Debug)]
-pub struct Archetype {
+pub struct ArchetypeDefinition {
     pub(crate) sets: Vec<AttributeSetId>,
     pub(crate) bases: Vec<(AttributeId, f64)>,
     pub(crate) tags: Vec<Tag>,
@@ -19,14 +19,18 @@ pub struct Archetype {
     fragments: Fragments,
 }
 
-impl Archetype {
+impl ArchetypeDefinition {
     /// The game's own values.
     pub fn fragments(&self) -> &Fragments {
         &self.fragments
     }
 }
 
-pub(super) fn compile(checker: &mut Checker, tables: &Tables, def: &ArchetypeDef) -> Archetype {
+pub(super) fn compile(
+    checker: &mut Checker,
+    tables: &Tables,
+    def: &ArchetypeDef,
+) -> ArchetypeDefinition {
     let bases = def.attributes.iter().filter_map(|(name, &base)| {
         checker.at("attributes", |checker| {
             let base = checker.finite(name, base) + 0.0;
@@ -38,7 +42,7 @@ pub(super) fn compile(checker: &mut Checker, tables: &Tables, def: &ArchetypeDef
             Some((id, base))
         })
     });
-    let archetype = Archetype {
+    let archetype = ArchetypeDefinition {
         bases: bases.collect(),
         sets: checker.each("attribute_sets", &def.attribute_sets, |c, n| tables.sets.refer(c, n)),
         tags: checker.tags("tags", &def.tags),

@@ -6,7 +6,7 @@ use definition_kit::{Checker, Definitions, Problems, Vocabulary};
 use gameplay_tags::{NameId, NameMap};
 
 use super::{
-    Catalog, Tables, ability, archetype, attribute, curve, effect, evaluation_order, lint,
+    AbilityCatalog, Tables, ability, archetype, attribute, curve, effect, evaluation_order, lint,
     suppression_order,
 };
 use crate::{
@@ -24,9 +24,9 @@ pub(super) struct Code {
     pub(super) hooks: Vec<(String, Arc<dyn AttributeHooks>)>,
 }
 
-/// Definitions and code on their way to a [`Catalog`]. They may be added in any order.
+/// Definitions and code on their way to a [`AbilityCatalog`]. They may be added in any order.
 #[derive(Clone, Debug)]
-pub struct CatalogBuilder {
+pub struct AbilityCatalogBuilder {
     sets: Vec<(String, AttributeSetDef)>,
     defaults: Vec<attribute::DefaultBase>,
     curves: Vec<(String, CurveDef)>,
@@ -37,7 +37,7 @@ pub struct CatalogBuilder {
     code: Code,
 }
 
-impl CatalogBuilder {
+impl AbilityCatalogBuilder {
     /// A builder that has only the built-in health and stamina.
     pub fn new() -> Self {
         let mut builder = Self {
@@ -62,6 +62,7 @@ impl CatalogBuilder {
 
     /// Sets the base that an attribute starts with, wherever it is defined, the built-in sets
     /// included. If nothing defines the attribute or its set, this does.
+    #[doc(hidden)]
     pub fn attribute_default(&mut self, set: &str, attribute: &str, base: f64) -> &mut Self {
         let (set, attribute) = (set.into(), attribute.into());
         self.defaults.push(attribute::DefaultBase { set, attribute, base });
@@ -93,12 +94,14 @@ impl CatalogBuilder {
     }
 
     /// The archetypes so far.
+    #[doc(hidden)]
     pub fn archetypes(&self) -> impl Iterator<Item = &ArchetypeDef> {
         self.archetypes.iter().map(|entry| &entry.1)
     }
 
     /// Says that a [`Host`](crate::Host) may grant this effect. Immunity suppresses granted
     /// effects, so they must be known to rule out loops.
+    #[doc(hidden)]
     pub fn grantable(&mut self, effect: &str) -> &mut Self {
         self.grantable.push(effect.into());
         self
@@ -136,12 +139,13 @@ impl CatalogBuilder {
 
     /// The definitions in a form that is the same wherever they are, to take a fingerprint of. The
     /// game's code and fragments are no part of it.
+    #[doc(hidden)]
     pub fn definitions(&self) -> impl std::fmt::Debug + '_ {
         (&self.sets, &self.defaults, &self.curves, &self.effects, &self.abilities, &self.archetypes)
     }
 
     /// Checks and compiles everything.
-    pub fn build(&self) -> Result<Catalog, Problems> {
+    pub fn build(&self) -> Result<AbilityCatalog, Problems> {
         let mut checker = Checker::new(&Vocabulary::new());
         let catalog = self.compile(&mut checker);
         checker.finish().map(|_| catalog)
@@ -149,7 +153,8 @@ impl CatalogBuilder {
 
     /// Compiles as one part of larger content. If the checker ends with errors, the catalog is
     /// good only for checking the other parts.
-    pub fn compile(&self, checker: &mut Checker) -> Catalog {
+    #[doc(hidden)]
+    pub fn compile(&self, checker: &mut Checker) -> AbilityCatalog {
         let vocabulary = checker.vocabulary().clone();
         let mut tables = Tables {
             attributes: Definitions::new(&vocabulary),
@@ -204,11 +209,11 @@ impl CatalogBuilder {
         }
         evaluation_order::fix(checker, &mut tables);
         suppression_order::fix(checker, &mut tables);
-        Catalog(Arc::new(tables))
+        AbilityCatalog(Arc::new(tables))
     }
 }
 
-impl Default for CatalogBuilder {
+impl Default for AbilityCatalogBuilder {
     fn default() -> Self {
         Self::new()
     }

@@ -81,6 +81,8 @@ pub struct EffectDefinition {
     /// `None` is certainty.
     pub(crate) chance: Option<f64>,
     pub(crate) can_apply: Vec<Arc<dyn Requirement>>,
+    /// It names some, even if their code is not registered, as for `panoply check`.
+    pub(super) names_can_apply: bool,
     pub(crate) apply_if: TagQuery,
     pub(crate) active_if: TagQuery,
     pub(crate) remove_if: TagQuery,
@@ -138,6 +140,7 @@ impl EffectDefinition {
     }
 
     /// Why it cannot be granted, if so. A grant must depend on the present state alone.
+    #[doc(hidden)]
     pub fn obstacle_to_granting(&self) -> Option<&'static str> {
         let obstacles = [
             (
@@ -146,7 +149,7 @@ impl EffectDefinition {
             ),
             (matches!(self.lifetime, Lifetime::Timed(_)), "it has a duration of its own"),
             (self.chance.is_some(), "it has a `chance`"),
-            (!self.can_apply.is_empty(), "it has `can_apply`"),
+            (self.names_can_apply, "it has `can_apply`"),
             (!self.apply_if.is_empty(), "it has `apply_if`"),
             (!self.remove_if.is_empty(), "it has `remove_if`"),
             (!self.snapshots.is_empty() || self.snapshots_tags, "it takes a `snapshot`"),
@@ -163,7 +166,7 @@ impl EffectDefinition {
 
     /// The most stacks that it can have, which is also the most grants of it in force.
     #[inline]
-    pub fn limit(&self) -> Option<u32> {
+    pub fn stack_limit(&self) -> Option<u32> {
         self.stacking.as_ref()?.limit
     }
 
@@ -281,6 +284,7 @@ pub(super) fn compile(
         can_apply: checker.each("can_apply", &def.can_apply, |checker, name| {
             checker.code("requirement", name, &code.requirements).cloned()
         }),
+        names_can_apply: !def.can_apply.is_empty(),
         apply_if: checker.query("apply_if", &def.apply_if),
         active_if: checker.query("active_if", &def.active_if),
         remove_if: checker.query("remove_if", &def.remove_if),

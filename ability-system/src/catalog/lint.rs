@@ -6,7 +6,7 @@ use definition_kit::{Checker, ValueName};
 use super::{EffectDefinition, Lifetime, Magnitude, Tables};
 use crate::formula::Input;
 use crate::time::{self, SHORTEST};
-use crate::{Catalog, EffectDef, Op, vitals};
+use crate::{AbilityCatalog, EffectDef, Op, vitals};
 
 pub(super) fn effect(
     checker: &mut Checker,
@@ -68,11 +68,13 @@ pub(super) fn effect(
 
 impl EffectDefinition {
     /// The caller values that its magnitudes read.
+    #[doc(hidden)]
     pub fn caller_values(&self) -> &[ValueName] {
         &self.needed_values
     }
 
     /// Whether its level can make any difference: to itself, or to what it hands its level on to.
+    #[doc(hidden)]
     pub fn uses_level(&self) -> bool {
         let chains = [&self.on_expire, &self.on_remove, &self.on_end];
         self.inputs().iter().any(|input| matches!(input, Input::Level | Input::Curve(_)))
@@ -82,7 +84,8 @@ impl EffectDefinition {
     }
 
     /// The name of a curve that it adds to an attribute, and that is not 0 at level 0.
-    pub fn curve_above_nothing<'a>(&self, catalog: &'a Catalog) -> Option<&'a str> {
+    #[doc(hidden)]
+    pub fn curve_above_nothing<'a>(&self, catalog: &'a AbilityCatalog) -> Option<&'a str> {
         let adding = self.modifiers.iter().filter(|m| matches!(m.op, Op::AddBase | Op::AddFinal));
         adding.flat_map(|modifier| modifier.magnitude.inputs()).find_map(|input| match input {
             Input::Curve(curve) if catalog.0.curves.get(curve)?.at(0.0) != 0.0 => {
@@ -93,7 +96,8 @@ impl EffectDefinition {
     }
 
     /// Whether each application changes bases for good, itself or through `on_apply`.
-    pub fn executes_when_applied(&self, catalog: &Catalog) -> bool {
+    #[doc(hidden)]
+    pub fn executes_when_applied(&self, catalog: &AbilityCatalog) -> bool {
         let executes = |effect: &Self| {
             (effect.execute_on_application || matches!(effect.lifetime, Lifetime::Instant))
                 && !(effect.modifiers.is_empty() && effect.executions.is_empty())

@@ -27,6 +27,7 @@ pub enum Instancing {
 /// Something that an actor can do.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an ability: a table")]
+#[must_use]
 pub struct AbilityDef {
     pub(crate) name: Option<String>,
     pub(crate) tags: Vec<String>,
@@ -58,7 +59,7 @@ impl AbilityDef {
     }
 
     /// The name that players see.
-    pub fn name(self, name: &str) -> Self {
+    pub fn display_name(self, name: &str) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
@@ -181,6 +182,7 @@ impl AbilityDef {
     }
 
     /// The attached values, to add to.
+    #[doc(hidden)]
     pub fn fragments_mut(&mut self) -> &mut Fragments {
         &mut self.fragments
     }

@@ -25,6 +25,7 @@ pub enum ReplicationMode {
 /// What an actor starts with: sets, then bases, tags, effects and abilities, in that order.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an actor: a table")]
+#[must_use]
 pub struct ArchetypeDef {
     pub(crate) attribute_sets: Vec<String>,
     pub(crate) attributes: IndexMap<String, f64>,
@@ -95,6 +96,7 @@ impl ArchetypeDef {
     }
 
     /// The attached values, to add to.
+    #[doc(hidden)]
     pub fn fragments_mut(&mut self) -> &mut Fragments {
         &mut self.fragments
     }

@@ -8,6 +8,7 @@ use super::number_or;
 
 /// Attributes that an actor has or lacks together.
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct AttributeSetDef {
     pub(crate) attributes: Vec<(String, AttributeDef)>,
 }
@@ -34,6 +35,7 @@ impl<'de> Deserialize<'de> for AttributeSetDef {
 
 /// One attribute: its first base, and its bounds.
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct AttributeDef(pub(crate) AttributeTable);
 
 #[derive(Clone, Debug, Default, Deserialize)]

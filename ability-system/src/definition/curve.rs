@@ -17,6 +17,7 @@ pub enum Interpolation {
 /// A value for each level. Beyond its first and last keys a curve holds their values.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a curve: a table with `keys`")]
+#[must_use]
 pub struct CurveDef {
     pub(crate) keys: Vec<(f64, f64)>,
     #[serde(default)]

@@ -53,6 +53,7 @@ impl Op {
 /// One change that an effect makes to an attribute.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a modifier: a table with `attribute` and `value`")]
+#[must_use]
 pub struct ModifierDef {
     pub(crate) attribute: String,
     #[serde(default)]
@@ -141,6 +142,7 @@ impl<'de> Deserialize<'de> for ChainDef {
 /// An effect: changes to attributes, and whatever comes with them.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an effect: a table")]
+#[must_use]
 pub struct EffectDef {
     pub(crate) name: Option<String>,
     pub(crate) duration: DurationDef,
@@ -187,7 +189,7 @@ impl EffectDef {
     }
 
     /// The name that players see.
-    pub fn name(self, name: &str) -> Self {
+    pub fn display_name(self, name: &str) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
@@ -329,6 +331,7 @@ impl EffectDef {
     }
 
     /// The attached values, to add to.
+    #[doc(hidden)]
     pub fn fragments_mut(&mut self) -> &mut Fragments {
         &mut self.fragments
     }

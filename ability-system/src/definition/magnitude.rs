@@ -33,6 +33,7 @@ pub(crate) enum Timing {
 
 /// One read of an attribute. It is of the current value, and live, unless told otherwise.
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Capture {
     pub(crate) side: Side,
     pub(crate) attribute: String,
@@ -102,11 +103,6 @@ impl MagnitudeDef {
         Self(MagnitudeForm::Curve { name: name.into(), scale })
     }
 
-    /// `coefficient * (value + pre_add) + post_add`. For the value alone, pass the [`Capture`].
-    pub fn attribute(capture: Capture, coefficient: f64, pre_add: f64, post_add: f64) -> Self {
-        Self(MagnitudeForm::Attribute { capture, coefficient, pre_add, post_add })
-    }
-
     /// The caller value of this name.
     pub fn set_by_caller(name: &str) -> Self {
         Self(MagnitudeForm::SetByCaller(name.into()))
@@ -132,7 +128,46 @@ impl From<&str> for MagnitudeDef {
 
 impl From<Capture> for MagnitudeDef {
     fn from(capture: Capture) -> Self {
-        Self::attribute(capture, 1.0, 0.0, 0.0)
+        AttributeMagnitude::new(capture).into()
+    }
+}
+
+/// The magnitude `coefficient * (value + pre_add) + post_add`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct AttributeMagnitude {
+    capture: Capture,
+    coefficient: f64,
+    pre_add: f64,
+    post_add: f64,
+}
+
+impl AttributeMagnitude {
+    /// The value as it is.
+    pub fn new(capture: Capture) -> Self {
+        Self { capture, coefficient: 1.0, pre_add: 0.0, post_add: 0.0 }
+    }
+
+    /// What it is multiplied by.
+    pub fn coefficient(self, coefficient: f64) -> Self {
+        Self { coefficient, ..self }
+    }
+
+    /// What is added before that.
+    pub fn pre_add(self, pre_add: f64) -> Self {
+        Self { pre_add, ..self }
+    }
+
+    /// What is added after that.
+    pub fn post_add(self, post_add: f64) -> Self {
+        Self { post_add, ..self }
+    }
+}
+
+impl From<AttributeMagnitude> for MagnitudeDef {
+    fn from(magnitude: AttributeMagnitude) -> Self {
+        let AttributeMagnitude { capture, coefficient, pre_add, post_add } = magnitude;
+        Self(MagnitudeForm::Attribute { capture, coefficient, pre_add, post_add })
     }
 }
 

@@ -8,6 +8,7 @@ use super::strings;
 /// Picks out effects. All parts that are given must hold, so an empty query matches every effect.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an effect query, such as { effects = [\"a\"] }")]
+#[must_use]
 pub struct EffectQueryDef {
     pub(crate) tags: TagQueryDef,
     pub(crate) grants: TagQueryDef,

@@ -59,6 +59,7 @@ pub enum ExpirationPolicy {
 /// Makes applications of an effect one instance with several stacks.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table such as { limit = 3 }")]
+#[must_use]
 pub struct StackingDef {
     pub(crate) by: StackBy,
     pub(crate) limit: u32,

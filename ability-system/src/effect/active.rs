@@ -57,7 +57,8 @@ impl Active {
     /// Whether it can be suppressed, suppress another, or be removed by a tag.
     #[inline]
     pub(crate) fn is_watched(&self, def: &EffectDefinition) -> bool {
-        def.is_conditional || self.grant.is_some() && (def.meets_immunity || def.limit().is_some())
+        def.is_conditional
+            || self.grant.is_some() && (def.meets_immunity || def.stack_limit().is_some())
     }
 }
 

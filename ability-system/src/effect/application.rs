@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use definition_kit::{Data, ValueName};
-use gameplay_tags::{Key, Ref};
+use gameplay_tags::{Key, OwnedKey};
 
 use super::{Extras, Remains};
 use crate::ability::Terms;
@@ -14,8 +14,9 @@ use crate::{
 
 /// An effect to apply, and how. A name or an id is one already: at level 1, from the target itself.
 #[derive(Clone, Debug, PartialEq)]
+#[must_use]
 pub struct Application {
-    effect: Ref<EffectId>,
+    effect: OwnedKey<EffectId>,
     level: Option<f64>,
     context: EffectContext,
     values: NamedValues,

@@ -19,7 +19,7 @@ use crate::{
 pub enum ApplyError {
     /// The catalog has no such effect.
     #[error(transparent)]
-    Unknown(#[from] UnknownName),
+    UnknownName(#[from] UnknownName),
     /// The level, a caller value or the location is not finite.
     #[error("the level, a caller value or the location is not a finite number")]
     BadValue,
@@ -73,7 +73,7 @@ impl ApplyError {
     /// The refusal's name, as scenarios spell it.
     pub fn reason(&self) -> &'static str {
         match self {
-            Self::Unknown(_) => "unknown_name",
+            Self::UnknownName(_) => "unknown_name",
             Self::BadValue => "bad_value",
             Self::NoSuchActor(error) => error.reason(),
             Self::NoAbilitySystem => "no_ability_system",

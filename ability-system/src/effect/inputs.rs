@@ -10,7 +10,7 @@ use crate::definition::{Aspect, Timing};
 use crate::formula::{Input, Read, truth};
 use crate::random::Random;
 use crate::values::finite;
-use crate::{AbilitySystem, AttributeId, Calculation, Catalog, Side};
+use crate::{AbilityCatalog, AbilitySystem, AttributeId, Calculation, Side};
 
 /// The values and tags that an actor had before it was despawned.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,7 +20,7 @@ pub(crate) struct Remains {
 }
 
 impl Remains {
-    pub(crate) fn of(actor: &Actor, catalog: &Catalog) -> Self {
+    pub(crate) fn of(actor: &Actor, catalog: &AbilityCatalog) -> Self {
         let mut values = Vec::new();
         for cell in actor.attributes.cells.iter().filter(|cell| cell.presence == Presence::Here) {
             let id = cell.attribute;
@@ -61,7 +61,7 @@ enum Subject<'a> {
 }
 
 pub(crate) struct Inputs<'a> {
-    pub(crate) catalog: &'a Catalog,
+    pub(crate) catalog: &'a AbilityCatalog,
     system: &'a AbilitySystem,
     target: &'a Actor,
     pub(crate) spec: &'a EffectSpec,

@@ -3,9 +3,9 @@
 use definition_kit::{Checker, Definitions};
 use gameplay_tags::{Tag, TagQuery, TagSet};
 
-use crate::{Catalog, EffectDefinition, EffectId, EffectQueryDef, EffectSpec};
+use crate::{AbilityCatalog, EffectDefinition, EffectId, EffectQueryDef, EffectSpec};
 
-/// An [`EffectQueryDef`] with its names resolved, from [`Catalog::effect_query`].
+/// An [`EffectQueryDef`] with its names resolved, from [`AbilityCatalog::effect_query`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct EffectQuery {
     tags: TagQuery,
@@ -54,7 +54,7 @@ impl EffectQuery {
             && self.source.matches(source_tags)
     }
 
-    pub(crate) fn matches_spec(&self, catalog: &Catalog, spec: &EffectSpec) -> bool {
+    pub(crate) fn matches_spec(&self, catalog: &AbilityCatalog, spec: &EffectSpec) -> bool {
         self.matches(spec.effect, &catalog.effects()[spec.effect], &spec.source_tags)
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Active, Departure, EffectSpec, Standing};
 use crate::id::Serial;
 use crate::step::Step;
-use crate::{ActorId, ActorRef, EffectHandle, EffectId};
+use crate::{ActorId, ActorView, EffectHandle, EffectId};
 
 /// Why an effect is not in force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum Suppression {
     Outranked,
 }
 
-impl<'a> ActorRef<'a> {
+impl<'a> ActorView<'a> {
     fn watched(self) -> impl Iterator<Item = &'a Active> {
         let effects = &self.state.effects;
         effects.watched.iter().filter_map(|&(_, serial)| effects.get(serial))
@@ -74,7 +74,8 @@ impl<'a> ActorRef<'a> {
         }
         if let Some(first) = grants.first() {
             // Grants of one effect differ in nothing that a barrier looks at.
-            let limit = self.catalog().effects()[first.spec.effect].limit().unwrap_or(u32::MAX);
+            let limit =
+                self.catalog().effects()[first.spec.effect].stack_limit().unwrap_or(u32::MAX);
             let room = if self.barrier(first).is_none() { limit as usize } else { 0 };
             let key = |active: &&'a Active| {
                 (active.spec.context.source_object().map(|o| &o.key), active.grant)

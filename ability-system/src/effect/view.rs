@@ -4,14 +4,14 @@ use std::fmt;
 
 use super::{Active, Standing};
 use crate::{
-    ActorRef, EffectDefinition, EffectHandle, EffectId, EffectSpec, Remaining, SourceObject,
+    ActorView, EffectDefinition, EffectHandle, EffectId, EffectSpec, Remaining, SourceObject,
     Suppression,
 };
 
 /// A lasting effect on an actor.
 #[derive(Clone, Copy)]
 pub struct ActiveEffect<'a> {
-    pub(crate) actor: ActorRef<'a>,
+    pub(crate) actor: ActorView<'a>,
     pub(crate) state: &'a Active,
 }
 

@@ -3,11 +3,12 @@
 use definition_kit::{Checker, ValueName};
 
 use super::{Input, Program, Scope, is_true, parse, truth};
-use crate::{ActorRef, Catalog};
+use crate::{AbilityCatalog, ActorView};
 
 /// What a [`Condition`] may read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum ConditionScope {
     /// Counters, as `item.X`.
     Counters,
@@ -17,13 +18,14 @@ pub enum ConditionScope {
 
 /// A formula that holds or does not, such as whether an item can be equipped.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Condition(Program);
 
 impl Condition {
     /// Compiles a formula. Its mistakes go to the checker.
     pub fn compile(
         checker: &mut Checker,
-        catalog: &Catalog,
+        catalog: &AbilityCatalog,
         scope: ConditionScope,
         formula: &str,
     ) -> Self {
@@ -42,7 +44,7 @@ impl Condition {
     }
 
     /// Whether it holds. Whatever is missing reads 0.
-    pub fn holds(&self, counters: &[(ValueName, i64)], actor: Option<ActorRef<'_>>) -> bool {
+    pub fn holds(&self, counters: &[(ValueName, i64)], actor: Option<ActorView<'_>>) -> bool {
         let actor = actor.map(|actor| actor.state);
         is_true(self.0.evaluate(|input| match (input, actor) {
             (Input::Value(name), _) => {

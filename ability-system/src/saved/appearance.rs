@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::part::ActiveCue;
 use crate::effect::Extras;
-use crate::{AbilitySystem, ActorEvent, ActorId, ActorRef, AttributeId, CuePhase, EffectContext};
+use crate::{AbilitySystem, ActorEvent, ActorId, ActorView, AttributeId, CuePhase, EffectContext};
 
 /// What a game shows of an actor: its attributes, tags and cues.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,8 +21,9 @@ pub struct Appearance {
     cues: Vec<ActiveCue>,
 }
 
-impl ActorRef<'_> {
+impl ActorView<'_> {
     /// How it looks now.
+    #[doc(hidden)]
     pub fn appearance(self) -> Appearance {
         let mut tags = Vec::new();
         for tag in self.tags().flat_map(|(tag, _)| self.catalog().tags().lineage(tag)) {
@@ -123,11 +124,13 @@ impl ExecutedCue {
 
 impl AbilitySystem {
     /// How many cues have ever been executed.
+    #[doc(hidden)]
     pub fn cues_executed(&self) -> u64 {
         self.cues.raised()
     }
 
     /// The cues executed since there had been `since`, as far as the last 1,024 go.
+    #[doc(hidden)]
     pub fn executed_cues(&self, since: u64, writer: &mut Writer) -> Vec<ExecutedCue> {
         let sent = |entry: &CueEntry| ExecutedCue {
             actor: entry.actor,

@@ -6,7 +6,7 @@ use gameplay_tags::Tag;
 use serde::{Deserialize, Serialize};
 
 use super::read::Reading;
-use crate::{AbilityId, AttributeId, Catalog, EffectId};
+use crate::{AbilityCatalog, AbilityId, AttributeId, EffectId};
 
 /// Chooses which attributes, effects, abilities and loose tags an actor save takes. By default it
 /// takes all but effects and abilities tagged `Save.NotSaved`.
@@ -14,6 +14,7 @@ use crate::{AbilityId, AttributeId, Catalog, EffectId};
 /// What it leaves out is the game's: never saved, and never matched or removed by a restore. The
 /// save remembers its filter for that.
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct SaveFilter(Sieve<String, String, String, String>);
 
 fn strings(names: impl IntoIterator<Item: Into<String>>) -> Vec<String> {
@@ -63,11 +64,11 @@ impl SaveFilter {
     }
 
     /// Checks that every name is known, and listed once.
-    pub fn validate(&self, catalog: &Catalog) -> Result<(), Problems> {
+    pub fn validate(&self, catalog: &AbilityCatalog) -> Result<(), Problems> {
         self.compile(catalog).map(drop)
     }
 
-    pub(super) fn compile(&self, catalog: &Catalog) -> Result<Resolved, Problems> {
+    pub(super) fn compile(&self, catalog: &AbilityCatalog) -> Result<Resolved, Problems> {
         let (mut checker, filter) = (Checker::new(catalog.vocabulary()), &self.0);
         let c = &mut checker;
         let sieve = Sieve {
@@ -147,27 +148,27 @@ impl Resolved {
         self.attributes.passes(|&other| other == attribute)
     }
 
-    pub(super) fn has_effect(&self, catalog: &Catalog, effect: EffectId) -> bool {
+    pub(super) fn has_effect(&self, catalog: &AbilityCatalog, effect: EffectId) -> bool {
         self.effects.passes(|&other| other == effect)
             && self.lets_by(catalog, &catalog.effects()[effect].tags)
     }
 
-    pub(super) fn has_ability(&self, catalog: &Catalog, ability: AbilityId) -> bool {
+    pub(super) fn has_ability(&self, catalog: &AbilityCatalog, ability: AbilityId) -> bool {
         self.abilities.passes(|&other| other == ability)
             && self.lets_by(catalog, &catalog.abilities()[ability].tags)
     }
 
-    fn lets_by(&self, catalog: &Catalog, tags: &gameplay_tags::TagSet) -> bool {
+    fn lets_by(&self, catalog: &AbilityCatalog, tags: &gameplay_tags::TagSet) -> bool {
         !tags.has_any(catalog.0.not_saved.as_slice()) && !tags.has_any(&self.except_tagged)
     }
 
-    pub(super) fn has_tag(&self, catalog: &Catalog, tag: Tag) -> bool {
+    pub(super) fn has_tag(&self, catalog: &AbilityCatalog, tag: Tag) -> bool {
         self.tags.passes(|&wanted| catalog.tags().matches(tag, wanted))
     }
 
     pub(super) fn save(
         &self,
-        catalog: &Catalog,
+        catalog: &AbilityCatalog,
         writer: &mut Writer,
     ) -> Sieve<Name, Name, Name, Name> {
         Sieve {

@@ -12,7 +12,7 @@ use crate::id::Serial;
 use crate::step::{Step, Work};
 use crate::time::END_OF_TIME;
 use crate::timer::Phase;
-use crate::{AbilitySystem, ActorEventKind, ActorId, Catalog, Host};
+use crate::{AbilityCatalog, AbilitySystem, ActorEventKind, ActorId, Host};
 
 impl SavedSystem {
     /// The ids of its actors.
@@ -44,7 +44,7 @@ impl SavedSystem {
     /// Content that has changed fails nothing, and goes into the reader's report.
     pub fn load(
         &self,
-        catalog: Catalog,
+        catalog: AbilityCatalog,
         reader: &mut Reader<'_>,
         host: &mut dyn Host,
     ) -> Result<AbilitySystem, Inconsistent> {
@@ -57,7 +57,7 @@ impl SavedSystem {
         system.actors.least_generation = self.least_generation;
         self.actors.iter().for_each(|record| system.actors.put(record.empty()));
 
-        system.mute_events(ActorEventKind::ALL.iter().copied());
+        system.set_muted_events(ActorEventKind::ALL.iter().copied());
         system.quiet_step(host, |step| {
             let mut loose_ends = LooseEnds::default();
             for record in &self.actors {
@@ -69,7 +69,7 @@ impl SavedSystem {
             step.tie_up(loose_ends, reader);
             Ok(())
         })?;
-        system.mute_events([]);
+        system.set_muted_events([]);
         // Its buffers have grown to the size of the whole system.
         system.work = Work::default();
         Ok(system)

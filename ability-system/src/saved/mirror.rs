@@ -157,11 +157,13 @@ impl Reflection {
 
 impl AbilitySystem {
     /// Sets a replica's clock. No timer runs there: effects end when the server says so.
+    #[doc(hidden)]
     pub fn set_clock(&mut self, elapsed: Duration) {
         self.now = time::from_duration(elapsed).min(END_OF_TIME - 1);
     }
 
     /// Drops a mirrored actor, with no consequences. The host must forget it too.
+    #[doc(hidden)]
     pub fn drop_mirror(&mut self, actor: ActorId) {
         if self.actors.get(actor).is_some_and(|actor| actor.mirror.is_some()) {
             self.actors.remove(actor);
@@ -171,6 +173,7 @@ impl AbilitySystem {
 
     /// Adds actors as the server has them. The host derives the grants that it can, so that it can
     /// predict their going; the others are there as they were sent.
+    #[doc(hidden)]
     pub fn mirror(
         &mut self,
         mut actors: Vec<Reflection>,

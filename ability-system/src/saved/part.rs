@@ -11,7 +11,7 @@ use crate::attribute::Presence;
 use crate::effect::{Active, Standing};
 use crate::formula::Read;
 use crate::id::Serial;
-use crate::{ActorId, ActorRef, ReplicationMode, Side, SourceKey};
+use crate::{ActorId, ActorView, ReplicationMode, Side, SourceKey};
 
 /// One part of an actor. Its times are instants of the system's clock, so it is the same from one
 /// tick to the next.
@@ -104,15 +104,17 @@ impl TermsRecord {
     }
 }
 
-impl ActorRef<'_> {
+impl ActorView<'_> {
     /// A number that moves on whenever the actor may have changed. It says nothing about another
     /// system, not even a clone.
     #[inline]
+    #[doc(hidden)]
     pub fn version(self) -> u64 {
         self.state.version
     }
 
     /// Hands over every part that some client may see, with which clients those are.
+    #[doc(hidden)]
     pub fn parts(self, writer: &mut Writer, mut each: impl FnMut(Visibility, ActorPart)) {
         let (actor, catalog) = (self.state, self.catalog());
         let mut saving = Saving { catalog, writer, epoch: 0 };

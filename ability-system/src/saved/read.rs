@@ -19,8 +19,8 @@ use crate::id::Serial;
 use crate::time::{END_OF_TIME, Nanos, SHORTEST};
 use crate::values::CallerValues;
 use crate::{
-    AbilityDefinition, AbilityId, AttributeId, AttributeSetId, Catalog, EffectContext, EffectSpec,
-    MOST_PER_ACTOR,
+    AbilityCatalog, AbilityDefinition, AbilityId, AttributeId, AttributeSetId, EffectContext,
+    EffectSpec, MOST_PER_ACTOR,
 };
 
 /// An actor's saved state, resolved. Each list is oldest first.
@@ -36,7 +36,7 @@ pub(super) struct Contents {
 }
 
 pub(super) struct Reading<'a, 'r> {
-    pub(super) catalog: &'a Catalog,
+    pub(super) catalog: &'a AbilityCatalog,
     pub(super) reader: &'a mut Reader<'r>,
     /// The instant that times are counted from.
     pub(super) epoch: Nanos,

@@ -17,7 +17,7 @@ use crate::id::Serial;
 use crate::step::Step;
 use crate::timer::Phase;
 use crate::{
-    AbilitySystem, ActorId, ActorRef, EffectContext, Host, SourceKey, SourceObject, StackBy,
+    AbilitySystem, ActorId, ActorView, EffectContext, Host, SourceKey, SourceObject, StackBy,
 };
 
 /// What becomes of the effects, abilities and loose tags that an actor has and its save lacks.
@@ -79,7 +79,7 @@ impl SavedActor {
     /// Checks the save and resolves it for `target`, changing nothing.
     pub fn read(
         &self,
-        target: ActorRef<'_>,
+        target: ActorView<'_>,
         reader: &mut Reader<'_>,
     ) -> Result<Restoration, Inconsistent> {
         let catalog = target.catalog();

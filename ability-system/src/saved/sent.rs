@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::ability::Choice;
 use crate::effect::Extras;
 use crate::id::Serial;
-use crate::{Activation, ActorId, Catalog, SourceKey, SpecHandle};
+use crate::{AbilityCatalog, Activation, ActorId, SourceKey, SpecHandle};
 
 /// An [`Activation`], by name. Reading it adds nothing to the catalog's tables.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +32,8 @@ enum SentChoice {
 
 impl Activation {
     /// The form in which it is sent.
-    pub fn to_sent(&self, catalog: &Catalog) -> SentActivation {
+    #[doc(hidden)]
+    pub fn to_sent(&self, catalog: &AbilityCatalog) -> SentActivation {
         let (extras, values) = (self.extras.as_deref(), catalog.vocabulary().values());
         SentActivation {
             choice: match &self.choice {

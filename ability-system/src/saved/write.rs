@@ -15,10 +15,11 @@ use crate::definition::Aspect;
 use crate::effect::{Active, Captured};
 use crate::time::Nanos;
 use crate::values::CallerValues;
-use crate::{AbilitySystem, ActorRef, AttributeId, Catalog, EffectContext};
+use crate::{AbilityCatalog, AbilitySystem, ActorView, AttributeId, EffectContext};
 
 impl AbilitySystem {
     /// All that cannot be derived. Waiting events are not a part of it.
+    #[doc(hidden)]
     pub fn save(&self, writer: &mut Writer) -> SavedSystem {
         let mut saving = Saving { catalog: &self.catalog, writer, epoch: self.now };
         SavedSystem {
@@ -32,8 +33,9 @@ impl AbilitySystem {
     }
 }
 
-impl ActorRef<'_> {
+impl ActorView<'_> {
     /// The actor by itself, idle, as far as the filter lets it through.
+    #[doc(hidden)]
     pub fn save(self, filter: &SaveFilter, writer: &mut Writer) -> Result<SavedActor, Problems> {
         let (catalog, actor) = (self.catalog(), self.state);
         let sieve = filter.compile(catalog)?;
@@ -71,7 +73,7 @@ impl ActorRef<'_> {
 }
 
 pub(super) struct Saving<'a> {
-    pub(super) catalog: &'a Catalog,
+    pub(super) catalog: &'a AbilityCatalog,
     pub(super) writer: &'a mut Writer,
     /// The instant that times are counted from.
     pub(super) epoch: Nanos,

@@ -4,8 +4,8 @@ use gameplay_tags::TagQueryDef;
 
 use super::{Damage, HealthPools};
 use crate::{
-    ActorEvent, AttributeChange, AttributeDef, AttributeHooks, AttributeId, AttributeSetDef,
-    CatalogBuilder, EffectDef, ExecutedModifier, GameplayEvent, HookContext, MagnitudeDef,
+    AbilityCatalogBuilder, ActorEvent, AttributeChange, AttributeDef, AttributeHooks, AttributeId,
+    AttributeSetDef, EffectDef, ExecutedModifier, GameplayEvent, HookContext, MagnitudeDef,
     ModifierDef,
 };
 
@@ -19,7 +19,7 @@ const MAX_SHIELD: usize = 3;
 const INCOMING_DAMAGE: usize = 5;
 const INCOMING_HEALING: usize = 6;
 
-pub(super) fn define(builder: &mut CatalogBuilder) {
+pub(super) fn define(builder: &mut AbilityCatalogBuilder) {
     let set = AttributeSetDef::new()
         .attribute("Health", AttributeDef::new(100.0).min(0.0).max("MaxHealth"))
         .attribute("MaxHealth", AttributeDef::new(100.0).min(1.0))
@@ -48,9 +48,9 @@ struct Hooks;
 
 impl AttributeHooks for Hooks {
     fn executed(&self, executed: &mut ExecutedModifier<'_>) {
-        if executed.attribute() == executed.set()[INCOMING_DAMAGE] {
+        if executed.attribute() == executed.siblings()[INCOMING_DAMAGE] {
             take_damage(executed);
-        } else if executed.attribute() == executed.set()[INCOMING_HEALING] {
+        } else if executed.attribute() == executed.siblings()[INCOMING_HEALING] {
             let amount = executed.amount();
             if pools(executed).takes(amount) {
                 shift(executed, HEALTH, amount);
@@ -59,9 +59,9 @@ impl AttributeHooks for Hooks {
     }
 
     fn changed(&self, change: &mut AttributeChange<'_>) {
-        if change.attribute() == change.set()[HEALTH]
-            && change.before() > 0.0
-            && change.after() <= 0.0
+        if change.attribute() == change.siblings()[HEALTH]
+            && change.old_value() > 0.0
+            && change.new_value() <= 0.0
         {
             let actor = change.actor().id();
             change.system.emit(ActorEvent::OutOfHealth { actor });
@@ -71,7 +71,7 @@ impl AttributeHooks for Hooks {
 
 /// The current values.
 fn pools(context: &HookContext<'_>) -> HealthPools {
-    let (actor, set) = (context.actor(), context.set());
+    let (actor, set) = (context.actor(), context.siblings());
     let [health, max_health, shield, max_shield] =
         [HEALTH, MAX_HEALTH, SHIELD, MAX_SHIELD].map(|at| actor.attribute(set[at]).unwrap_or(0.0));
     HealthPools { health, max_health, shield, max_shield }
@@ -79,7 +79,7 @@ fn pools(context: &HookContext<'_>) -> HealthPools {
 
 /// Moves a base. If another hook has taken the set away, there is nothing to move.
 fn shift(context: &mut HookContext<'_>, position: usize, by: f64) {
-    let attribute: AttributeId = context.set()[position];
+    let attribute: AttributeId = context.siblings()[position];
     if let Some(base) = context.actor().base(attribute).filter(|_| by != 0.0) {
         let _ = context.set_base(attribute, (base + by).clamp(f64::MIN, f64::MAX));
     }

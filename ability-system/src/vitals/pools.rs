@@ -36,7 +36,7 @@ pub struct Damage {
 
 impl Damage {
     /// What a hit of `amount` did, judged by the pools before and after it.
-    pub fn between(amount: f64, before: HealthPools, after: HealthPools) -> Self {
+    pub(crate) fn between(amount: f64, before: HealthPools, after: HealthPools) -> Self {
         Self {
             amount,
             shield_lost: (before.shield - after.shield).max(0.0),

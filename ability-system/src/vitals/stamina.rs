@@ -3,8 +3,8 @@
 use gameplay_tags::TagQueryDef;
 
 use crate::{
-    ActorEvent, AttributeChange, AttributeDef, AttributeHooks, AttributeSetDef, CatalogBuilder,
-    EffectDef, ModifierDef,
+    AbilityCatalogBuilder, ActorEvent, AttributeChange, AttributeDef, AttributeHooks,
+    AttributeSetDef, EffectDef, ModifierDef,
 };
 
 pub(super) const REGEN_BLOCKED: &str = "State.StaminaRegenBlocked";
@@ -12,7 +12,7 @@ pub(super) const REGEN_BLOCKED: &str = "State.StaminaRegenBlocked";
 /// Its position in the set, as `define` writes it.
 const STAMINA: usize = 0;
 
-pub(super) fn define(builder: &mut CatalogBuilder) {
+pub(super) fn define(builder: &mut AbilityCatalogBuilder) {
     let set = AttributeSetDef::new()
         .attribute("Stamina", AttributeDef::new(100.0).min(0.0).max("MaxStamina"))
         .attribute("MaxStamina", AttributeDef::new(100.0).min(0.0))
@@ -28,9 +28,9 @@ struct Hooks;
 
 impl AttributeHooks for Hooks {
     fn changed(&self, change: &mut AttributeChange<'_>) {
-        if change.attribute() == change.set()[STAMINA]
-            && change.before() > 0.0
-            && change.after() <= 0.0
+        if change.attribute() == change.siblings()[STAMINA]
+            && change.old_value() > 0.0
+            && change.new_value() <= 0.0
         {
             let actor = change.actor().id();
             change.system.emit(ActorEvent::OutOfStamina { actor });

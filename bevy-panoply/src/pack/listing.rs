@@ -99,7 +99,11 @@ async fn list(
         while let Some(path) = entries.next().await {
             // An editor's lock file can be a link to nowhere, which is no reason to fail.
             if reader.is_directory(&path).await.unwrap_or(false) {
-                folders.push(path);
+                let is_hidden =
+                    path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+                if !is_hidden {
+                    folders.push(path);
+                }
             } else if is_pack_file(path.strip_prefix(root.path()).unwrap_or(&path)) {
                 files.push(path);
             }

@@ -126,3 +126,41 @@ fn an_actor_spawned_while_the_realm_is_out_of_the_world_waits_for_it() {
     game.frame(0);
     assert_eq!(game.attribute(rat, "Health"), Some(100.0));
 }
+
+#[test]
+fn an_observer_of_add_can_command_the_actor() {
+    let mut game = Game::new();
+    game.app.add_observer(|added: On<Add, Actor>, mut commands: Commands| {
+        commands.entity(added.entity).give("worn", "helm");
+    });
+    let hero = game.spawn("hero");
+    assert_eq!(game.attribute(hero, "Armor"), Some(15.0));
+}
+
+#[test]
+fn an_entity_keeps_the_actor_that_it_is_given_again_and_its_clone_takes_none() {
+    let mut game = Game::new();
+    let hero = game.spawn("hero");
+    let helm = game.give(hero, "bag", "helm");
+    let id = game.realm().id(hero).unwrap();
+    game.insert(hero, Actor::existing(id));
+    let clone = game.world().entity_mut(hero).clone_and_spawn();
+    game.frame(1);
+    assert_eq!(game.realm().id(hero), Ok(id));
+    assert_eq!(game.realm().id(clone), Err(AccessError::NotAnActor(clone)));
+
+    let equip = Transaction::new().equip(helm, game.container(hero, "worn"));
+    assert_eq!(game.realm_mut().commit(&equip).unwrap().item(0), Some(helm));
+}
+
+#[test]
+fn observers_are_not_asked_to_dress_an_entity_that_is_gone() {
+    let mut game = Game::new();
+    game.app.add_observer(|spawned: On<ActorSpawned>, mut commands: Commands| {
+        commands.entity(spawned.entity).insert(ActorTags::default());
+    });
+    let mayfly = game.spawn("rat");
+    game.world().despawn(mayfly);
+    game.frame(1);
+    assert_eq!((game.heard::<ActorSpawned>().len(), game.heard::<ActorDespawned>().len()), (1, 1));
+}

@@ -41,7 +41,7 @@ fn a_mirror_of_some_attributes_sleeps_through_the_others() {
 #[test]
 fn tags_follow_an_effect_even_with_events_muted() {
     let mut game = Game::new();
-    game.authority().mute_events(ActorEventKind::ALL.iter().copied());
+    game.authority().set_muted_events(ActorEventKind::ALL.iter().copied());
     game.watch::<ActorTags>();
     let rat = game.spawn("rat");
     game.insert(rat, ActorTags::default());

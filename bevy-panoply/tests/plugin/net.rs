@@ -38,7 +38,7 @@ impl Session {
 
     fn between(mut server: Game, mut client: Game) -> Self {
         let hero = server.spawn("hero");
-        let mut host = RealmServer::new(Server::new(server.realm()));
+        let mut host = RealmServer::new(server.realm());
         host.connect(ALICE).own(server.realm().id(hero).unwrap());
         server.listen::<ToClient>().app.insert_resource(host);
         join(&mut client);
@@ -189,7 +189,7 @@ fn entities_outlast_a_hot_reload_on_both_sides() {
 #[test]
 fn a_server_from_before_the_pack_serves_it_and_its_clients_follow_a_load() {
     let (mut server, mut client) = (Game::loading(), Game::loading());
-    let mut host = RealmServer::new(Server::new(server.realm()));
+    let mut host = RealmServer::new(server.realm());
     host.connect(ALICE);
     server.listen::<ToClient>().app.insert_resource(host);
     let hero = server.spawn("hero");
@@ -241,4 +241,37 @@ fn a_client_that_restarts_leaves_its_server_and_plays_alone() {
     session.settle();
     assert!(!session.client.exists(twin));
     assert_eq!((session.client.actors(), session.client.attribute(rat, "Armor")), (1, Some(5.0)));
+}
+
+#[test]
+fn a_server_that_restarts_serves_no_client_on_its_old_rights() {
+    let mut session = Session::new();
+    let (old, twin) = (session.server.realm().id(session.hero), session.twin(session.hero));
+    session.server.realm_mut().restart();
+    let stranger = session.server.spawn("hero");
+    assert_eq!(session.server.realm().id(stranger), old);
+    session.client.order(twin, |it| _ = it.activate("strike", [twin]));
+    session.settle();
+    assert_eq!(session.server.attribute(stranger, "Health"), Some(100.0));
+    assert!(!session.server.world().contains_resource::<RealmServer>());
+
+    session.client.realm_mut().restart();
+    session.client.frame(0);
+    assert_eq!(session.client.refusals(), [(twin, "interrupted".into())]);
+}
+
+#[test]
+fn a_request_made_on_the_realm_has_an_id_that_its_answer_repeats() {
+    let mut session = Session::new();
+    let helm = session.server.give(session.hero, "bag", "helm");
+    session.settle();
+    let twin = session.twin(session.hero);
+    let equip = Transaction::new().equip(helm, session.client.container(twin, "worn"));
+    assert!(session.client.realm_mut().commit(&equip).is_err());
+    let id = session.client.realm_mut().request(twin, equip).unwrap();
+    session.settle();
+    let news = session.client.heard::<NetMessage>();
+    assert!(
+        matches!(news.last(), Some(NetMessage::Replica(ReplicaEvent::Confirmed { request, .. })) if *request == id)
+    );
 }

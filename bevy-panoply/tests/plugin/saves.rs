@@ -36,8 +36,9 @@ fn after_a_restart_every_actor_of_a_save_gets_a_new_entity() {
 
     let mut game = Game::new();
     let rat_with_the_same_id = game.spawn("rat");
-    game.realm_mut().restart();
-    RealmSave::from_bytes(&bytes).unwrap().load_into(game.authority()).unwrap();
+    let content = game.realm().content().clone();
+    let (loaded, _) = RealmSave::from_bytes(&bytes).unwrap().load(content).unwrap();
+    game.realm_mut().restart_with(loaded);
     game.frame(0);
     assert!(!game.exists(rat_with_the_same_id));
     let hero = game.heard::<ActorSpawned>().pop().unwrap().entity;

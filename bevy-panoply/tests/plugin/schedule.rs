@@ -29,7 +29,7 @@ fn change_the_realm(_: ResMut<GameRealm>) {}
 #[test]
 fn no_system_order_is_ambiguous() {
     let mut game = Disk::default().game(PanoplyPlugin::from_folder("pack"));
-    game.app.add_systems(FixedUpdate, change_the_realm.before(PanoplySystems::Requests));
+    game.app.add_systems(FixedUpdate, change_the_realm.in_set(PanoplySystems::Requests));
     assert_eq!(ambiguous_schedules(game), [""; 0]);
 }
 

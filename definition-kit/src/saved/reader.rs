@@ -16,11 +16,13 @@ pub struct Inconsistent(String);
 
 impl Inconsistent {
     /// An error with this cause.
+    #[doc(hidden)]
     pub fn new(cause: impl Into<String>) -> Self {
         Self(cause.into())
     }
 
     /// Fails with `cause` unless the condition holds.
+    #[doc(hidden)]
     pub fn unless(holds: bool, cause: impl FnOnce() -> String) -> Result<(), Self> {
         if holds { Ok(()) } else { Err(Self(cause())) }
     }

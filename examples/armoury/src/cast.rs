@@ -70,7 +70,7 @@ fn spawn_hero(commands: &mut Commands, player: Entity) {
     // The gear has raised the maximums by now.
     commands.entity(hero).edit_actor(|hero| {
         for pool in ["Health", "Shield", "Stamina"] {
-            if let Some(maximum) = hero.view().gauge(pool).and_then(|gauge| gauge.maximum()) {
+            if let Some(maximum) = hero.view().gauge(pool).and_then(|gauge| gauge.max()) {
                 hero.set_base(pool, maximum)?;
             }
         }

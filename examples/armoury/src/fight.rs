@@ -1,7 +1,7 @@
 //! Keys to abilities, and the dummy's answer.
 
 use bevy::prelude::*;
-use bevy_panoply::panoply::{AbilitySpec, ActorRef};
+use bevy_panoply::panoply::{AbilitySpec, ActorView};
 use bevy_panoply::prelude::*;
 
 use crate::cast::{Dummy, Hero};
@@ -21,7 +21,7 @@ pub const INPUTS: [(KeyCode, &str); 4] =
 pub struct UseInput(pub &'static str);
 
 /// The ability on an input. One from an item goes before one that the hero was born with.
-pub fn ability_on<'a>(hero: ActorRef<'a>, input: &str) -> Option<AbilitySpec<'a>> {
+pub fn ability_on<'a>(hero: ActorView<'a>, input: &str) -> Option<AbilitySpec<'a>> {
     let input = hero.catalog().inputs().get(input)?;
     hero.abilities().filter(|spec| spec.input() == Some(input)).max_by_key(|spec| spec.is_granted())
 }
@@ -53,7 +53,7 @@ fn hit_back(
     let (hero, tags) = *hero;
     let (Ok(target), Ok(actor)) = (realm.id(hero), realm.actor(*dummy)) else { return };
     let swing = Activation::new("swing").target(target);
-    if !tags.has("State.Fallen") && actor.can_activate(swing, realm.linked()).is_ok() {
+    if !tags.has("State.Fallen") && realm.can_activate(actor.id(), swing).is_ok() {
         commands.entity(*dummy).activate("swing", [hero]);
     }
 }

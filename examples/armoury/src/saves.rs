@@ -31,8 +31,7 @@ fn save(realm: Res<GameRealm>) -> Outcome {
 fn load(mut realm: ResMut<GameRealm>) -> Outcome {
     let (loaded, _) = RealmSave::read(path())?.load(realm.content().clone())?;
     // The save may be from another run, in which today's ids were other actors.
-    realm.restart();
-    *realm.authority()? = loaded;
+    realm.restart_with(loaded);
     Ok("Game loaded.")
 }
 

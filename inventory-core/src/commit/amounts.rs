@@ -1,6 +1,6 @@
 //! Operations on units: give, transfer, split, merge, take, destroy.
 
-use gameplay_tags::{Key, Ref};
+use gameplay_tags::{Key, OwnedKey};
 
 use super::entry::Source;
 use super::{Checked, Commit, Target};
@@ -231,7 +231,12 @@ impl Commit<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn take(&mut self, from: ContainerKey, kind: &Ref<ItemKind>, units: u64) -> Checked {
+    pub(super) fn take(
+        &mut self,
+        from: ContainerKey,
+        kind: &OwnedKey<ItemKind>,
+        units: u64,
+    ) -> Checked {
         let (kind, _) = self.catalog.items().find(kind.key()).map_err(unknown)?;
         let (container, all) = (&self.store.containers[from], &self.store.piles);
         let piles = &mut self.journal.piles;

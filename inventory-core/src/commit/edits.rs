@@ -1,7 +1,7 @@
 //! Operations that move nothing: set state, tags, counter and instance object; select.
 
 use definition_kit::{Data, ValueName};
-use gameplay_tags::{BadTag, Key, Ref, Tag, TagSet};
+use gameplay_tags::{BadTag, Key, OwnedKey, Tag, TagSet};
 use smallvec::SmallVec;
 
 use super::journal::{Field, Step};
@@ -13,7 +13,7 @@ impl Commit<'_> {
     pub(super) fn set_state(
         &mut self,
         pile: PileKey,
-        state: Option<&Ref<Tag>>,
+        state: Option<&OwnedKey<Tag>>,
     ) -> Checked<PileKey> {
         let state = state.map(|state| self.catalog.state_tag(state.key())).transpose();
         let state = state.map_err(|error| self.bad_tag(pile, error))?;
@@ -23,7 +23,7 @@ impl Commit<'_> {
         Ok(pile)
     }
 
-    pub(super) fn set_tags(&mut self, pile: PileKey, tags: &[Ref<Tag>]) -> Checked<PileKey> {
+    pub(super) fn set_tags(&mut self, pile: PileKey, tags: &[OwnedKey<Tag>]) -> Checked<PileKey> {
         let table = self.catalog.tags();
         let tags: Result<SmallVec<[Tag; 8]>, _> =
             tags.iter().map(|tag| table.intern(tag.key())).collect();
@@ -37,7 +37,7 @@ impl Commit<'_> {
     pub(super) fn set_counter(
         &mut self,
         pile: PileKey,
-        name: &Ref<ValueName>,
+        name: &OwnedKey<ValueName>,
         value: Option<i64>,
     ) -> PileKey {
         let name = name.intern_in(self.catalog.vocabulary().values());

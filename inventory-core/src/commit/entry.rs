@@ -95,7 +95,7 @@ impl Commit<'_> {
     #[inline]
     pub(super) fn check_crowding(&self, entered: PileKey, before: usize) -> Checked {
         let container = self.reader().item(entered).container();
-        if container.piles() <= container.capacity().max(before) {
+        if container.pile_count() <= container.capacity().max(before) {
             return Ok(());
         }
         Err(self.refuse(Refusal::NoRoom, entered).limited_to(container.capacity() as f64))

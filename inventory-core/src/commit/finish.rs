@@ -49,7 +49,7 @@ impl Commit<'_> {
         };
         let mut gains = self.journal.steps.iter().rev().filter_map(|step| match *step {
             Step::Laid(pile) => Some(&self.store.piles[pile]),
-            Step::Edited(pile, PileChange::Units { before, .. }) => {
+            Step::Edited(pile, PileChange::Units { old: before, .. }) => {
                 Some(&self.store.piles[pile]).filter(|pile| pile.units > before)
             }
             _ => None,

@@ -225,7 +225,7 @@ impl Commit<'_> {
         if after != before {
             let change = pile.unit_weight.times(after) - pile.unit_weight.times(before);
             self.add_weight(pile.spot.container, change);
-            self.edit(key, Field::Units(after), PileChange::Units { before, after });
+            self.edit(key, Field::Units(after), PileChange::Units { old: before, new: after });
         }
     }
 

@@ -12,6 +12,7 @@ use crate::weight::Weight;
 /// A number of slots or a weight limit, as it is written: `20`, or
 /// `{ attribute = "BagSlots", fallback = 4 }`. A number converts into a fixed one.
 #[derive(Clone, Debug, PartialEq)]
+#[must_use]
 pub struct CapacityDef {
     /// The provider's name and its argument.
     provider: Option<(String, String)>,
@@ -21,7 +22,7 @@ pub struct CapacityDef {
 
 impl CapacityDef {
     /// Always this much.
-    pub fn fixed(capacity: f64) -> Self {
+    pub(crate) fn fixed(capacity: f64) -> Self {
         Self { provider: None, number: capacity }
     }
 

@@ -15,6 +15,7 @@ use crate::{LayoutDefinition, LayoutId};
 /// An item, as it is written.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an item: a table of `tags`, `weight` and so on")]
+#[must_use]
 pub struct ItemDef {
     name: Option<String>,
     tags: Vec<String>,
@@ -34,7 +35,7 @@ impl ItemDef {
     }
 
     /// The name that players see.
-    pub fn name(mut self, name: impl Into<String>) -> Self {
+    pub fn display_name(mut self, name: impl Into<String>) -> Self {
         self.name = Some(name.into());
         self
     }
@@ -87,6 +88,7 @@ impl ItemDef {
     }
 
     /// What is attached, to add to.
+    #[doc(hidden)]
     pub fn fragments_mut(&mut self) -> &mut Fragments {
         &mut self.fragments
     }

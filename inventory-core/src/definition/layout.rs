@@ -16,6 +16,7 @@ use crate::{CapacityDef, ContainerRule, MAX_SLOTS, OwnerId, SlotDef, SlotDefinit
 /// A kind of container, as it is written.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a container: a table of `type`, `slots` and so on")]
+#[must_use]
 pub struct LayoutDef {
     #[serde(rename = "type")]
     type_tag: String,
@@ -148,6 +149,7 @@ impl LayoutDef {
     }
 
     /// What is attached, to add to.
+    #[doc(hidden)]
     pub fn fragments_mut(&mut self) -> &mut Fragments {
         &mut self.fragments
     }
@@ -285,7 +287,7 @@ impl LayoutDefinition {
     }
 
     /// Who sees it over the network.
-    pub fn replicate(&self) -> Visibility {
+    pub fn visibility(&self) -> Visibility {
         self.replicate
     }
 
@@ -296,6 +298,7 @@ impl LayoutDefinition {
     }
 
     /// Whether its slots or its weight limit come from a provider.
+    #[doc(hidden)]
     pub fn has_provided_capacity(&self) -> bool {
         self.slot_count.is_provided() || self.max_weight.as_ref().is_some_and(Capacity::is_provided)
     }

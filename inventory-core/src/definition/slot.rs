@@ -7,6 +7,7 @@ use serde::Deserialize;
 /// A tagged slot, as it is written.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a slot such as `{ tag = \"Slot.Head\" }`")]
+#[must_use]
 pub struct SlotDef {
     tag: String,
     #[serde(default)]

@@ -109,6 +109,7 @@ impl Inventory {
     /// Adds saved containers just as they are, asking no rule. One that its owner has by that name
     /// already is passed over, so [remove](Self::remove_owner) owners that are to be replaced.
     /// Provided capacities wait for a [refresh](Self::refresh_capacities).
+    #[doc(hidden)]
     pub fn install(&mut self, belongings: &Belongings) -> Result<(), DuplicateItem> {
         belongings.check(self, &[])?;
         self.store.last_id = self.store.last_id.max(belongings.last_item);
@@ -126,11 +127,13 @@ impl Inventory {
     }
 
     /// The id that the next new pile gets.
+    #[doc(hidden)]
     pub fn next_id(&self) -> ItemId {
         ItemId::new(self.store.last_id + 1)
     }
 
     /// Makes the next new pile get this id. No pile may have it or a higher one.
+    #[doc(hidden)]
     pub fn number_from(&mut self, next: ItemId) {
         self.store.last_id = next.get().saturating_sub(1);
     }

@@ -52,8 +52,8 @@ impl SavedInventory {
             catalog,
             reader,
             held: FxHashMap::default(),
-            seen: FxHashSet::with_capacity_and_hasher(self.piles(), Default::default()),
-            places_left: (1 << 24) + 256 * self.piles(),
+            seen: FxHashSet::with_capacity_and_hasher(self.pile_count(), Default::default()),
+            places_left: (1 << 24) + 256 * self.pile_count(),
         };
         for container in &self.containers {
             if let SavedHolder::Item(host) = container.of

@@ -1,7 +1,7 @@
 //! A transaction, as a client sends it.
 
 use definition_kit::Data;
-use gameplay_tags::{Key, NameId, Names, Ref, Tag};
+use gameplay_tags::{Key, NameId, Names, OwnedKey, Tag};
 use serde::{Deserialize, Serialize};
 
 use crate::id::Holder;
@@ -63,6 +63,7 @@ enum Sent {
 
 impl Transaction {
     /// The form in which it is sent. An insert has none: a client has no piles of its own to bring.
+    #[doc(hidden)]
     pub fn to_sent(&self, catalog: &InventoryCatalog) -> Option<SentTransaction> {
         let sending = Sending(catalog);
         self.operations()
@@ -73,7 +74,7 @@ impl Transaction {
     }
 }
 
-fn text<I: NameId>(name: &Ref<I>, names: &Names<I>) -> String {
+fn text<I: NameId>(name: &OwnedKey<I>, names: &Names<I>) -> String {
     name.name_in(names).into()
 }
 
@@ -131,7 +132,7 @@ impl Sending<'_> {
         }
     }
 
-    fn tag(&self, tag: &Ref<Tag>) -> String {
+    fn tag(&self, tag: &OwnedKey<Tag>) -> String {
         tag.id_or_name().map_or_else(|name| name, |tag| self.0.tags().name(tag)).into()
     }
 

@@ -8,6 +8,7 @@ use crate::{ContainerView, Inventory, ItemView, OwnerId};
 
 impl Inventory {
     /// Everything that these owners have.
+    #[doc(hidden)]
     pub fn save(
         &self,
         owners: impl IntoIterator<Item = OwnerId>,
@@ -22,6 +23,7 @@ impl Inventory {
 
     /// For a replica: the containers of an owner that are `shown` and lie in no hidden one, with
     /// their present capacities.
+    #[doc(hidden)]
     pub fn show(
         &self,
         owner: OwnerId,

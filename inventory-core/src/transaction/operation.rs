@@ -1,7 +1,7 @@
 //! The operations of a transaction, as data.
 
 use definition_kit::{Data, ValueName};
-use gameplay_tags::{Key, Ref, Tag};
+use gameplay_tags::{Key, OwnedKey, Tag};
 
 use crate::{ContainerRef, ExtractedItem, ItemKind, ItemRef, Place};
 
@@ -75,7 +75,7 @@ pub enum Operation {
         /// The container.
         from: ContainerRef,
         /// Which item.
-        kind: Ref<ItemKind>,
+        kind: OwnedKey<ItemKind>,
         /// How many units.
         units: u64,
     },
@@ -107,7 +107,7 @@ pub enum Operation {
         /// The pile.
         item: ItemRef,
         /// Its own state, or none.
-        state: Option<Ref<Tag>>,
+        state: Option<OwnedKey<Tag>>,
     },
     /// See [`Transaction::set_tags`](crate::Transaction::set_tags).
     #[non_exhaustive]
@@ -115,7 +115,7 @@ pub enum Operation {
         /// The pile.
         item: ItemRef,
         /// All its dynamic tags.
-        tags: Vec<Ref<Tag>>,
+        tags: Vec<OwnedKey<Tag>>,
     },
     /// See [`Transaction::set_counter`](crate::Transaction::set_counter).
     #[non_exhaustive]
@@ -123,7 +123,7 @@ pub enum Operation {
         /// The pile.
         item: ItemRef,
         /// The counter.
-        name: Ref<ValueName>,
+        name: OwnedKey<ValueName>,
         /// Its value, or none.
         value: Option<i64>,
     },
@@ -194,9 +194,9 @@ impl Operation {
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct NewItem {
-    pub(crate) kind: Ref<ItemKind>,
+    pub(crate) kind: OwnedKey<ItemKind>,
     pub(crate) units: u64,
-    pub(crate) counters: Vec<(Ref<ValueName>, i64)>,
+    pub(crate) counters: Vec<(OwnedKey<ValueName>, i64)>,
     pub(crate) instance: Option<Data>,
 }
 

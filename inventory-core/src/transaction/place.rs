@@ -1,6 +1,6 @@
 //! How operations name items, containers and slots.
 
-use gameplay_tags::{Key, Ref, Tag};
+use gameplay_tags::{Key, OwnedKey, Tag};
 
 use crate::{ContainerId, ItemId};
 
@@ -89,7 +89,7 @@ pub enum SlotRef {
     /// The slot of this number, from 0.
     Index(usize),
     /// The first slot with exactly this tag.
-    Tag(Ref<Tag>),
+    Tag(OwnedKey<Tag>),
 }
 
 impl From<usize> for SlotRef {

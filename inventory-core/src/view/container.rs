@@ -63,7 +63,7 @@ impl<'a> ContainerView<'a> {
 
     /// How many piles lie directly in it, overflow included.
     #[inline]
-    pub fn piles(self) -> usize {
+    pub fn pile_count(self) -> usize {
         self.container.slots.len()
     }
 

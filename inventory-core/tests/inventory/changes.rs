@@ -25,7 +25,7 @@ fn marks_are_off_until_asked_for_and_cover_only_what_may_have_changed() {
     assert_eq!(taken.items(), [pouch, packed]);
     assert_eq!(taken.containers(), [world.bag, world.chest, inside(pouch)]);
 
-    world.inventory.remove_owner(FRIEND);
+    drop(world.inventory.remove_owner(FRIEND));
     let taken = marks(&mut world);
     assert_eq!(taken.items(), [pouch, packed]);
     assert_eq!(taken.containers(), [world.chest, inside(pouch)]);
@@ -60,7 +60,7 @@ fn events_come_in_the_order_things_happened() {
         [
             InventoryEvent::Added { units: 3, .. },
             InventoryEvent::Moved { from, to, .. },
-            InventoryEvent::Changed { change: PileChange::Units { before: 3, after: 2, .. }, .. },
+            InventoryEvent::Changed { change: PileChange::Units { old: 3, new: 2, .. }, .. },
             InventoryEvent::Selected { slot: Some(1), .. },
             InventoryEvent::Removed { units: 2, .. },
         ] if (from.owner(), to.owner()) == (HERO, FRIEND)

@@ -25,7 +25,7 @@ fn definitions_are_read_with_the_keys_of_a_pack() {
 
     let (_, sack) = catalog.items().find("Sack").unwrap();
     assert_eq!((sack.display_name(), sack.fragments().get()), ("Old Sack", Some(&7_u8)));
-    let seen_by: Vec<_> = catalog.layouts().iter().map(|(_, layout)| layout.replicate()).collect();
+    let seen_by: Vec<_> = catalog.layouts().iter().map(|(_, layout)| layout.visibility()).collect();
     assert_eq!(seen_by, [Visibility::Owner, Visibility::All, Visibility::None]);
 
     let mut inventory = Inventory::new(catalog);

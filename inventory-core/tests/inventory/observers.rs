@@ -27,8 +27,11 @@ fn sync(observer: &mut Observer, world: &World) -> String {
 #[test]
 fn an_observer_is_told_what_entered_changed_and_left() {
     let mut world = World::new();
-    let equipped =
-        PlacementFilter::new(world.inventory.catalog(), &[], &[], &["Equipped"]).unwrap();
+    let equipped = PlacementFilter::new(
+        world.inventory.catalog(),
+        &PlacementFilterDef::new().states(["Equipped"]),
+    )
+    .unwrap();
     let mut observer = Observer::filtered(HERO, equipped);
     let sword = world.give(world.bag, "sword");
     let gem = world.give(inside(sword), "gem");
@@ -41,7 +44,7 @@ fn an_observer_is_told_what_entered_changed_and_left() {
     assert_eq!(sync(&mut observer, &world), "~2");
     world.commit(tx().equip(maul, world.worn.slot(0)));
     assert_eq!(sync(&mut observer, &world), "-1 -2 +3");
-    world.inventory.remove_owner(HERO);
+    drop(world.inventory.remove_owner(HERO));
     assert_eq!(sync(&mut observer, &world), "-3");
 }
 
@@ -52,11 +55,11 @@ fn a_shut_gate_holds_everything_back_and_a_new_context_derives_it_all_again() {
     world.give(world.bag, "gem");
     assert_eq!(sync(&mut observer, &world), "+1");
 
-    observer.set_gate(false);
+    observer.shut_gate();
     observer.context_changed();
     world.give(world.bag, "gem");
     assert_eq!(sync(&mut observer, &world), "");
-    observer.set_gate(true);
+    observer.open_gate();
     assert_eq!(sync(&mut observer, &world), "-1 +1 +2");
     assert_eq!(sync(&mut observer, &world), "");
 }

@@ -180,7 +180,7 @@ fn stale_ids_and_malformed_names_are_refused() {
     world.refuse("no_such_slot", tx().give(world.bag.slot(usize::MAX), "arrow"));
     world.refuse("no_such_slot", tx().select(world.hotbar.slot(2)));
     world.refuse("no_such_item", tx().give(inside(ItemId::new(u64::MAX)), "gem"));
-    world.inventory.remove_owner(FRIEND);
+    drop(world.inventory.remove_owner(FRIEND));
     world.refuse("no_such_container", tx().move_to(gem, world.chest));
 
     let mut add = |name, layout| world.inventory.add_container(HERO, name, layout, Context::EMPTY);

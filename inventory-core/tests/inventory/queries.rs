@@ -30,8 +30,14 @@ fn items_are_found_by_definition_tag_container_slot_and_state() {
 fn a_filter_names_the_first_list_that_fails() {
     let mut world = World::new();
     let catalog = world.inventory.catalog();
-    let filter =
-        PlacementFilter::new(catalog, &["Container.Hotbar"], &["Drawn"], &["Held"]).unwrap();
+    let filter = PlacementFilter::new(
+        catalog,
+        &PlacementFilterDef::new()
+            .containers(["Container.Hotbar"])
+            .slots(["Drawn"])
+            .states(["Held"]),
+    )
+    .unwrap();
     let sword = world.give(world.bag, "sword");
     let inner = world.give(inside(sword), "sword");
     let gem = world.give(inside(inner), "gem");

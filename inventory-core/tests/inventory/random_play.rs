@@ -70,7 +70,7 @@ fn check_consistency(inventory: &Inventory) {
     for container in all_containers(inventory) {
         assert_eq!(container.weight(), millionths(container) as f64 / 1e6);
         assert!(container.max_weight().is_none_or(|limit| container.weight() <= limit));
-        assert_eq!(container.piles(), container.items().count());
+        assert_eq!(container.pile_count(), container.items().count());
         assert_eq!(container.overflow(), container.items().filter(|it| it.is_overflow()).count());
         assert!(container.host().is_none_or(|host| host.owner() == container.owner()));
         let is_maul = |item: ItemView| item.definition().unwrap().name() == "maul";
@@ -121,7 +121,10 @@ fn check_events(inventory: &mut Inventory, mirror: &mut Mirror) {
                 mirror.insert(item, (to.container(), to.slot(), mirror[&item].2));
             }
             InventoryEvent::Changed {
-                item, at, change: PileChange::Units { after, .. }, ..
+                item,
+                at,
+                change: PileChange::Units { new: after, .. },
+                ..
             } => {
                 mirror.insert(item, (at.container(), at.slot(), after));
             }

@@ -143,7 +143,7 @@ pub(crate) fn describe_item(item: ItemView) -> String {
 /// All that can be read from an inventory.
 pub(crate) fn describe(inventory: &Inventory) -> Vec<String> {
     let containers = all_containers(inventory).map(|it| {
-        let sizes = (it.piles(), it.capacity(), it.overflow(), it.weight(), it.max_weight());
+        let sizes = (it.pile_count(), it.capacity(), it.overflow(), it.weight(), it.max_weight());
         format!("{:?} {:?} {sizes:?} {:?}", it.id(), it.owner(), it.selected())
     });
     containers.chain(all_items(inventory).map(describe_item)).collect()

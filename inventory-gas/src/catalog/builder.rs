@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ability_system::{Catalog, CatalogBuilder, Condition, ConditionScope};
+use ability_system::{AbilityCatalog, AbilityCatalogBuilder, Condition, ConditionScope};
 use definition_kit::{Checker, Definitions, Problems, Vocabulary};
 use inventory_core::{InventoryCatalog, InventoryCatalogBuilder};
 
@@ -14,7 +14,7 @@ use crate::{Containers, EquipIf, Grants, ItemSetDef, SourceResolver, WeightAttri
 #[derive(Clone, Debug, Default)]
 pub struct GearCatalogBuilder {
     inventory: InventoryCatalogBuilder,
-    abilities: CatalogBuilder,
+    abilities: AbilityCatalogBuilder,
     sets: Vec<(String, ItemSetDef)>,
     resolver: Option<Arc<dyn SourceResolver>>,
 }
@@ -32,7 +32,7 @@ impl GearCatalogBuilder {
     }
 
     /// Where attributes, effects, abilities, archetypes and their code go.
-    pub fn abilities(&mut self) -> &mut CatalogBuilder {
+    pub fn abilities(&mut self) -> &mut AbilityCatalogBuilder {
         &mut self.abilities
     }
 
@@ -50,6 +50,7 @@ impl GearCatalogBuilder {
 
     /// The definitions in a form that is the same wherever they are, to take a fingerprint of. The
     /// game's code and fragments are no part of it.
+    #[doc(hidden)]
     pub fn definitions(&self) -> impl std::fmt::Debug + '_ {
         let items = self.inventory.items().map(|(name, item)| {
             (name, item, item.fragments().get::<Grants>(), item.fragments().get::<EquipIf>())
@@ -78,6 +79,7 @@ impl GearCatalogBuilder {
 
     /// Compiles as one part of larger content. If the checker ends with errors, the catalog is
     /// good only for checking the other parts.
+    #[doc(hidden)]
     pub fn compile(&self, checker: &mut Checker) -> GearCatalog {
         let abilities = self.compile_abilities(checker);
         let inventory = self.compile_inventory(checker, &abilities);
@@ -105,7 +107,7 @@ impl GearCatalogBuilder {
         GearCatalog(Arc::new(tables))
     }
 
-    fn compile_abilities(&self, checker: &mut Checker) -> Catalog {
+    fn compile_abilities(&self, checker: &mut Checker) -> AbilityCatalog {
         let grants =
             self.inventory.items().filter_map(|(_, item)| item.fragments().get::<Grants>());
         let of_items = grants.flat_map(|grants| &grants.0).map(|grant| grant.gift());
@@ -117,7 +119,11 @@ impl GearCatalogBuilder {
         abilities.compile(checker)
     }
 
-    fn compile_inventory(&self, checker: &mut Checker, abilities: &Catalog) -> InventoryCatalog {
+    fn compile_inventory(
+        &self,
+        checker: &mut Checker,
+        abilities: &AbilityCatalog,
+    ) -> InventoryCatalog {
         let mut inventory = self.inventory.clone();
         inventory.provider("attribute", AttributeProvider(abilities.clone()));
         if self.inventory.items().any(|(_, item)| item.fragments().get::<EquipIf>().is_some()) {

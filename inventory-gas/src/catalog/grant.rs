@@ -1,6 +1,8 @@
 //! Grants, compiled, and what they make of an item.
 
-use ability_system::{AbilityId, AttributeSetId, Catalog, Condition, ConditionScope, EffectId};
+use ability_system::{
+    AbilityCatalog, AbilityId, AttributeSetId, Condition, ConditionScope, EffectId,
+};
 use definition_kit::{Checker, ValueName};
 use gameplay_tags::Tag;
 use inventory_core::{ItemDefinition, ItemKind, ItemView, Placement, PlacementFilter};
@@ -10,7 +12,7 @@ use crate::definition::{GiftDef, LevelDef, PlaceDef, StackMode};
 use crate::{ConsumeDef, GrantDef, Verdict};
 
 /// What a grant, or a set's bonus, gives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Granted {
     /// An infinite effect.
@@ -29,7 +31,11 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
-    pub(super) fn compile(checker: &mut Checker, abilities: &Catalog, def: PlaceDef<'_>) -> Self {
+    pub(super) fn compile(
+        checker: &mut Checker,
+        abilities: &AbilityCatalog,
+        def: PlaceDef<'_>,
+    ) -> Self {
         Self {
             place: PlacementFilter::compile(checker, def.containers, def.slots, def.states),
             when: def.when.map(|formula| {
@@ -119,7 +125,7 @@ pub(super) fn compile(
 
 pub(super) fn compile_gift(
     checker: &mut Checker,
-    catalog: &Catalog,
+    catalog: &AbilityCatalog,
     def: GiftDef<'_>,
 ) -> Option<Granted> {
     match (def.effect, def.ability, def.attribute_set) {

@@ -81,7 +81,7 @@ impl Lint<'_> {
                 .advise("players can repeat that at will");
         }
         let can_be_split = item.max_stack() > 1 && grant.filter.place.slots().is_empty();
-        if can_be_split && grant.stack_mode == StackMode::Once && effect.limit().is_none() {
+        if can_be_split && grant.stack_mode == StackMode::Once && effect.stack_limit().is_none() {
             (checker.warn(format!("each pile grants `{name}`, so splitting a pile multiplies it")))
                 .advise("give the effect stacking = { limit = 1 }, or the grant stack_mode = \"per_unit\"");
         }

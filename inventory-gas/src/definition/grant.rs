@@ -56,6 +56,7 @@ pub(crate) enum StackMode {
 /// any entry matches, so a grant with none works wherever its item is carried.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a grant, such as { effect = \"name\" }")]
+#[must_use]
 pub struct GrantDef {
     effect: Option<String>,
     ability: Option<String>,

@@ -11,6 +11,7 @@ use super::{GiftDef, PlaceDef, strings};
     deny_unknown_fields,
     expecting = "an item set: a table with `pieces` and `bonuses`"
 )]
+#[must_use]
 pub struct ItemSetDef {
     pub(crate) pieces: Vec<String>,
     containers: Vec<String>,
@@ -61,6 +62,7 @@ impl ItemSetDef {
 /// What an item set gives from some number of pieces on.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a bonus, such as { pieces = 2, effect = \"name\" }")]
+#[must_use]
 pub struct BonusDef {
     pub(crate) pieces: u32,
     effect: Option<String>,

@@ -7,7 +7,8 @@ use crate::report::{counted, paint, style};
 use crate::scenario::{ErrorKind, Runner, Scenario, ScenarioError};
 
 pub(super) fn run(paths: &[PathBuf], reload_each_step: bool) -> Status {
-    let runner = Runner::default().reload_each_step(reload_each_step).with_color();
+    let runner = Runner::default().with_color();
+    let runner = if reload_each_step { runner.reload_each_step() } else { runner };
     let (mut status, mut passed, mut failed) = (Status::Success, 0, 0);
     for file in paths.iter().flat_map(|path| files(path)) {
         match file.and_then(|file| runner.run(&Scenario::load(file)?, anstream::stdout())) {

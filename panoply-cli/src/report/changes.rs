@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use panoply::{ActorEvent, ActorId, ActorRef, ItemId, ItemView, owner_of};
+use panoply::{ActorEvent, ActorId, ActorView, ItemId, ItemView, owner_of};
 
 use super::{Table, counted, counters, from, list, number, paint, standing, style};
 use crate::scenario::world::World;
@@ -67,11 +67,11 @@ impl Snapshot {
 }
 
 impl Facts {
-    fn of_actor(world: &World, actor: ActorRef<'_>) -> Self {
+    fn of_actor(world: &World, actor: ActorView<'_>) -> Self {
         let (World { realm, labels, .. }, catalog) = (world, actor.catalog());
         let mut facts = Self { name: labels.actor_name(actor.id()), ..Self::default() };
         let owner = owner_of(actor.id());
-        let link = realm.linked().links().actor(owner).map(|actor| labels.actor_name(actor));
+        let link = realm.links().actor(owner).map(|actor| labels.actor_name(actor));
         facts.add(Topic::Status, "grants to", link.unwrap_or("nobody".into()));
         facts.add(Topic::Status, "in play", if actor.is_in_play() { "yes" } else { "no" });
 
@@ -123,7 +123,7 @@ impl Facts {
         facts.add(Topic::Status, "place", place);
         facts.add(Topic::Status, "state", catalog.state_name(item.state()));
         facts.add(Topic::Status, "units", item.units().to_string());
-        for tag in item.dynamic_tags().names(catalog.vocabulary().tags()) {
+        for tag in item.dynamic_tags().names(catalog.tags()) {
             facts.add(Topic::Tag, format!("tag {tag}"), "");
         }
         for (name, value) in counters {

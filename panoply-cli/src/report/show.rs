@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use panoply::{ActorRef, ContainerView, Realm, Remaining, actor_of, owner_of};
+use panoply::{ActorView, ContainerView, Realm, Remaining, actor_of, owner_of};
 
 use super::{Table, absent, counters, from, list, number, paint, standing, style, time_left};
 use crate::scenario::labels::{Labels, slot_name};
@@ -21,12 +21,12 @@ pub(crate) fn show(realm: &Realm, labels: &Labels, label: &str) -> String {
 struct Sheet<'a> {
     realm: &'a Realm,
     labels: &'a Labels,
-    actor: ActorRef<'a>,
+    actor: ActorView<'a>,
 }
 
 impl Sheet<'_> {
     fn heading(&self, label: &str) -> String {
-        let (id, links) = (self.actor.id(), self.realm.linked().links());
+        let (id, links) = (self.actor.id(), self.realm.links());
         let link = match links.actor(owner_of(id)) {
             Some(other) if other == id => None,
             Some(other) => Some(format!("its items grant to {}", self.labels.actor_name(other))),
@@ -99,7 +99,7 @@ impl Sheet<'_> {
     fn container(&self, label: &str, container: ContainerView<'_>) -> String {
         let name =
             paint(style::STRONG, format!("{label}.{}", container.name().unwrap_or_default()));
-        let slots = format!("{} of {} slots", container.piles(), container.capacity());
+        let slots = format!("{} of {} slots", container.pile_count(), container.capacity());
         let weight = match (container.weight(), container.max_weight()) {
             (0.0, None) => String::new(),
             (weight, None) => format!("weight {}", number(weight)),

@@ -176,7 +176,7 @@ impl World {
                 let activation =
                     targets.fold(Activation::new(ability.as_str()), Activation::target);
                 let source = item.iter().map(|item| item_key(self.labels.item(item)));
-                Some(Request::activate(actor, source.fold(activation, Activation::from_source)))
+                Some(Request::activate(actor, source.fold(activation, Activation::source_key)))
             }
             ActorCommand::Cancel { ability } => Some(Request::cancel(actor, ability.as_str())),
             _ => None,
@@ -194,8 +194,8 @@ impl Client {
     ) -> Result<(), Refusal> {
         if hopeless == IfHopeless::Refuse {
             let mut trial = self.replica.clone();
-            match trial.request(request.clone()).map(|id| trial.prediction(id)) {
-                Ok(Some(Err(reason))) => {
+            match trial.request(request.clone()).map(|id| trial.prediction(id)?.refusal()) {
+                Ok(Some(reason)) => {
                     return Err(Refusal::new(reason, "the client's own state does not allow it"));
                 }
                 // It owns nothing yet.
@@ -207,7 +207,8 @@ impl Client {
             Err(RequestError::NotConnected) => None,
             outcome => Some(outcome.map_err(|error| Refusal::new(error.reason(), error))?),
         };
-        let predicted = id.and_then(|id| self.replica.prediction(id)?.ok()).unwrap_or_default();
+        let predicted =
+            id.and_then(|id| Some(self.replica.prediction(id)?.new_piles())).unwrap_or_default();
         labels
             .iter()
             .zip(predicted)
@@ -269,7 +270,7 @@ impl Network {
         loop {
             self.exchange(world).map_err(fatal)?;
             let is_quiet = |(id, client): (u64, &Client)| {
-                client.replica.pending() == 0 && self.server.is_up_to_date(ClientId::new(id))
+                client.replica.pending_count() == 0 && self.server.is_up_to_date(ClientId::new(id))
             };
             if (0..).zip(&self.clients).all(is_quiet) {
                 return Ok(());

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anstream::adapter::strip_str;
 use panoply::save::{ActorSaveError, RestoreError};
 use panoply::{
-    ActivationError, ActorError, ApplyError, ContentError, NoSuchActor, NoSuchContainer, TickError,
-    UnknownName,
+    ActivationError, ActorError, ApplyError, ContentError, FindContainerError, NoSuchActor,
+    TickError, UnknownName,
 };
 
 use crate::report::style::{ERROR, MARGIN, STRONG};
@@ -159,7 +159,7 @@ macro_rules! refusals {
     )+};
 }
 
-refusals!(ActivationError, ActorError, ApplyError, NoSuchActor, NoSuchContainer, TickError);
+refusals!(ActivationError, ActorError, ApplyError, NoSuchActor, FindContainerError, TickError);
 refusals!(ActorSaveError, RestoreError);
 
 impl From<UnknownName> for Refusal {

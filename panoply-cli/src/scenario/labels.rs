@@ -1,7 +1,7 @@
 //! What a scenario calls its actors and items.
 
 use gameplay_tags::NameMap;
-use panoply::{ActorId, ItemId, ItemView, Realm, Source, SourceObject, actor_of};
+use panoply::{ActorId, GearSource, ItemId, ItemView, Realm, SourceObject, actor_of};
 
 /// A label outlasts its thing, because ids are never reused. Giving it again moves it.
 #[derive(Clone, Debug, Default)]
@@ -45,9 +45,9 @@ impl Labels {
 
     /// The item or item set behind an effect or an ability.
     pub(crate) fn source_names(&self, realm: &Realm, object: Option<&SourceObject>) -> Vec<String> {
-        match object.map(Source::of) {
-            Some(Source::Item(item)) => self.item_names(realm, item),
-            Some(Source::ItemSet(name)) => vec![name.into()],
+        match object.map(GearSource::of) {
+            Some(GearSource::Item(item)) => self.item_names(realm, item),
+            Some(GearSource::ItemSet(name)) => vec![name.into()],
             _ => Vec::new(),
         }
     }

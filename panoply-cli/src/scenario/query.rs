@@ -1,6 +1,6 @@
 //! Answers queries. They only read, so a client's replica answers them as the server's realm does.
 
-use panoply::{ActorRef, ContainerId, ContainerView, ItemView, Realm, UnknownName};
+use panoply::{ActorView, ContainerId, ContainerView, ItemView, Realm, UnknownName};
 
 use super::command::{ActorAspect, ContainerAspect, ContainerPath, ItemAspect, Query};
 use super::labels::Labels;
@@ -49,7 +49,7 @@ impl Query {
                 (Tag, name) => catalog.tags().get(name).is_none().then(|| {
                     let actor = realm.actor(labels.actor(actor)).into_iter();
                     let held =
-                        actor.flat_map(ActorRef::tags).map(|(tag, _)| catalog.tags().name(tag));
+                        actor.flat_map(ActorView::tags).map(|(tag, _)| catalog.tags().name(tag));
                     UnknownName::new("tag", name, held)
                 }),
             },
@@ -64,7 +64,7 @@ impl Query {
             Self::Item(item, ItemAspect::Counter(name)) => {
                 let item = realm.inventory().item(labels.item(item));
                 item.filter(|item| item.counter(name.as_str()).is_none()).map(|item| {
-                    let names = catalog.vocabulary().values();
+                    let names = catalog.value_names();
                     let held = item.counters().iter().map(|&(counter, _)| names.name(counter));
                     UnknownName::new("counter", name, held)
                 })
@@ -76,7 +76,7 @@ impl Query {
 }
 
 impl ActorAspect {
-    fn of(self, actor: ActorRef<'_>, name: &str, realm: &Realm, labels: &Labels) -> Option<Value> {
+    fn of(self, actor: ActorView<'_>, name: &str, realm: &Realm, labels: &Labels) -> Option<Value> {
         let effects = || actor.effects_of(name);
         let best_spec = || actor.specs_of(name).next();
         let source = |object| Value::Names(labels.source_names(realm, object));
@@ -124,7 +124,7 @@ impl ContainerAspect {
     fn of(&self, container: Option<ContainerView<'_>>) -> Value {
         match (self, container) {
             (Self::Count(kind), Some(it)) => Value::Whole(it.count(kind.as_str()).into()),
-            (Self::Piles, Some(it)) => Value::count(it.piles()),
+            (Self::Piles, Some(it)) => Value::count(it.pile_count()),
             (Self::Overflow, Some(it)) => Value::count(it.overflow()),
             (Self::Capacity, Some(it)) => Value::count(it.capacity()),
             (Self::Weight, Some(it)) => Value::Number(it.weight()),

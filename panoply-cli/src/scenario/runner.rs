@@ -29,8 +29,8 @@ impl Runner {
     /// Saves and loads the realm after each command, while no client is connected. That changes
     /// no result, unless the game's code keeps state where a save does not find it.
     #[must_use]
-    pub fn reload_each_step(self, reload_each_step: bool) -> Self {
-        Self { reload_each_step, ..self }
+    pub fn reload_each_step(self) -> Self {
+        Self { reload_each_step: true, ..self }
     }
 
     /// Leaves a terminal's colour codes in what is printed.

@@ -30,7 +30,7 @@ impl World {
     pub(super) fn perform(&mut self, action: &Action) -> Result<(), Refusal> {
         let outcome = match action {
             Action::Seed(seed) => {
-                self.realm.seed(*seed);
+                self.realm.set_seed(*seed);
                 Ok(())
             }
             Action::Tick(seconds) => self.tick(*seconds),

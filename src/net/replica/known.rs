@@ -14,7 +14,7 @@ pub(super) struct KnownActor {
 }
 
 impl KnownActor {
-    /// The actor that its items grant to.
+    /// The actor that its items grant to. A client is told if it owns this one or sees that.
     pub(super) fn link(&self) -> Option<ActorId> {
         if let Some(Part::Link(actor)) = self.parts.get(&PartKey::Link) {
             Some(*actor)

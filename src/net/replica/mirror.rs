@@ -27,8 +27,7 @@ impl Replica {
 
     /// An actor's grants are derived from its owners' items, so they are made again together.
     fn add_linked(&self, actors: &mut BTreeSet<ActorId>) {
-        let before =
-            self.realm.linked().links().iter().map(|(owner, actor)| (actor_of(owner), actor));
+        let before = self.realm.links().iter().map(|(owner, actor)| (actor_of(owner), actor));
         let mut links: Vec<_> = before.chain(self.known.links()).collect();
         while let Some(at) =
             links.iter().position(|(a, b)| actors.contains(a) || actors.contains(b))

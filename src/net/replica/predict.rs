@@ -103,13 +103,11 @@ impl Replica {
         Ok(id)
     }
 
-    /// What the replica expects of a pending request, unless it does not predict it: the reason
-    /// for a refusal, or the piles that its splits make. Further requests can name those, and
-    /// [`ReplicaEvent::Confirmed`] gives their real ids.
-    pub fn prediction(&self, request: RequestId) -> Option<Result<&[ItemId], &'static str>> {
+    /// What the replica expects of a pending request, unless it does not predict it.
+    pub fn prediction(&self, request: RequestId) -> Option<Prediction<'_>> {
         let outcome =
             self.pending.iter().find(|pending| pending.id == request)?.outcome.as_ref()?;
-        Some(outcome.as_deref().map_err(|reason| *reason))
+        Some(Prediction(outcome.as_deref().map_err(|reason| *reason)))
     }
 
     /// Nothing of a `minimal` actor is predicted, since its effects are not known.
@@ -119,14 +117,14 @@ impl Replica {
         };
         match request {
             Request::Commit(transaction) => {
-                !self.realm.linked().owners_in(transaction).into_iter().any(|owner| {
+                !self.realm.linked.owners_in(transaction).into_iter().any(|owner| {
                     let fed =
                         self.known.actors.get(&actor_of(owner)).and_then(|known| known.link());
                     is_minimal(actor_of(owner)) || fed.is_some_and(is_minimal)
                 })
             }
-            Request::Activate(actor, _) => !is_minimal(*actor),
-            Request::ReleaseInput(..) | Request::Cancel(..) => false,
+            Request::Activate { actor, .. } => !is_minimal(*actor),
+            Request::ReleaseInput { .. } | Request::Cancel { .. } => false,
         }
     }
 
@@ -156,5 +154,22 @@ impl Replica {
         actors
             .map(|actor| (actor.id(), actor.version(), inventory.version(owner_of(actor.id()))))
             .collect()
+    }
+}
+
+/// What a replica expects of a request that the server has yet to answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prediction<'a>(Result<&'a [ItemId], &'static str>);
+
+impl<'a> Prediction<'a> {
+    /// The reason, if it expects a refusal.
+    pub fn refusal(self) -> Option<&'static str> {
+        self.0.err()
+    }
+
+    /// The piles that its splits make. Further requests can name those, and
+    /// [`ReplicaEvent::Confirmed`] gives their real ids.
+    pub fn new_piles(self) -> &'a [ItemId] {
+        self.0.unwrap_or_default()
     }
 }

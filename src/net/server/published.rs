@@ -13,7 +13,7 @@ use super::ClientId;
 use crate::net::message::{self, Part, PartKey, Stamp};
 use crate::net::rights::visibility;
 use crate::{
-    ActorId, ActorRef, ContainerId, ContainerName, ContainerView, Realm, Visibility, owner_of,
+    ActorId, ActorView, ContainerId, ContainerName, ContainerView, Realm, Visibility, owner_of,
 };
 
 /// For how many updates removals are remembered. A client that is further behind gets everything.
@@ -137,6 +137,11 @@ pub(super) struct Published {
 }
 
 impl Actor {
+    /// The actor that its items grant to.
+    pub(super) fn link(&self) -> Option<ActorId> {
+        self.belongings.version?.1
+    }
+
     pub(super) fn changed(&self) -> Stamp {
         self.state.changed.max(self.belongings.changed)
     }
@@ -192,7 +197,7 @@ impl Published {
         });
     }
 
-    fn publish(&mut self, realm: &Realm, actor: ActorRef<'_>, names: &mut Writer) {
+    fn publish(&mut self, realm: &Realm, actor: ActorView<'_>, names: &mut Writer) {
         let (now, id, scratch) = (self.stamp, actor.id(), &mut self.scratch);
         let published =
             self.actors.entry(id).or_insert_with(|| Actor { spawned: now, ..Actor::default() });
@@ -208,7 +213,7 @@ impl Published {
             published.state.sweep(now);
         }
 
-        let (inventory, link) = (realm.inventory(), realm.linked().links().actor(owner_of(id)));
+        let (inventory, link) = (realm.inventory(), realm.links().actor(owner_of(id)));
         let (version, parts) =
             (Some((inventory.version(owner_of(id)), link)), &mut published.belongings);
         if std::mem::replace(&mut parts.version, version) != version {

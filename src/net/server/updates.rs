@@ -7,9 +7,9 @@ use definition_kit::saved::Writer;
 use super::client::{Access, Client, Session};
 use super::published::{Actor, Audience, MEMORY, Published, Reach};
 use super::{ClientId, Server};
-use crate::net::message::{self, ActorUpdate, SentCue, Stamp, Standing, ToClient, Update};
+use crate::net::message::{self, ActorUpdate, PartKey, SentCue, Stamp, Standing, ToClient, Update};
 use crate::net::rights::Rights;
-use crate::{ActorId, Realm};
+use crate::{ActorId, Realm, actor_of};
 
 impl Server {
     /// Looks at what has changed in the realm, and gives a message for each client that needs one.
@@ -115,17 +115,20 @@ impl<'a> Composer<'a, '_> {
             return update;
         };
 
-        let concerned: BTreeSet<ActorId> = published
-            .changed_since(since)
-            .filter(|&id| client.sees(id))
+        // An owner's link comes and goes with the sight of its body.
+        let feeding = session.standing_changed.keys().flat_map(|&id| self.realm.links().owners(id));
+        let renewed: BTreeSet<ActorId> = (feeding.map(|&owner| actor_of(owner)))
+            .filter(|&owner| client.sees(owner) && published.actors.contains_key(&owner))
             .chain(session.standing_changed.keys().copied())
             .collect();
+        let changed = published.changed_since(since).filter(|&id| client.sees(id));
+        let concerned: BTreeSet<ActorId> = changed.chain(renewed.iter().copied()).collect();
         for id in concerned {
             let Some(actor) = published.actors.get(&id).filter(|_| client.sees(id)) else {
                 update.gone.push(id);
                 continue;
             };
-            let is_new_to_it = actor.spawned > since || session.standing_changed.contains_key(&id);
+            let is_new_to_it = actor.spawned > since || renewed.contains(&id);
             let changes = self.actor(id, actor, (!is_new_to_it).then_some(since));
             if is_new_to_it || !changes.parts.is_empty() || !changes.removed.is_empty() {
                 update.actors.push(changes);
@@ -141,6 +144,7 @@ impl<'a> Composer<'a, '_> {
             reach.audience >= if is_owned { Audience::Owners } else { Audience::Everyone }
                 || reach.container.is_some_and(|name| client.access(id, name).is_some())
         };
+        let sees_body = is_owned || actor.link().is_some_and(|body| client.sees(body));
         let is_news = |changed: Stamp| since.is_none_or(|since| changed > since);
         let mut update =
             ActorUpdate { actor: id, standing: None, removed: Vec::new(), parts: Vec::new() };
@@ -154,7 +158,7 @@ impl<'a> Composer<'a, '_> {
                 .filter(|((_, reach), entry)| is_news(entry.changed) && reaches(reach))
             {
                 // The entries of one key lie together, and a part that is sent needs no removal.
-                match &entry.bytes {
+                match entry.bytes.as_ref().filter(|_| sees_body || *key != PartKey::Link) {
                     Some(bytes) => {
                         update.removed.pop_if(|removed| removed == key);
                         update.parts.push(bytes);

@@ -3,7 +3,7 @@
 //! `None` is a value that the present state does not show: one that rests on a snapshot, or on a
 //! source that has gone.
 
-use panoply::ActorRef;
+use panoply::ActorView;
 use serde_json::{Value, json};
 
 use super::{Held, Model, list};
@@ -11,7 +11,7 @@ use super::{Held, Model, list};
 const LAST_CHANNEL: u64 = 9;
 
 impl<'a> Model<'a> {
-    pub(super) fn check_attributes(&self, actor: ActorRef<'a>) {
+    pub(super) fn check_attributes(&self, actor: ActorView<'a>) {
         for (attribute, found) in actor.attributes() {
             let name = actor.catalog().attributes().name(attribute).rsplit('.').next().unwrap();
             // The model adds in its own order, so the last bits may differ.
@@ -39,7 +39,7 @@ impl<'a> Model<'a> {
         }
     }
 
-    fn current(&self, actor: ActorRef<'a>, name: &str) -> Option<f64> {
+    fn current(&self, actor: ActorView<'a>, name: &str) -> Option<f64> {
         if actor.base(name).is_none() {
             return Some(0.0);
         }
@@ -52,7 +52,7 @@ impl<'a> Model<'a> {
         Some(value.min(bound(max, f64::INFINITY)?).max(bound(min, f64::NEG_INFINITY)?))
     }
 
-    fn through(&self, actor: ActorRef<'a>, name: &str, last_channel: u64) -> Option<f64> {
+    fn through(&self, actor: ActorView<'a>, name: &str, last_channel: u64) -> Option<f64> {
         let Some(base) = actor.base(name) else { return Some(0.0) };
         let mut modifiers = Vec::new();
         for effect in &self.effects[&actor.id()] {
@@ -78,7 +78,7 @@ impl<'a> Model<'a> {
         Some(value)
     }
 
-    fn magnitude(&self, target: ActorRef<'a>, effect: &Held, written: &Value) -> Option<f64> {
+    fn magnitude(&self, target: ActorView<'a>, effect: &Held, written: &Value) -> Option<f64> {
         let side = |side: &str| {
             if side == "source" { self.realm.actor(effect.source).ok() } else { Some(target) }
         };

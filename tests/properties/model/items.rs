@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use panoply::{ActorId, ActorRef, ContainerView, ItemView, SourceKey, owner_of};
+use panoply::{ActorId, ActorView, ContainerView, ItemView, SourceKey, owner_of};
 use serde_json::Value;
 
 use super::{Held, Model, is_under, list, names};
@@ -24,8 +24,8 @@ impl<'a> Model<'a> {
             [self.realm.inventory().catalog().layouts().name(container.layout_id())]
     }
 
-    fn is_fed_by(&self, actor: ActorRef<'a>, container: ContainerView<'a>) -> bool {
-        let is_linked = self.realm.linked().links().actor(container.owner()) == Some(actor.id());
+    fn is_fed_by(&self, actor: ActorView<'a>, container: ContainerView<'a>) -> bool {
+        let is_linked = self.realm.links().actor(container.owner()) == Some(actor.id());
         is_linked && actor.is_in_play() && actor.has_ability_system()
     }
 
@@ -63,7 +63,7 @@ impl<'a> Model<'a> {
     }
 
     /// The grants of one kind: `effect`, `ability` or `attribute_set`.
-    pub(super) fn grants(&self, actor: ActorRef<'a>, kind: &str) -> Vec<Held> {
+    pub(super) fn grants(&self, actor: ActorView<'a>, kind: &str) -> Vec<Held> {
         let mut piles = piles(self.realm);
         piles.retain(|pile| self.is_fed_by(actor, pile.container()));
         let mut grants = Vec::new();
@@ -130,7 +130,7 @@ impl<'a> Model<'a> {
     }
 
     /// What containers add to an attribute.
-    pub(super) fn burden(&self, actor: ActorRef<'a>, attribute: &str) -> f64 {
+    pub(super) fn burden(&self, actor: ActorView<'a>, attribute: &str) -> f64 {
         let mut containers = self.containers();
         containers.retain(|&it| {
             self.layout(it)["weight_attribute"] == attribute && self.is_fed_by(actor, it)
@@ -139,7 +139,7 @@ impl<'a> Model<'a> {
     }
 
     pub(super) fn check_containers(&self, owner: ActorId) {
-        let body = self.realm.linked().links().actor(owner_of(owner));
+        let body = self.realm.links().actor(owner_of(owner));
         for container in self.containers().into_iter().filter(|it| it.owner() == owner_of(owner)) {
             let slots = &self.layout(container)["slots"];
             let provided =

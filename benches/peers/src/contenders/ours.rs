@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::hint::black_box;
 
-use ability_system::{AbilitySystem, Catalog};
+use ability_system::{AbilitySystem, AbilityCatalog};
 use inventory_core::{Context, Inventory, InventoryCatalogBuilder, ItemDef, LayoutDef, OwnerId};
 use panoply::{
     ActorEvent, ActorId, Application, ArchetypeDef, AttributeId, AttributeSetDef, ContainerId,
@@ -42,7 +42,7 @@ fn realm() -> Realm {
     Realm::new(Content::from_toml(&pack).unwrap())
 }
 
-fn stats(catalog: &Catalog) -> [AttributeId; 3] {
+fn stats(catalog: &AbilityCatalog) -> [AttributeId; 3] {
     STATS.map(|(name, ..)| catalog.attributes().id(name).unwrap())
 }
 
@@ -103,7 +103,7 @@ impl Modifiers {
             set = set.attribute(name, base);
             plated = plated.modifier(ModifierDef::add(name, bonus));
         }
-        let catalog = Catalog::builder()
+        let catalog = AbilityCatalog::builder()
             .attribute_set("Stats", set)
             .effect("plated", plated)
             .archetype("hero", ArchetypeDef::new().attribute_sets(["Stats"]))

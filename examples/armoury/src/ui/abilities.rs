@@ -2,7 +2,7 @@
 
 use bevy::picking::hover::Hovered;
 use bevy::prelude::*;
-use bevy_panoply::panoply::{ActivationError, ActorRef, Remaining};
+use bevy_panoply::panoply::{ActivationError, ActorView, Remaining};
 use bevy_panoply::prelude::*;
 
 use super::shapes;
@@ -61,7 +61,7 @@ fn read(
     for (button, mut face) in buttons {
         let now = ability_on(hero, button.0).map(|spec| {
             let verdict =
-                hero.can_activate(Activation::new(spec.ability()).target(dummy), realm.linked());
+                realm.can_activate(hero.id(), Activation::new(spec.ability()).target(dummy));
             let name = hero.catalog().abilities().name(spec.ability());
             Face {
                 look: Some(Look::or_plain(spec.definition().fragments().get())),
@@ -74,7 +74,7 @@ fn read(
 }
 
 /// A cooldown is an effect that grants a tag, and the effect knows its whole duration.
-fn cooldown(hero: ActorRef, ability: &str) -> Option<(u128, u128)> {
+fn cooldown(hero: ActorView, ability: &str) -> Option<(u128, u128)> {
     let tag = hero.catalog().tags().get(format!("Cooldown.{ability}"))?;
     let effect = hero.effects().find(|effect| effect.definition().granted_tags().has(tag))?;
     let tenths = |time| match time {

@@ -84,7 +84,7 @@ fn fill(
     for (gauge, parts) in bars {
         let Some(gauge) = gauge.get() else { continue };
         nodes.get_mut(parts[0])?.width = percent(gauge.fraction() * 100.0);
-        let maximum = gauge.maximum().unwrap_or_default();
+        let maximum = gauge.max().unwrap_or_default();
         texts.get_mut(parts[2])?.0 = format!("{:.0} / {maximum:.0}", gauge.value());
     }
     Ok(())

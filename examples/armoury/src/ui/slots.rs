@@ -95,7 +95,7 @@ fn grow_bag(
     }
     slots.iter().skip(needed).for_each(|&spare| commands.entity(spare).despawn());
 
-    let used = format!("{} of {} slots", bag.piles(), bag.capacity());
+    let used = format!("{} of {} slots", bag.pile_count(), bag.capacity());
     note.set_if_neq(Lines(vec![match bag.overflow() {
         0 => Line::Pair(used, "grows with Strength".into(), theme::MUTED),
         piles => Line::Pair(used, format!("{piles} overflowing"), theme::BAD),

@@ -2,7 +2,7 @@
 
 use bevy::picking::hover::Hovered;
 use bevy::prelude::*;
-use bevy_panoply::panoply::{ExplainedModifier, ModifierOrigin, Op, Source};
+use bevy_panoply::panoply::{ExplainedModifier, ModifierOrigin, Op, GearSource};
 use bevy_panoply::prelude::*;
 
 use super::lines::{Line, Lines};
@@ -115,9 +115,9 @@ fn modifier_line(realm: &GameRealm, modifier: &ExplainedModifier) -> Line {
 fn origin_name(realm: &GameRealm, origin: &ModifierOrigin) -> Option<String> {
     let ModifierOrigin::Effect { handle, source_object, .. } = origin else { return None };
     let effect = realm.system().actor(handle.actor()).ok()?.effect(*handle)?;
-    Some(match source_object.as_ref().filter(|_| effect.is_granted()).map(Source::of) {
-        Some(Source::Item(item)) => item_name(realm.inventory().item(item)?).into(),
-        Some(Source::ItemSet(set)) => format!("{set} set"),
+    Some(match source_object.as_ref().filter(|_| effect.is_granted()).map(GearSource::of) {
+        Some(GearSource::Item(item)) => item_name(realm.inventory().item(item)?).into(),
+        Some(GearSource::ItemSet(set)) => format!("{set} set"),
         _ => effect.definition().display_name().into(),
     })
 }

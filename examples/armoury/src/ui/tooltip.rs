@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy::picking::hover::Hovered;
 use bevy::prelude::*;
-use bevy_panoply::panoply::{ActorRef, ItemView};
+use bevy_panoply::panoply::{ActorView, ItemView};
 
 use super::abilities::AbilityButton;
 use super::drag::Dragged;
@@ -61,14 +61,14 @@ fn write(
     tooltip.set_if_neq(Lines(lines.unwrap_or_default()));
 }
 
-fn of_ability(hero: ActorRef, button: &AbilityButton) -> Option<Vec<Line>> {
+fn of_ability(hero: ActorView, button: &AbilityButton) -> Option<Vec<Line>> {
     let ability = ability_on(hero, button.0)?.definition();
     let look = Look::or_plain(ability.fragments().get());
     let name = ability.display_name().into();
     Some(vec![Line::Title(name, look.color), Line::Text(look.text, theme::MUTED)])
 }
 
-fn of_item(gear: &Gear, hero: ActorRef, item: ItemView, gesture: Move) -> Vec<Line> {
+fn of_item(gear: &Gear, hero: ActorView, item: ItemView, gesture: Move) -> Vec<Line> {
     let look = look_of(item);
     let mut lines = vec![
         Line::Title(log::item_name(item).into(), look.rarity.color()),
@@ -91,7 +91,7 @@ fn of_item(gear: &Gear, hero: ActorRef, item: ItemView, gesture: Move) -> Vec<Li
     lines
 }
 
-fn stat_changes(before: ActorRef, after: ActorRef) -> Vec<Line> {
+fn stat_changes(before: ActorView, after: ActorView) -> Vec<Line> {
     let change = |stat: stats::Stat| {
         let (old, new) = (before.attribute(stat.attribute)?, after.attribute(stat.attribute)?);
         let (from, to, by) = (theme::number(old), theme::number(new), theme::signed(new - old));
@@ -101,8 +101,8 @@ fn stat_changes(before: ActorRef, after: ActorRef) -> Vec<Line> {
     stats::STATS.into_iter().filter_map(change).collect()
 }
 
-fn ability_changes(before: ActorRef, after: ActorRef) -> Vec<Line> {
-    let names = |actor: ActorRef| -> BTreeSet<String> {
+fn ability_changes(before: ActorView, after: ActorView) -> Vec<Line> {
+    let names = |actor: ActorView| -> BTreeSet<String> {
         actor.abilities().map(|spec| spec.definition().display_name().into()).collect()
     };
     let (old, new) = (names(before), names(after));

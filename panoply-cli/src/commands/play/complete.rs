@@ -98,7 +98,7 @@ impl Completion {
             "ATTRIBUTE" => strings(catalog.attributes().iter().map(|(_, it)| it.name())),
             "COUNTER" => {
                 let counters = inventory.items().iter().flat_map(|(_, item)| item.counters());
-                strings(counters.map(|counter| catalog.vocabulary().values().name(counter.0)))
+                strings(counters.map(|counter| catalog.value_names().name(counter.0)))
             }
             "TAG" => {
                 let effects = catalog.effects().iter();

@@ -97,7 +97,7 @@ impl World {
         if let Some(label) = item {
             let item = self.realm.inventory().item(self.labels.item(label));
             let gone = || Refusal::new("no_such_item", format!("`{label}` does not exist"));
-            activation = activation.from_source(item_key(item.ok_or_else(gone)?.id()));
+            activation = activation.source_key(item_key(item.ok_or_else(gone)?.id()));
         }
         Ok(activation)
     }

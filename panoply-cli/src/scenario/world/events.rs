@@ -31,7 +31,9 @@ pub(crate) struct EventTally {
 impl EventTally {
     /// Makes a realm raise what is counted and drop none of it. It must be drained after each step.
     pub(crate) fn listen_to(realm: &mut Realm) {
-        realm.mute_events(ActorEventKind::ALL.iter().copied().filter(|kind| !HEARD.contains(kind)));
+        realm.set_muted_events(
+            ActorEventKind::ALL.iter().copied().filter(|kind| !HEARD.contains(kind)),
+        );
         realm.set_event_limit(usize::MAX);
     }
 
