@@ -2,7 +2,6 @@
 
 mod calendar;
 
-use std::hint::black_box;
 use std::mem;
 
 use crate::ActorId;
@@ -86,8 +85,8 @@ impl Timers {
     /// Drops dead entries, which would pile up in a game that applies and removes without ticking.
     #[cold]
     fn sweep(&mut self, actors: &Actors) {
-        while let Some((at, timers)) = self.later.pop(Nanos::MAX) {
-            let live = timers.filter(|timer| timer.deadline(actors) == Some(at));
+        while let Some(at) = self.later.pop(Nanos::MAX, &mut self.spare) {
+            let live = self.spare.drain(..).filter(|timer| timer.deadline(actors) == Some(at));
             self.survivors.extend(live.map(|timer| (at, timer)));
         }
         self.survivors.sort_unstable_by_key(|&(at, timer)| (at, timer.turn));
@@ -102,24 +101,17 @@ impl Timers {
     }
 
     #[inline]
-    fn pop(&mut self, now: Nanos, actors: &Actors) -> Option<Timer> {
+    fn pop(&mut self, now: Nanos) -> Option<Timer> {
         if self.next_due(now).is_some() {
             self.take_due(now);
-        }
-        if let Some(batch) =
-            self.due.last_chunk::<BATCH>().filter(|_| self.due.len().is_multiple_of(BATCH))
-        {
-            fetch(batch, actors);
         }
         self.due.pop()
     }
 
     fn take_due(&mut self, now: Nanos) {
-        while let Some((_, timers)) = self.later.pop(now) {
-            // Timers are mostly set in the order that they run, so this is a few sorted runs.
-            self.due.extend(timers);
-            merge_runs(&mut self.due, &mut self.spare);
-        }
+        while self.later.pop(now, &mut self.due).is_some() {}
+        // Timers are mostly set in the order that they run, so this is a few sorted runs.
+        merge_runs(&mut self.due, &mut self.spare);
     }
 }
 
@@ -146,31 +138,6 @@ fn merge_runs(timers: &mut Vec<Timer>, spare: &mut Vec<Timer>) {
     }
 }
 
-const BATCH: usize = 16;
-
-/// Reads what the next timers will touch. Among thousands of actors each would wait for memory
-/// several times in a row, where these short loops let the processor wait for many at once.
-#[inline(never)]
-fn fetch(timers: &[Timer; BATCH], actors: &Actors) {
-    let actors = timers.map(|timer| actors.get(timer.actor));
-    for actor in actors.iter().flatten() {
-        black_box((actor.effects.newest(), actor.attributes.cells.len()));
-    }
-    for (timer, actor) in timers.iter().zip(actors) {
-        if let Some(actor) = actor
-            && let Some(active) = actor.effects.get(timer.serial())
-        {
-            black_box((
-                active.next_period,
-                active.spec.effect,
-                active.spec.level,
-                active.spec.context.source,
-                actor.attributes.first_place(),
-            ));
-        }
-    }
-}
-
 impl Step<'_> {
     /// Call this once the deadline is stored.
     #[inline]
@@ -181,7 +148,7 @@ impl Step<'_> {
     /// Runs every timer that is due now. Each is a cause of its own.
     pub(crate) fn run_timers(&mut self) {
         let now = self.system.now;
-        while let Some(timer) = self.system.timers.pop(now, &self.system.actors) {
+        while let Some(timer) = self.system.timers.pop(now) {
             let (actor, serial) = (timer.actor, timer.serial());
             self.begin_cause();
             match timer.phase() {

@@ -23,6 +23,6 @@ pub use data::{Data, DataError};
 pub use definitions::{Definitions, UnknownName, nearest};
 pub use fragments::Fragments;
 pub use problem::{KeyPath, Problem, Problems, Segment, Severity};
-pub use queue::{EventQueue, push_in_place};
+pub use queue::EventQueue;
 pub use visibility::Visibility;
 pub use vocabulary::{ValueName, Vocabulary};

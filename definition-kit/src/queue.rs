@@ -1,6 +1,5 @@
 //! Events that wait for the game.
 
-use std::iter;
 use std::mem::ManuallyDrop;
 use std::vec::Drain;
 
@@ -38,11 +37,13 @@ impl<E> EventQueue<E> {
     /// Adds an event.
     #[inline(always)]
     pub fn push(&mut self, event: E) {
+        // With nothing to drop should growing fail, and no growing left for `push`, the compiler
+        // writes the event's fields straight into the vector.
         let event = ManuallyDrop::new(event);
-        if self.events.len() == self.events.capacity() {
+        while self.events.len() == self.events.capacity() {
             self.make_room();
         }
-        push_in_place(&mut self.events, ManuallyDrop::into_inner(event));
+        self.events.push(ManuallyDrop::into_inner(event));
     }
 
     #[cold]
@@ -50,6 +51,7 @@ impl<E> EventQueue<E> {
         if self.excess() > self.events.len() / 4 {
             self.drop_excess();
         }
+        self.events.reserve(1);
     }
 
     #[inline]
@@ -129,15 +131,6 @@ impl<E> EventQueue<E> {
     pub fn dropped(&self) -> u64 {
         self.dropped + self.excess() as u64
     }
-}
-
-/// `Vec::push` for a large value. That builds it on the stack, to drop it should growing fail, and
-/// then copies it. With nothing to drop, the compiler writes its fields straight into the vector.
-#[inline(always)]
-#[doc(hidden)]
-pub fn push_in_place<T>(list: &mut Vec<T>, value: T) {
-    let value = ManuallyDrop::new(value);
-    list.extend(iter::once_with(|| ManuallyDrop::into_inner(value)));
 }
 
 impl<E> Default for EventQueue<E> {

@@ -143,10 +143,6 @@ impl Attributes {
         self.cells.get_mut(*self.places.get(id.index())? as usize)
     }
 
-    pub(crate) fn first_place(&self) -> Option<u32> {
-        self.places.first().copied()
-    }
-
     /// The cell of an attribute, which is made if need be.
     #[inline]
     pub(crate) fn entry(&mut self, id: AttributeId, catalog: &AbilityCatalog) -> &mut Cell {

@@ -1,9 +1,5 @@
 //! One actor's active effects.
 
-use std::mem::ManuallyDrop;
-
-use definition_kit::push_in_place;
-
 use super::EffectSpec;
 use crate::actor::grow_tightly;
 use crate::catalog::Rank;
@@ -117,22 +113,16 @@ impl Effects {
 
     #[inline(always)]
     pub(crate) fn insert(&mut self, active: Active, def: &EffectDefinition) {
-        let (serial, is_watched) = (active.serial, active.is_watched(def));
-        let active = ManuallyDrop::new(active);
-        self.applied += usize::from(active.grant.is_none());
-        self.make_room(serial, is_watched.then_some(def.rank));
-        push_in_place(&mut self.list, ManuallyDrop::into_inner(active));
-    }
-
-    /// Lists the effect that is about to be pushed.
-    fn make_room(&mut self, serial: Serial, watched_at: Option<Rank>) {
-        if let Some(rank) = watched_at {
-            let at = self.watched.partition_point(|&other| other < (rank, serial));
-            self.watched.insert(at, (rank, serial));
+        if active.is_watched(def) {
+            let entry = (def.rank, active.serial);
+            self.watched.insert(self.watched.partition_point(|&other| other < entry), entry);
         }
-        let (Ok(at) | Err(at)) = self.position(serial);
-        self.ages.insert(at, (serial, self.list.len()));
+        self.applied += usize::from(active.grant.is_none());
+        let (Ok(at) | Err(at)) = self.position(active.serial);
+        grow_tightly(&mut self.ages);
+        self.ages.insert(at, (active.serial, self.list.len()));
         grow_tightly(&mut self.list);
+        self.list.push(active);
     }
 
     #[inline]

@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::{iter, mem};
+use std::mem;
 
 use rustc_hash::FxHashMap;
 
@@ -15,13 +15,20 @@ use crate::time::Nanos;
 /// Ends a list. It is past the end of any vector of links.
 const END: u32 = u32::MAX;
 
+/// Up to four entries of one instant, which then cost one wait for memory and not four.
+#[derive(Clone, Copy, Debug)]
+struct Link<T> {
+    entries: [T; 4],
+    len: u32,
+    next: u32,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Calendar<T> {
     instants: BinaryHeap<Reverse<Nanos>>,
     /// The newest link of each instant.
     heads: FxHashMap<Nanos, u32>,
-    /// An entry, and the link that follows it.
-    links: Vec<(T, u32)>,
+    links: Vec<Link<T>>,
     /// The head of the list of unused links.
     free: u32,
     len: usize,
@@ -48,33 +55,39 @@ impl<T: Copy> Calendar<T> {
 
     #[inline]
     pub(super) fn push(&mut self, at: Nanos, entry: T) {
+        self.len += 1;
         let head = self.heads.entry(at).or_insert_with(|| {
             self.instants.push(Reverse(at));
             END
         });
-        let link = (entry, *head);
+        if let Some(link) = self.links.get_mut(*head as usize)
+            && let Some(room) = link.entries.get_mut(link.len as usize)
+        {
+            *room = entry;
+            link.len += 1;
+            return;
+        }
+        let link = Link { entries: [entry; 4], len: 1, next: *head };
         if let Some(unused) = self.links.get_mut(self.free as usize) {
-            *head = mem::replace(&mut self.free, mem::replace(unused, link).1);
+            *head = mem::replace(&mut self.free, mem::replace(unused, link).next);
         } else {
             *head = self.links.len() as u32;
             self.links.push(link);
         }
-        self.len += 1;
     }
 
-    /// Takes the earliest instant unless it is after `until`, with its entries, newest first.
-    /// They must all be read.
-    pub(super) fn pop(&mut self, until: Nanos) -> Option<(Nanos, impl Iterator<Item = T>)> {
+    /// Takes the earliest instant unless it is after `until`, and adds its entries to `taken`,
+    /// newest first.
+    pub(super) fn pop(&mut self, until: Nanos, taken: &mut Vec<T>) -> Option<Nanos> {
         let at = self.first().filter(|&at| at <= until)?;
         self.instants.pop();
         let mut next = self.heads.remove(&at)?;
-        let entries = iter::from_fn(move || {
-            let (entry, after) = self.links.get_mut(next as usize)?;
-            next = mem::replace(after, mem::replace(&mut self.free, next));
-            self.len -= 1;
-            Some(*entry)
-        });
-        Some((at, entries))
+        while let Some(link) = self.links.get_mut(next as usize) {
+            taken.extend(link.entries[..link.len as usize].iter().rev());
+            self.len -= link.len as usize;
+            next = mem::replace(&mut link.next, mem::replace(&mut self.free, next));
+        }
+        Some(at)
     }
 }
 
@@ -86,10 +99,11 @@ mod tests {
     fn instants_come_in_order_and_their_links_are_used_again() {
         let mut calendar = Calendar::default();
         for _ in 0..3 {
-            [(5, 'a'), (2, 'b'), (5, 'c')].into_iter().for_each(|(at, it)| calendar.push(at, it));
-            let mut pop = |until| calendar.pop(until).map(|(at, it)| (at, String::from_iter(it)));
-            assert_eq!([pop(1), pop(4), pop(4)], [None, Some((2, "b".into())), None]);
-            assert_eq!(pop(5), Some((5, "ca".into())));
+            "abcdef".chars().zip([5, 2, 5, 5, 5, 5]).for_each(|(it, at)| calendar.push(at, it));
+            let mut taken = Vec::new();
+            let instants = [1, 4, 4, 5].map(|until| calendar.pop(until, &mut taken));
+            assert_eq!(instants, [None, Some(2), None, Some(5)]);
+            assert_eq!(String::from_iter(taken), "bfedca");
         }
         assert_eq!((calendar.len(), calendar.links.len()), (0, 3));
     }

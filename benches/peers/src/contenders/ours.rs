@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::hint::black_box;
 
-use ability_system::{AbilitySystem, AbilityCatalog};
+use ability_system::{AbilityCatalog, AbilitySystem};
 use inventory_core::{Context, Inventory, InventoryCatalogBuilder, ItemDef, LayoutDef, OwnerId};
 use panoply::{
     ActorEvent, ActorId, Application, ArchetypeDef, AttributeId, AttributeSetDef, ContainerId,
