@@ -3,8 +3,6 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
-
 use super::FileError;
 
 pub(super) fn read(path: &Path) -> Result<Vec<u8>, FileError> {
@@ -20,11 +18,20 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 }
 
 /// Writes beside the file, syncs, and only then takes its name.
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    use atomic_write_file::AtomicWriteFile;
+
     // A link is followed, so that a save that is linked into a synced folder stays there.
     let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
     write(&mut file)?;
     file.commit()
+}
+
+/// Bare WebAssembly has no files. A game there keeps a save's bytes itself.
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+fn replace(_: &Path, _: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 #[cfg(test)]

@@ -1,0 +1,71 @@
+//! Plays a fight, and writes down its saves and what a server would send of it. `scripts/wasm`
+//! demands the same transcript natively and as WebAssembly.
+
+use std::error::Error;
+use std::hint::black_box;
+use std::time::Duration;
+
+use panoply::net::{ClientId, Replica, Server};
+use panoply::save::{Format, RealmSave};
+use panoply::{Activation, ActorId, Content, Realm};
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+fn main() -> Outcome<()> {
+    let transcript = play()?.leak();
+    print!("{transcript}");
+    // Bare WebAssembly has no standard output, so `run.mjs` finds this note in its memory.
+    black_box(format!("<{} bytes at {:p}>", transcript.len(), transcript.as_ptr()).leak());
+    Ok(())
+}
+
+fn play() -> Outcome<String> {
+    let content = Content::from_toml(include_str!("pack.toml"))?;
+    let mut realm = Realm::new(content.clone());
+    realm.seed(7);
+    let actors @ [knight, _] = [realm.spawn("knight")?, realm.spawn("scorpion")?];
+    let sword = realm.give(realm.container(knight, "bag")?, "sword", 1)?;
+    realm.equip(sword, realm.container(knight, "worn")?)?;
+    fight(&mut realm, actors)?;
+
+    let midway = RealmSave::of(&realm, Format::Binary).to_bytes();
+    let (mut realm, _) = RealmSave::from_bytes(&midway)?.load(content)?;
+    fight(&mut realm, actors)?;
+
+    let end = RealmSave::of(&realm, Format::Binary).to_bytes();
+    let json = String::from_utf8(RealmSave::of(&realm, Format::Json).to_bytes())?;
+    let sent = join(&mut realm, knight)?;
+    Ok(format!("{json}\nmidway {midway:02x?}\nend {end:02x?}\nsent {sent:02x?}\n"))
+}
+
+/// Twenty seconds in which each attacks whenever it can, and both are hurt.
+fn fight(realm: &mut Realm, actors @ [knight, scorpion]: [ActorId; 2]) -> Outcome<()> {
+    let before = actors.map(|actor| realm.attribute(actor, "Health"));
+    for _ in 0..1200 {
+        let _ = realm.actor_mut(knight)?.activate(Activation::new("strike").target(scorpion));
+        let _ = realm.actor_mut(scorpion)?.activate(Activation::new("sting").target(knight));
+        realm.tick(Duration::from_secs(1) / 60)?;
+    }
+    for (actor, before) in actors.into_iter().zip(before) {
+        assert!(realm.attribute(actor, "Health") < before);
+    }
+    Ok(())
+}
+
+/// All that a client is sent as it joins, the fingerprint of the content included.
+fn join(realm: &mut Realm, actor: ActorId) -> Outcome<Vec<u8>> {
+    let (mut server, mut replica) = (Server::new(realm), Replica::new(realm.content().clone()));
+    let (client, mut sent) = (ClientId::new(1), Vec::new());
+    server.connect(client).own(actor);
+    for _ in 0..4 {
+        for (_, message) in server.update(realm) {
+            replica.receive(&message)?;
+            sent.extend(message);
+        }
+        if let Some(message) = replica.outgoing() {
+            server.receive(realm, client, &message)?;
+        }
+    }
+    assert_eq!(replica.realm().attribute(actor, "Health"), realm.attribute(actor, "Health"));
+    Ok(sent)
+}
