@@ -68,7 +68,7 @@ pub mod prelude {
     };
 }
 
-/// The Rust in the manual is compiled and run.
+/// The Rust in the manual is compiled and run. The file is a link, so that a package has it too.
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/bevy.md")]
+#[doc = include_str!("../manual.md")]
 struct Manual;

@@ -8,7 +8,7 @@ mod schema;
 #[doc(hidden)]
 pub use commands::main;
 
-/// Has the manual's Rust compiled as a test.
+/// Has the manual's Rust compiled as a test. The file is a link, so that a package has it too.
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/scenarios.md")]
+#[doc = include_str!("../manual.md")]
 struct Manual;
