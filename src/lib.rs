@@ -47,8 +47,17 @@ pub use realm::{NoSuchContainer, Realm};
 
 /// The Rust in the README and the manual is compiled and run.
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/inventory.md")]
-#[doc = include_str!("../docs/effects.md")]
-#[doc = include_str!("../docs/saves.md")]
-struct Manual;
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/inventory.md")]
+    struct Inventory;
+    #[doc = include_str!("../docs/effects.md")]
+    struct Effects;
+    #[doc = include_str!("../docs/abilities.md")]
+    struct Abilities;
+    #[doc = include_str!("../docs/saves.md")]
+    struct Saves;
+    #[doc = include_str!("../docs/multiplayer.md")]
+    struct Multiplayer;
+}
