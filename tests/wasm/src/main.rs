@@ -22,7 +22,7 @@ fn main() -> Outcome<()> {
 fn play() -> Outcome<String> {
     let content = Content::from_toml(include_str!("pack.toml"))?;
     let mut realm = Realm::new(content.clone());
-    realm.seed(7);
+    realm.set_seed(7);
     let actors @ [knight, _] = [realm.spawn("knight")?, realm.spawn("scorpion")?];
     let sword = realm.give(realm.container(knight, "bag")?, "sword", 1)?;
     realm.equip(sword, realm.container(knight, "worn")?)?;
