@@ -23,10 +23,11 @@ pub(crate) enum Phase {
 
 /// The deadline lives with the effect or the run, so cancelling or moving a timer is only a change
 /// to that. An entry that no longer agrees with it is dropped when met.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Timer {
     /// The phase above the serial, so that the timers of an instant sort by one number.
     turn: u64,
+    /// It breaks a tie, which only an edited save can bring.
     actor: ActorId,
 }
 
@@ -89,7 +90,7 @@ impl Timers {
             let live = self.spare.drain(..).filter(|timer| timer.deadline(actors) == Some(at));
             self.survivors.extend(live.map(|timer| (at, timer)));
         }
-        self.survivors.sort_unstable_by_key(|&(at, timer)| (at, timer.turn));
+        self.survivors.sort_unstable();
         self.survivors.dedup();
         self.swept = self.survivors.len();
         self.survivors.drain(..).for_each(|(at, timer)| self.later.push(at, timer));
@@ -118,7 +119,7 @@ impl Timers {
 /// Sorts timers, the first to run last, by merging the runs that are in order already. Unlike
 /// `sort`, it can keep its buffer.
 fn merge_runs(timers: &mut Vec<Timer>, spare: &mut Vec<Timer>) {
-    let is_ordered = |a: &Timer, b: &Timer| a.turn >= b.turn;
+    let is_ordered = |a: &Timer, b: &Timer| a >= b;
     while !timers.is_sorted_by(is_ordered) {
         let mut runs = timers.chunk_by(is_ordered);
         while let Some(mut first) = runs.next() {
@@ -159,6 +160,31 @@ impl Step<'_> {
                 Phase::End => self.end_run(actor, serial, Ending::Ended),
             }
             self.follow_up();
+        }
+        // The end of the step is a cause too, whether or not the last entry was a dead one.
+        self.begin_cause();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn timers_run_by_phase_then_age_then_actor_however_they_were_set() {
+        let timer = |(phase, serial, actor): (_, _, u64)| Timer::new(phase, actor.into(), serial);
+        let in_order = [
+            (Phase::Period, 2, 0),
+            (Phase::Period, 2, 1),
+            (Phase::Period, 9, 0),
+            (Phase::Expiry, 1, 0),
+            (Phase::End, 1, 0),
+        ]
+        .map(timer);
+        for order in [[0, 1, 2, 3, 4], [4, 3, 2, 1, 0], [1, 4, 0, 3, 2], [3, 0, 4, 2, 1]] {
+            let mut timers = Timers::default();
+            order.iter().for_each(|&at| timers.later.push(7, in_order[at]));
+            assert_eq!(Vec::from_iter(std::iter::from_fn(|| timers.pop(7))), in_order);
         }
     }
 }

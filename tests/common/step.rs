@@ -111,7 +111,7 @@ pub(crate) fn actors(realm: &Realm) -> Vec<ActorId> {
 }
 
 /// Every pile at any depth, by id.
-pub(crate) fn pile_count(realm: &Realm) -> Vec<ItemView<'_>> {
+pub(crate) fn piles(realm: &Realm) -> Vec<ItemView<'_>> {
     let inventory = realm.inventory();
     let mut piles: Vec<_> = inventory.owners().flat_map(|owner| inventory.items(owner)).collect();
     piles.sort_by_key(|pile| pile.id());

@@ -56,7 +56,7 @@ impl Step<'_> {
         let actor = &mut self.system.actors[id];
         let cell = actor.attributes.entry(attribute, self.catalog);
         edit(cell);
-        if cell.stands_alone() && actor.mirror.is_none() {
+        if cell.folds_at_once() && actor.mirror.is_none() {
             let new = Some(fold(cell.base, &cell.entries));
             cell.set_current(id, new, &mut self.system.work.unreported);
         } else {

@@ -58,11 +58,12 @@ impl Cell {
         self.entries[at..].rotate_right(1);
     }
 
-    /// Whether its current value can be worked out at any time: it depends on no other attribute,
-    /// and none on it.
+    /// Whether its current value is best worked out at each change. It can be if it depends on no
+    /// other attribute and none on it, but with many modifiers a bulk change would be quadratic.
     #[inline]
-    pub(super) fn stands_alone(&self) -> bool {
-        self.is_plain && !self.is_read && self.presence == Presence::Here && self.queued == 0
+    pub(super) fn folds_at_once(&self) -> bool {
+        let stands_alone = self.is_plain && !self.is_read && self.presence == Presence::Here;
+        stands_alone && self.queued == 0 && self.entries.len() <= 8
     }
 
     #[inline]

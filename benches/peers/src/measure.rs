@@ -31,7 +31,10 @@ impl Timings {
                 assert_eq!(outcome, *expected, "in {}, {name} differs from panoply", workload.name);
             }
         }
-        let medians = entrants.into_iter().map(|(name, _, mut samples)| {
+        let halfway: Vec<_> = entrants.iter_mut().map(|entrant| entrant.1.halfway()).collect();
+assert!(halfway.iter().all(|it| *it == halfway[0]), "in {}: {halfway:?}", workload.name);
+
+let medians = entrants.into_iter().map(|(name, _, mut samples)| {
             samples[WARM_UP..].sort_by(f64::total_cmp);
             (name, samples[WARM_UP + SAMPLES / 2])
         });

@@ -9,6 +9,10 @@ pub trait Contender {
 
     /// What all its operations so far have come to. Every contender must give the same.
     fn outcome(&mut self) -> Vec<f64>;
+
+/// The state halfway through one more operation, for a workload that leaves things as they
+/// were. This is asked last, and every contender must give the same.
+fn halfway(&mut self) -> Vec<f64> { Vec::new() }
 }
 
 /// The attributes, each with its base and with what an item or a buff adds to it.
@@ -41,6 +45,12 @@ pub const FILLED: usize = 30;
 pub const MAX_STACK: u32 = 20;
 /// How many units are given and taken.
 pub const UNITS: u32 = 5;
+
+/// The kind and the units in each slot of a bag, as an outcome.
+pub fn slot_by_slot(pile: impl Fn(usize) -> Option<(usize, u32)>) -> Vec<f64> {
+    let piles = (0..SLOTS).map(|slot| pile(slot).unwrap_or_default());
+    piles.flat_map(|(kind, units)| [kind as f64, units.into()]).collect()
+}
 
 pub const TICKS_A_SECOND: usize = 64;
 pub const TICK: Duration = Duration::from_micros(1_000_000 / TICKS_A_SECOND as u64);

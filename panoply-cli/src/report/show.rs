@@ -110,7 +110,7 @@ impl Sheet<'_> {
         format!("{name}  {}\n{table}", paint(style::FAINT, list([slots, weight])))
     }
 
-    fn pile_count(&self, table: &mut Table, container: ContainerView<'_>, depth: usize) {
+    fn piles(&self, table: &mut Table, container: ContainerView<'_>, depth: usize) {
         let catalog = self.realm.inventory().catalog();
         for item in container.items() {
             let label = self.labels.items.iter().find(|&(_, &id)| id == item.id());

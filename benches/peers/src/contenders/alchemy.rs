@@ -59,7 +59,8 @@ fn reapply(
     reapplied.0 += 1;
 }
 
-pub struct Tick(App);
+/// The app, and the observer that applies buffs again.
+pub struct Tick(App, Entity);
 
 impl Tick {
     pub fn new() -> Self {
@@ -71,9 +72,9 @@ impl Tick {
         ))
         .init_resource::<Time>()
         .init_resource::<Reapplied>()
-        .add_systems(Update, (add_buffs.in_set(StatSystems::Modify), run_periods))
-        .add_observer(reapply);
-        let mut new = Self(app);
+        .add_systems(Update, (add_buffs.in_set(StatSystems::Modify), run_periods));
+let observer = app.world_mut().add_observer(reapply).id();
+let mut new = Self(app, observer);
         for tick in 0..TICKS_A_SECOND {
             let mut commands = new.0.world_mut().commands();
             for number in spawned_before(tick) {
@@ -101,7 +102,9 @@ impl Contender for Tick {
         }
     }
 
-    fn outcome(&mut self) -> Vec<f64> {
+    fn halfway(&mut self) -> Vec<f64> { self.0.world_mut().despawn(self.1); self.run(1); self.outcome() }
+
+fn outcome(&mut self) -> Vec<f64> {
         let world = self.0.world_mut();
         let mut totals = vec![0.0; 4];
         for (stats, life) in world.query::<(&Stats, &Life)>().iter(world) {

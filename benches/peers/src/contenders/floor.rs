@@ -70,7 +70,8 @@ pub struct Tick {
     wheel: Vec<Vec<Timer>>,
     /// Each actor's stats, and then its life.
     actors: Vec<[f64; 4]>,
-    reapplied: usize,
+    expired: Vec<Timer>,
+reapplied: usize,
 }
 
 impl Tick {
@@ -80,7 +81,7 @@ impl Tick {
             now: 0,
             wheel: vec![Vec::new(); 1024],
             actors: vec![values; ACTORS],
-            reapplied: 0,
+            expired: Vec::new(), reapplied: 0,
         };
         for tick in 0..TICKS_A_SECOND {
             for actor in spawned_before(tick) {
@@ -97,7 +98,17 @@ impl Tick {
         new
     }
 
-    fn set(&mut self, timer: Timer) {
+    fn tick(&mut self) {
+    self.now += 1;
+    while let Some(timer) = self.wheel[self.now % 1024].pop() {
+        match timer {
+            Timer::Period { actor, value, .. } => { self.actors[actor][3] += value; self.set(timer); }
+            Timer::Expiry { actor, stat, .. } => { self.actors[actor][stat] -= STATS[stat].2; self.expired.push(timer); }
+        }
+    }
+}
+
+fn set(&mut self, timer: Timer) {
         let (Timer::Period { ticks, .. } | Timer::Expiry { ticks, .. }) = timer;
         self.wheel[(self.now + ticks as usize) % 1024].push(timer);
     }
@@ -106,19 +117,18 @@ impl Tick {
 impl Contender for Tick {
     fn run(&mut self, operations: u32) {
         for _ in 0..operations {
-            self.now += 1;
-            while let Some(timer) = self.wheel[self.now % 1024].pop() {
-                match timer {
-                    Timer::Period { actor, value, .. } => self.actors[actor][3] += value,
-                    Timer::Expiry { actor, stat, .. } => {
-                        self.actors[actor][stat] -= STATS[stat].2;
-                        black_box(&mut self.actors[actor])[stat] += STATS[stat].2;
-                        self.reapplied += 1;
-                    }
-                }
-                self.set(timer);
+            self.tick();
+            while let Some(buff @ Timer::Expiry { actor, stat, .. }) = self.expired.pop() {
+                self.actors[actor][stat] += STATS[stat].2;
+                self.set(buff);
+                self.reapplied += 1;
             }
         }
+    }
+
+    fn halfway(&mut self) -> Vec<f64> {
+        self.tick();
+        self.outcome()
     }
 
     fn outcome(&mut self) -> Vec<f64> {
@@ -135,7 +145,10 @@ impl GiveAndTake {
         Self(std::array::from_fn(|slot| (slot < FILLED).then_some((slot, UNITS))))
     }
 
-    fn find(&self, kind: Option<usize>) -> Option<usize> {
+    #[inline]
+fn give(&mut self, kind: usize) { let slot = self.find(Some(kind)).or_else(|| self.find(None)).unwrap(); self.0[slot].get_or_insert((kind, 0)).1 += UNITS; }
+
+fn find(&self, kind: Option<usize>) -> Option<usize> {
         self.0.iter().position(|slot| slot.map(|pile| pile.0) == kind)
     }
 }
@@ -144,8 +157,7 @@ impl Contender for GiveAndTake {
     fn run(&mut self, operations: u32) {
         for _ in 0..operations {
             let kind = black_box(FILLED);
-            let slot = self.find(Some(kind)).or_else(|| self.find(None)).unwrap();
-            self.0[slot].get_or_insert((kind, 0)).1 += UNITS;
+            self.give(kind);
 
             let slot = black_box(&self).find(Some(kind)).unwrap();
             self.0[slot] = self.0[slot].map(|pile| (kind, pile.1 - UNITS)).filter(|it| it.1 > 0);
@@ -153,6 +165,7 @@ impl Contender for GiveAndTake {
     }
 
     fn outcome(&mut self) -> Vec<f64> {
-        self.0.iter().map(|slot| slot.map_or(0.0, |pile| pile.1.into())).collect()
-    }
+        slot_by_slot(|slot| self.0[slot]) }
+
+fn halfway(&mut self) -> Vec<f64> { self.give(FILLED); self.outcome() }
 }

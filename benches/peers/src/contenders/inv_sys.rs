@@ -25,20 +25,32 @@ impl GiveAndTake {
         }
         Self(bag)
     }
+
+    #[inline]
+    fn give(&mut self, kind: Kind) {
+        self.0.auto_stack(ItemStack::new(kind, UNITS as usize)).unwrap();
+    }
 }
 
 impl Contender for GiveAndTake {
     fn run(&mut self, operations: u32) {
         for _ in 0..operations {
             let kind = black_box(Kind(FILLED));
-            self.0.auto_stack(ItemStack::new(kind, UNITS as usize)).unwrap();
+            self.give(kind);
             let slot = black_box(&mut self.0).find_slot_mut(kind).unwrap();
             slot.decrease_amount_by(UNITS as usize).unwrap();
         }
     }
 
     fn outcome(&mut self) -> Vec<f64> {
-        let units = |slot| self.0.get_slot(slot).unwrap().get_amount().unwrap_or(0) as f64;
-        (0..SLOTS).map(units).collect()
+        slot_by_slot(|slot| {
+            let pile = self.0.get_slot(slot).unwrap().inner().as_ref()?;
+            Some((pile.get_item().0, pile.get_amount() as u32))
+        })
+    }
+
+    fn halfway(&mut self) -> Vec<f64> {
+        self.give(Kind(FILLED));
+        self.outcome()
     }
 }

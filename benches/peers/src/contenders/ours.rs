@@ -7,7 +7,7 @@ use ability_system::{AbilityCatalog, AbilitySystem};
 use inventory_core::{Context, Inventory, InventoryCatalogBuilder, ItemDef, LayoutDef, OwnerId};
 use panoply::{
     ActorEvent, ActorId, Application, ArchetypeDef, AttributeId, AttributeSetDef, ContainerId,
-    Content, EffectDef, EffectId, Event, ItemId, ItemKind, ModifierDef, NewItem, Realm,
+    Content, EffectDef, EffectId, Event, ItemId, ItemKind, ItemView, ModifierDef, NewItem, Realm,
     Transaction,
 };
 
@@ -205,8 +205,9 @@ impl Contender for Tick {
     fn outcome(&mut self) -> Vec<f64> {
         let total = |name| self.realm.system().actors().filter_map(|it| it.attribute(name)).sum();
         let stats = STATS.map(|(name, ..)| total(name));
-        [&stats[..], &[total("Life"), self.reapplied as f64]].concat()
-    }
+        [&stats[..], &[total("Life"), self.reapplied as f64]].concat() }
+
+fn halfway(&mut self) -> Vec<f64> { self.realm.tick(TICK).unwrap(); self.outcome() }
 }
 
 pub struct IdleTick(Realm);
@@ -242,7 +243,7 @@ impl Contender for IdleTick {
 pub struct GiveAndTake {
     inventory: Inventory,
     bag: ContainerId,
-    kind: ItemKind,
+    kind: ItemKind, ItemView,
 }
 
 impl GiveAndTake {
@@ -260,23 +261,33 @@ impl GiveAndTake {
             inventory.commit(&Transaction::new().give(bag, pile)).unwrap();
         }
         let kind = inventory.catalog().items().id(format!("kind{FILLED}")).unwrap();
-        Self { inventory, bag, kind }
-    }
+        Self { inventory, bag, kind } }
+
+#[inline]
+fn give(&mut self) {
+    let pile = NewItem::new(self.kind).units(UNITS.into());
+    self.inventory.commit(&Transaction::new().give(self.bag, pile)).unwrap();
+}
 }
 
 impl Contender for GiveAndTake {
     fn run(&mut self, operations: u32) {
-        let Self { ref mut inventory, bag, kind } = *self;
         for _ in 0..operations {
-            let pile = NewItem::new(kind).units(UNITS.into());
-            inventory.commit(&Transaction::new().give(bag, pile)).unwrap();
-            inventory.commit(&Transaction::new().take(bag, kind, UNITS.into())).unwrap();
-            inventory.drain_events().for_each(|event| _ = black_box(&event));
+            self.give();
+            let take = Transaction::new().take(self.bag, self.kind, UNITS.into());
+            self.inventory.commit(&take).unwrap();
+            self.inventory.drain_events().for_each(|event| _ = black_box(&event));
         }
     }
 
     fn outcome(&mut self) -> Vec<f64> {
         let bag = self.inventory.container(self.bag).unwrap();
-        (0..SLOTS).map(|slot| bag.item_at(slot).map_or(0.0, |pile| pile.units().into())).collect()
+        let number = |pile: ItemView| pile.definition().unwrap().name()[4..].parse().unwrap();
+        slot_by_slot(|slot| bag.item_at(slot).map(|pile| (number(pile), pile.units())))
+    }
+
+    fn halfway(&mut self) -> Vec<f64> {
+        self.give();
+        self.outcome()
     }
 }
