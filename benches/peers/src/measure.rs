@@ -32,9 +32,9 @@ impl Timings {
             }
         }
         let halfway: Vec<_> = entrants.iter_mut().map(|entrant| entrant.1.halfway()).collect();
-assert!(halfway.iter().all(|it| *it == halfway[0]), "in {}: {halfway:?}", workload.name);
+        assert!(halfway.iter().all(|it| *it == halfway[0]), "in {}: {halfway:?}", workload.name);
 
-let medians = entrants.into_iter().map(|(name, _, mut samples)| {
+        let medians = entrants.into_iter().map(|(name, _, mut samples)| {
             samples[WARM_UP..].sort_by(f64::total_cmp);
             (name, samples[WARM_UP + SAMPLES / 2])
         });

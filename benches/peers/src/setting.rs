@@ -10,9 +10,11 @@ pub trait Contender {
     /// What all its operations so far have come to. Every contender must give the same.
     fn outcome(&mut self) -> Vec<f64>;
 
-/// The state halfway through one more operation, for a workload that leaves things as they
-/// were. This is asked last, and every contender must give the same.
-fn halfway(&mut self) -> Vec<f64> { Vec::new() }
+    /// The state halfway through one more operation, for a workload that leaves things as they
+    /// were. This is asked last, and every contender must give the same.
+    fn halfway(&mut self) -> Vec<f64> {
+        Vec::new()
+    }
 }
 
 /// The attributes, each with its base and with what an item or a buff adds to it.

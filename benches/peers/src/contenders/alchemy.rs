@@ -73,8 +73,8 @@ impl Tick {
         .init_resource::<Time>()
         .init_resource::<Reapplied>()
         .add_systems(Update, (add_buffs.in_set(StatSystems::Modify), run_periods));
-let observer = app.world_mut().add_observer(reapply).id();
-let mut new = Self(app, observer);
+        let observer = app.world_mut().add_observer(reapply).id();
+        let mut new = Self(app, observer);
         for tick in 0..TICKS_A_SECOND {
             let mut commands = new.0.world_mut().commands();
             for number in spawned_before(tick) {
@@ -102,9 +102,13 @@ impl Contender for Tick {
         }
     }
 
-    fn halfway(&mut self) -> Vec<f64> { self.0.world_mut().despawn(self.1); self.run(1); self.outcome() }
+    fn halfway(&mut self) -> Vec<f64> {
+        self.0.world_mut().despawn(self.1);
+        self.run(1);
+        self.outcome()
+    }
 
-fn outcome(&mut self) -> Vec<f64> {
+    fn outcome(&mut self) -> Vec<f64> {
         let world = self.0.world_mut();
         let mut totals = vec![0.0; 4];
         for (stats, life) in world.query::<(&Stats, &Life)>().iter(world) {

@@ -71,7 +71,7 @@ pub struct Tick {
     /// Each actor's stats, and then its life.
     actors: Vec<[f64; 4]>,
     expired: Vec<Timer>,
-reapplied: usize,
+    reapplied: usize,
 }
 
 impl Tick {
@@ -81,7 +81,8 @@ impl Tick {
             now: 0,
             wheel: vec![Vec::new(); 1024],
             actors: vec![values; ACTORS],
-            expired: Vec::new(), reapplied: 0,
+            expired: Vec::new(),
+            reapplied: 0,
         };
         for tick in 0..TICKS_A_SECOND {
             for actor in spawned_before(tick) {
@@ -99,16 +100,22 @@ impl Tick {
     }
 
     fn tick(&mut self) {
-    self.now += 1;
-    while let Some(timer) = self.wheel[self.now % 1024].pop() {
-        match timer {
-            Timer::Period { actor, value, .. } => { self.actors[actor][3] += value; self.set(timer); }
-            Timer::Expiry { actor, stat, .. } => { self.actors[actor][stat] -= STATS[stat].2; self.expired.push(timer); }
+        self.now += 1;
+        while let Some(timer) = self.wheel[self.now % 1024].pop() {
+            match timer {
+                Timer::Period { actor, value, .. } => {
+                    self.actors[actor][3] += value;
+                    self.set(timer);
+                }
+                Timer::Expiry { actor, stat, .. } => {
+                    self.actors[actor][stat] -= STATS[stat].2;
+                    self.expired.push(timer);
+                }
+            }
         }
     }
-}
 
-fn set(&mut self, timer: Timer) {
+    fn set(&mut self, timer: Timer) {
         let (Timer::Period { ticks, .. } | Timer::Expiry { ticks, .. }) = timer;
         self.wheel[(self.now + ticks as usize) % 1024].push(timer);
     }
@@ -146,9 +153,12 @@ impl GiveAndTake {
     }
 
     #[inline]
-fn give(&mut self, kind: usize) { let slot = self.find(Some(kind)).or_else(|| self.find(None)).unwrap(); self.0[slot].get_or_insert((kind, 0)).1 += UNITS; }
+    fn give(&mut self, kind: usize) {
+        let slot = self.find(Some(kind)).or_else(|| self.find(None)).unwrap();
+        self.0[slot].get_or_insert((kind, 0)).1 += UNITS;
+    }
 
-fn find(&self, kind: Option<usize>) -> Option<usize> {
+    fn find(&self, kind: Option<usize>) -> Option<usize> {
         self.0.iter().position(|slot| slot.map(|pile| pile.0) == kind)
     }
 }
@@ -165,7 +175,11 @@ impl Contender for GiveAndTake {
     }
 
     fn outcome(&mut self) -> Vec<f64> {
-        slot_by_slot(|slot| self.0[slot]) }
+        slot_by_slot(|slot| self.0[slot])
+    }
 
-fn halfway(&mut self) -> Vec<f64> { self.give(FILLED); self.outcome() }
+    fn halfway(&mut self) -> Vec<f64> {
+        self.give(FILLED);
+        self.outcome()
+    }
 }

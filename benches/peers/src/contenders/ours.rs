@@ -205,9 +205,13 @@ impl Contender for Tick {
     fn outcome(&mut self) -> Vec<f64> {
         let total = |name| self.realm.system().actors().filter_map(|it| it.attribute(name)).sum();
         let stats = STATS.map(|(name, ..)| total(name));
-        [&stats[..], &[total("Life"), self.reapplied as f64]].concat() }
+        [&stats[..], &[total("Life"), self.reapplied as f64]].concat()
+    }
 
-fn halfway(&mut self) -> Vec<f64> { self.realm.tick(TICK).unwrap(); self.outcome() }
+    fn halfway(&mut self) -> Vec<f64> {
+        self.realm.tick(TICK).unwrap();
+        self.outcome()
+    }
 }
 
 pub struct IdleTick(Realm);
@@ -243,7 +247,7 @@ impl Contender for IdleTick {
 pub struct GiveAndTake {
     inventory: Inventory,
     bag: ContainerId,
-    kind: ItemKind, ItemView,
+    kind: ItemKind,
 }
 
 impl GiveAndTake {
@@ -261,13 +265,14 @@ impl GiveAndTake {
             inventory.commit(&Transaction::new().give(bag, pile)).unwrap();
         }
         let kind = inventory.catalog().items().id(format!("kind{FILLED}")).unwrap();
-        Self { inventory, bag, kind } }
+        Self { inventory, bag, kind }
+    }
 
-#[inline]
-fn give(&mut self) {
-    let pile = NewItem::new(self.kind).units(UNITS.into());
-    self.inventory.commit(&Transaction::new().give(self.bag, pile)).unwrap();
-}
+    #[inline]
+    fn give(&mut self) {
+        let pile = NewItem::new(self.kind).units(UNITS.into());
+        self.inventory.commit(&Transaction::new().give(self.bag, pile)).unwrap();
+    }
 }
 
 impl Contender for GiveAndTake {
