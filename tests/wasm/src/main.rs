@@ -1,5 +1,5 @@
-//! Plays a fight, and writes down its saves and what a server would send of it. `scripts/wasm`
-//! demands the same transcript natively and as WebAssembly.
+//! Plays a fight, and writes down its events, its saves and what a server would send of it.
+//! `scripts/wasm` demands the same transcript natively and as WebAssembly.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -26,20 +26,22 @@ fn play() -> Outcome<String> {
     let actors @ [knight, _] = [realm.spawn("knight")?, realm.spawn("scorpion")?];
     let sword = realm.give(realm.container(knight, "bag")?, "sword", 1)?;
     realm.equip(sword, realm.container(knight, "worn")?)?;
-    fight(&mut realm, actors)?;
+    let first_half = fight(&mut realm, actors)?;
 
     let midway = RealmSave::of(&realm, Format::Binary).to_bytes();
     let (mut realm, _) = RealmSave::from_bytes(&midway)?.load(content)?;
-    fight(&mut realm, actors)?;
+    let second_half = fight(&mut realm, actors)?;
 
     let end = RealmSave::of(&realm, Format::Binary).to_bytes();
     let json = String::from_utf8(RealmSave::of(&realm, Format::Json).to_bytes())?;
     let sent = join(&mut realm, knight)?;
-    Ok(format!("{json}\nmidway {midway:02x?}\nend {end:02x?}\nsent {sent:02x?}\n"))
+    let bytes = format!("\nmidway {midway:02x?}\nend {end:02x?}\nsent {sent:02x?}\n");
+    Ok([first_half, second_half, json, bytes].concat())
 }
 
-/// Twenty seconds in which each attacks whenever it can, and both are hurt.
-fn fight(realm: &mut Realm, actors @ [knight, scorpion]: [ActorId; 2]) -> Outcome<()> {
+/// Twenty seconds in which each attacks whenever it can, and both are hurt. It gives the events,
+/// since they show a wrong last bit that is rounded away before it reaches a save.
+fn fight(realm: &mut Realm, actors @ [knight, scorpion]: [ActorId; 2]) -> Outcome<String> {
     let before = actors.map(|actor| realm.attribute(actor, "Health"));
     for _ in 0..1200 {
         let _ = realm.actor_mut(knight)?.activate(Activation::new("strike").target(scorpion));
@@ -49,7 +51,7 @@ fn fight(realm: &mut Realm, actors @ [knight, scorpion]: [ActorId; 2]) -> Outcom
     for (actor, before) in actors.into_iter().zip(before) {
         assert!(realm.attribute(actor, "Health") < before);
     }
-    Ok(())
+    Ok(realm.drain_events().map(|event| format!("{event:?}\n")).collect())
 }
 
 /// All that a client is sent as it joins, the fingerprint of the content included.
