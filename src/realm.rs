@@ -177,7 +177,6 @@ impl Realm {
         name: impl Key<ContainerName>,
         layout: impl Key<LayoutId>,
     ) -> Result<ContainerId, AddContainerError> {
-        self.actor(actor).map_err(|_| AddContainerError::NoSuchOwner(owner_of(actor)))?;
         self.linked.add_container(&mut self.system, owner_of(actor), name, layout)
     }
 

@@ -7,6 +7,8 @@ use crate::{AbilitySystem, ActorId, ArchetypeId, Change, SourceObject};
 /// Whatever gives actors their grants. It is passed in with each call and never stored. `()` is a
 /// host that grants nothing, and the `LinkedInventory` of `inventory-gas` is the other. The trait
 /// is not for a game to implement.
+///
+/// A system needs the same host in every call. A debug build panics if it gets the other.
 pub trait Host: Any {
     /// An actor has been spawned, and is about to get what its archetype gives.
     #[doc(hidden)]

@@ -20,7 +20,7 @@ gameplay_tags::name_id! {
     pub(crate) struct CurveId: "curve";
 }
 
-/// An actor. The id is never given to another, and is the same after a save and a load.
+/// An actor. A system never gives the id to another, and it is the same after a save and a load.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "u64", into = "u64")]
 pub struct ActorId {

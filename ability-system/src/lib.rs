@@ -25,8 +25,8 @@
 //! # Costs
 //!
 //! Values are worked out when something changes, so a read by id is a few array lookups. A change
-//! refolds only the attributes that it reaches. A tick costs a heap operation for each timer that
-//! is due, and nothing for any other actor.
+//! refolds only the attributes that it reaches. A tick costs a short sort of the timers that are
+//! due, and nothing for any other actor.
 
 mod ability;
 mod actor;

@@ -98,6 +98,7 @@ impl AbilitySystem {
         host: &mut dyn Host,
         work: impl FnOnce(&mut Step<'_>) -> R,
     ) -> R {
+        self.check_host(&*host);
         let catalog = self.work.catalog.take().unwrap_or_else(|| self.catalog.clone());
         let is_nested = mem::replace(&mut self.work.in_step, true);
         let mut step = Step { catalog: &catalog, system: self, host };

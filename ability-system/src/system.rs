@@ -1,5 +1,6 @@
 //! The store of actors.
 
+use std::any::{Any, TypeId};
 use std::time::Duration;
 
 use definition_kit::{EventQueue, UnknownName};
@@ -34,6 +35,8 @@ pub struct AbilitySystem {
     /// The latest executed cues, for a server to pass on.
     pub(crate) cues: EventQueue<CueEntry>,
     pub(crate) work: Work,
+    /// The type of the host that its actors have come through.
+    pub(crate) host_type: Option<TypeId>,
 }
 
 impl AbilitySystem {
@@ -52,6 +55,7 @@ impl AbilitySystem {
             next_modifier: 0,
             events: Events::default(),
             work: Work::default(),
+            host_type: None,
         }
     }
 
@@ -84,6 +88,7 @@ impl AbilitySystem {
         host: &mut dyn Host,
     ) -> Result<ActorId, UnknownName> {
         let (archetype, _) = self.catalog.archetypes().find(archetype)?;
+        self.host_type.get_or_insert((&*host as &dyn Any).type_id());
         let actor = self.actors.insert();
         self.step(host, |step| step.populate(actor, archetype));
         Ok(actor)
@@ -193,6 +198,15 @@ impl AbilitySystem {
     #[inline(always)]
     pub(crate) fn emit(&mut self, event: ActorEvent) {
         self.events.emit(event);
+    }
+
+    /// With `()` in place of its inventory, a system would take no item costs and leave grants stale.
+    #[inline]
+    pub(crate) fn check_host(&self, host: &dyn Any) {
+        debug_assert!(
+            self.host_type.is_none_or(|known| known == host.type_id()),
+            "an ability system needs the same host in every call: pass its inventory, and not `()`",
+        );
     }
 
     #[inline]

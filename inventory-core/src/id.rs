@@ -14,7 +14,8 @@ name_id! {
     pub struct ContainerName: "container";
 }
 
-/// Whoever has containers: a player, a chest, an account. The game chooses the number.
+/// Whoever has containers: a player, a chest, an account. For an inventory by itself the game
+/// chooses the number. Beside an ability system it is an actor's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct OwnerId(u64);

@@ -12,7 +12,7 @@ use inventory_core::{
 };
 
 use crate::ledger::Ledger;
-use crate::{GearCatalog, Links, owner_of};
+use crate::{GearCatalog, Links, actor_of, owner_of};
 
 /// An [`Inventory`], its links to actors, and the record of what is granted.
 ///
@@ -86,7 +86,8 @@ impl LinkedInventory {
         Ok(receipt)
     }
 
-    /// Gives an owner a further container.
+    /// Gives an owner a further container. Here every owner is an [actor's](owner_of), so a chest
+    /// is an actor with no ability system.
     pub fn add_container(
         &mut self,
         system: &mut AbilitySystem,
@@ -94,6 +95,7 @@ impl LinkedInventory {
         name: impl Key<ContainerName>,
         layout: impl Key<LayoutId>,
     ) -> Result<ContainerId, AddContainerError> {
+        system.actor(actor_of(owner)).map_err(|_| AddContainerError::NoSuchOwner(owner))?;
         let id = self.change(system, |inventory, context| {
             inventory.add_container(owner, name, layout, context)
         })?;

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 fn catalog() -> GearCatalog {
     let drain = EffectDef::infinite().period(1.0).modifier(ModifierDef::add("IncomingDamage", 5.0));
-    let mend = EffectDef::instant().modifier(ModifierDef::add("IncomingHealing", 3.0));
+    let mend = EffectDef::instant().modifier(ModifierDef::add("IncomingHealing", 3));
     let knight = ArchetypeDef::new().attribute_sets(["Health"]).container("worn", "finger");
     let ring = ItemDef::new()
         .grant(GrantDef::effect("drain").states(["Equipped"]))
@@ -64,7 +64,8 @@ fn a_save_goes_on_with_its_grants_clocks_and_cooldowns() {
     system.tick(Duration::from_millis(500), &mut items).unwrap();
     assert_eq!(system.attribute(knight, "Health"), Some(93.0));
     let again = system.actor_mut(knight, &mut items).unwrap().activate("pray");
-    assert_eq!(again, Err(ActivationError::Cooldown));
+    let left = Remaining::Finite(Duration::from_millis(8_500));
+    assert!(matches!(again, Err(ActivationError::Cooldown { remaining, .. }) if remaining == left));
 }
 
 #[test]
@@ -93,4 +94,20 @@ fn a_save_of_a_later_format_is_refused_with_the_cause() {
     let later = text.replace("\"version\":1", "\"version\":2");
     let error = serde_json::from_str::<GearSave>(&later).unwrap_err();
     assert!(error.to_string().contains("the save has format 2"), "{error}");
+}
+
+#[test]
+fn no_container_goes_to_a_number_that_a_later_actor_could_get() {
+    let (mut system, mut items, ..) = knight_with_ring();
+    let nobody = OwnerId::new(1);
+    let refused = items.add_container(&mut system, nobody, "chest", "finger");
+    assert_eq!(refused, Err(AddContainerError::NoSuchOwner(nobody)));
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic = "needs the same host"]
+fn a_debug_build_catches_a_geared_system_that_is_given_no_inventory() {
+    let (mut system, _, knight, _) = knight_with_ring();
+    system.actor_mut(knight, &mut ()).unwrap().end_play();
 }

@@ -134,3 +134,13 @@ fn custom_code_sees_the_effects_tags_the_targets_and_the_causer() {
     game.hero().apply(Application::new("cut").causer(foe)).unwrap();
     assert_eq!(game.value("Might"), 7.0);
 }
+
+#[test]
+fn a_refusal_names_the_attribute_that_falls_short_and_a_typo_is_not_ready() {
+    let mut game = Game::new("abilities.heave = { cost = { Health = 1, Might = 11 } }");
+    game.hero().learn("heave").unwrap();
+    let might = game.view().catalog().attributes().id("Might").unwrap();
+    let refusal = game.hero().activate("heave");
+    assert!(matches!(refusal, Err(ActivationError::Cost { attribute, .. }) if attribute == might));
+    assert_eq!(["heave", "haeve"].map(|it| game.view().cooldown(it)), [Some(seconds(0.0)), None]);
+}

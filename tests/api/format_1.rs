@@ -74,7 +74,7 @@ fn assert_the_hero_is_back(game: &mut Game) {
     assert_eq!(text(poison.spec().context().payload()), "fang");
     let drum = game.view().specs_of("drum").next().unwrap();
     assert_eq!(text(drum.source_object().unwrap().data()), "Biter");
-    assert_eq!(game.view().cooldown("drum"), seconds(6.5));
+    assert_eq!(game.view().cooldown("drum"), Some(seconds(6.5)));
     assert_eq!(game.view().specs_of("kick").next().unwrap().level(), 4.0);
     assert_eq!(["Quest.Done", "State.Trance"].map(|tag| game.view().tag_count(tag)), [1, 1]);
     game.commit(Transaction::new().select(game.container("belt").slot(0)));

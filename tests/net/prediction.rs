@@ -63,7 +63,7 @@ fn a_prediction_outlasts_an_update_that_does_not_answer_it_and_counts_down() {
     assert_eq!(table.events(ALICE), ["Mana 25"]);
 
     table.replicas[ALICE].tick(Duration::from_millis(500));
-    let cooldown = table.replicas[ALICE].realm().actor(hero).unwrap().cooldown("harden");
+    let cooldown = table.replicas[ALICE].realm().actor(hero).unwrap().cooldown("harden").unwrap();
     assert_eq!(cooldown, Remaining::Finite(Duration::from_millis(1500)));
 }
 

@@ -11,8 +11,8 @@ use crate::step::{Cut, Step};
 use crate::timer::Phase;
 use crate::values::finite;
 use crate::{
-    AbilityDefinition, Activation, ActorEvent, ActorId, ActorView, Host, Instancing,
-    MOST_PER_ACTOR, NoSuchActor, RunHandle, SourceKey,
+    AbilityDefinition, Activation, ActorEvent, ActorId, ActorView, AttributeId, Host, Instancing,
+    MOST_PER_ACTOR, NoSuchActor, Remaining, RunHandle, SourceKey,
 };
 
 /// Why an ability did not start, or did not commit. They are tried in the order listed here.
@@ -42,10 +42,18 @@ pub enum ActivationError {
     Requirements,
     /// The actor has the cooldown's tag.
     #[error("the ability is cooling down")]
-    Cooldown,
-    /// Paying would take a base below its minimum.
+    #[non_exhaustive]
+    Cooldown {
+        /// How long until it is ready.
+        remaining: Remaining,
+    },
+    /// Paying would take a base below its minimum, or the actor lacks the attribute.
     #[error("the actor cannot afford the ability")]
-    Cost,
+    #[non_exhaustive]
+    Cost {
+        /// The first attribute that falls short.
+        attribute: AttributeId,
+    },
     /// What granted the ability cannot pay for it.
     #[error("the item that gives the ability lacks the charges, units or ammunition")]
     ItemCost,
@@ -74,8 +82,8 @@ impl ActivationError {
             Self::AlreadyActive => "already_active",
             Self::Blocked => "blocked",
             Self::Requirements => "requirements",
-            Self::Cooldown => "cooldown",
-            Self::Cost => "cost",
+            Self::Cooldown { .. } => "cooldown",
+            Self::Cost { .. } => "cost",
             Self::ItemCost => "item_cost",
             Self::NoTarget => "no_target",
             Self::TooMany => "too_many",

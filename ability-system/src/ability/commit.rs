@@ -38,20 +38,17 @@ impl ActorView<'_> {
         let mut cooldown_tags =
             def.cooldown.iter().flat_map(|&id| &self.catalog().effects()[id].grants_tags);
         if cooldown_tags.any(|&tag| self.has_tag(tag)) {
-            return Err(ActivationError::Cooldown);
+            return Err(ActivationError::Cooldown { remaining: self.wait_for(def) });
         }
-        let bill = def
-            .cost
-            .map(|cost| self.bill(cost, terms, random).ok_or(ActivationError::Cost))
-            .transpose()?;
+        let bill = def.cost.map(|cost| self.bill(cost, terms, random)).transpose()?;
         if claim(self.id(), holder, terms).is_some_and(|claim| !host.can_pay(self.system, &claim)) {
             return Err(ActivationError::ItemCost);
         }
         Ok(bill)
     }
 
-    /// `None` unless paying leaves every base at or above its minimum, or 0 where it has none.
-    fn bill(self, cost: Cost, terms: &Terms, random: &mut Random) -> Option<Bill> {
+    /// Refused unless paying leaves every base at or above its minimum, or 0 where it has none.
+    fn bill(self, cost: Cost, terms: &Terms, random: &mut Random) -> Result<Bill, ActivationError> {
         let spec = self.own_spec(cost.effect, terms);
         let (id, attributes) = (self.id(), self.catalog().attributes());
         let written = &self.catalog().effects()[cost.effect].modifiers;
@@ -68,19 +65,24 @@ impl ActorView<'_> {
             modifiers.push((attribute, op, cost.sign * inputs.evaluate(magnitude, Some(random))));
 
             let so_far = modifiers.iter().filter(|modifier| modifier.0 == attribute);
-            let base = self.state.attributes.present(attribute)?.base;
+            let base = self
+                .state
+                .attributes
+                .present(attribute)
+                .ok_or(ActivationError::Cost { attribute })?
+                .base;
             let left =
                 so_far.fold(base, |base, &(_, op, value)| attribute::execute(base, op, value, 1));
             if left < system.actors[id].attributes.bounds(&attributes[attribute]).min.unwrap_or(0.0)
             {
-                return None;
+                return Err(ActivationError::Cost { attribute });
             }
             if let Some(system) = trial.as_mut().filter(|_| !attributes[attribute].meta) {
                 Step { catalog: self.catalog(), system, host: &mut () }
                     .write_base(id, attribute, left);
             }
         }
-        Some(Bill { spec, modifiers })
+        Ok(Bill { spec, modifiers })
     }
 
     /// A spec from the actor to itself, ready to land without gates.

@@ -8,9 +8,9 @@ use gameplay_tags::{HasTags, Key, Tag};
 use super::Actor;
 use crate::ability::rank_specs;
 use crate::{
-    AbilityCatalog, AbilityId, AbilitySpec, AbilitySystem, Activation, ActivationError,
-    ActiveEffect, ActorId, AttributeId, AttributeSetId, EffectHandle, EffectId, EffectQuery,
-    Explanation, Gauge, Host, Remaining, ReplicationMode, RunHandle, SpecHandle,
+    AbilityCatalog, AbilityDefinition, AbilityId, AbilitySpec, AbilitySystem, Activation,
+    ActivationError, ActiveEffect, ActorId, AttributeId, AttributeSetId, EffectHandle, EffectId,
+    EffectQuery, Explanation, Gauge, Host, Remaining, ReplicationMode, RunHandle, SpecHandle,
 };
 
 /// An actor, to read. A name that the catalog lacks reads like something that the actor lacks.
@@ -175,10 +175,14 @@ impl<'a> ActorView<'a> {
 
     /// How long until an ability's cooldown is over: zero when it is ready. On a replica that is
     /// not sent the cooldown's effect, it is infinite for as long as the tag is there.
-    pub fn cooldown(self, ability: impl Key<AbilityId>) -> Remaining {
-        let effects = self.catalog().effects();
-        let ability = self.catalog().abilities().find(ability).ok();
-        let tags = ability.and_then(|(_, def)| Some(&effects[def.cooldown?].grants_tags));
+    /// `None` if there is no such ability.
+    pub fn cooldown(self, ability: impl Key<AbilityId>) -> Option<Remaining> {
+        let abilities = self.catalog().abilities();
+        Some(self.wait_for(abilities.get(abilities.id(ability)?)?))
+    }
+
+    pub(crate) fn wait_for(self, ability: &AbilityDefinition) -> Remaining {
+        let tags = ability.cooldown.map(|effect| &self.catalog().effects()[effect].grants_tags);
         let held = tags.into_iter().flatten().filter(|&&tag| self.state.tags.has_tag(tag));
         let waits = held.map(|&tag| {
             let givers =
@@ -196,6 +200,7 @@ impl<'a> ActorView<'a> {
         activation: impl Into<Activation>,
         host: &dyn Host,
     ) -> Result<SpecHandle, ActivationError> {
+        self.system.check_host(host);
         let activation = activation.into();
         let launch = activation.launch(self.catalog())?;
         let serial = self.choose_spec(&activation, &launch, host)?;

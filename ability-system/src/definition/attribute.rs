@@ -78,6 +78,12 @@ impl AttributeDef {
     }
 }
 
+impl From<i32> for AttributeDef {
+    fn from(value: i32) -> Self {
+        f64::from(value).into()
+    }
+}
+
 impl From<f64> for AttributeDef {
     fn from(base: f64) -> Self {
         Self::new(base)
@@ -101,6 +107,12 @@ pub enum BoundDef {
     Fixed(f64),
     /// The current value of another attribute. Where the actor lacks that, there is no bound.
     Attribute(String),
+}
+
+impl From<i32> for BoundDef {
+    fn from(value: i32) -> Self {
+        f64::from(value).into()
+    }
 }
 
 impl From<f64> for BoundDef {

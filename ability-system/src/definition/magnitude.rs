@@ -114,6 +114,12 @@ impl MagnitudeDef {
     }
 }
 
+impl From<i32> for MagnitudeDef {
+    fn from(value: i32) -> Self {
+        f64::from(value).into()
+    }
+}
+
 impl From<f64> for MagnitudeDef {
     fn from(value: f64) -> Self {
         Self(MagnitudeForm::Constant(value))

@@ -110,6 +110,7 @@ impl AbilitySystem {
     ) -> R {
         let (effects, specs) = (Waiting(BTreeMap::new()), Waiting(BTreeMap::new()));
         self.work.returning = Some(Returning { effects, specs });
+        self.host_type.get_or_insert((&*host as &dyn std::any::Any).type_id());
         self.work.host_changed = true;
         let result = self.step(host, work);
         self.work.returning = None;

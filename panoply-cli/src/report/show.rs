@@ -81,7 +81,11 @@ impl Sheet<'_> {
     fn abilities(&self) -> Table {
         let mut table = Table::titled("Abilities");
         for spec in self.actor.abilities() {
-            let cooling = match self.actor.cooldown(spec.ability()) {
+            let cooling = match self
+                .actor
+                .cooldown(spec.ability())
+                .unwrap_or(Remaining::Finite(std::time::Duration::ZERO))
+            {
                 Remaining::Finite(Duration::ZERO) => None,
                 left => Some(list(["cooling down".into(), time_left(left)])),
             };

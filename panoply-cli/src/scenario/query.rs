@@ -91,7 +91,7 @@ impl ActorAspect {
             Self::EffectSource => source(effects().next_back()?.source_object()),
             Self::Abilities => Value::count(actor.specs_of(name).count()),
             Self::Running => Value::count(actor.runs_of(name).count()),
-            Self::Cooldown => match actor.cooldown(actor.catalog().abilities().id(name)?) {
+            Self::Cooldown => match actor.cooldown(name)? {
                 panoply::Remaining::Infinite if actor.is_mirror() => return None,
                 left => left.into(),
             },

@@ -65,7 +65,7 @@ fn read(
             let name = hero.catalog().abilities().name(spec.ability());
             Face {
                 look: Some(Look::or_plain(spec.definition().fragments().get())),
-                is_ready: matches!(verdict, Ok(_) | Err(ActivationError::Cooldown)),
+                is_ready: matches!(verdict, Ok(_) | Err(ActivationError::Cooldown { .. })),
                 cooldown: cooldown(hero, name),
             }
         });

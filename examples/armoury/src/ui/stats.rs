@@ -2,7 +2,7 @@
 
 use bevy::picking::hover::Hovered;
 use bevy::prelude::*;
-use bevy_panoply::panoply::{ExplainedModifier, ModifierOrigin, Op, GearSource};
+use bevy_panoply::panoply::{ExplainedModifier, GearSource, ModifierOrigin, Op};
 use bevy_panoply::prelude::*;
 
 use super::lines::{Line, Lines};
