@@ -59,8 +59,8 @@ impl Slots {
     fn grow(&mut self, slots: usize) {
         self.piles.resize(slots, None);
         self.hints.resize(slots, FREE);
-        self.used.0.resize(slots.div_ceil(WORD), 0);
-        self.full.0.resize(slots.div_ceil(WORD * WORD), 0);
+        self.used.grow(slots);
+        self.full.grow(slots.div_ceil(WORD));
     }
 
     /// Frees a slot that is in use.
@@ -138,6 +138,12 @@ impl Slots {
 struct Bits(Vec<u64>);
 
 impl Bits {
+    fn grow(&mut self, bits: usize) {
+        // Most containers need one word, where a vector would start with four.
+        self.0.reserve_exact(usize::from(self.0.is_empty()));
+        self.0.resize(bits.div_ceil(WORD), 0);
+    }
+
     /// Returns the bit's word as it is afterwards.
     #[inline]
     fn set(&mut self, bit: usize) -> u64 {

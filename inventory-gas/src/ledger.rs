@@ -63,7 +63,7 @@ pub(crate) struct ItemEntry {
     pub(crate) actor: ActorId,
     pub(crate) kind: ItemKind,
     /// By the position of the grant in the item's definition.
-    pub(crate) grants: SmallVec<[Option<Held>; 2]>,
+    pub(crate) grants: SmallVec<[Option<Held>; 1]>,
     /// The sets that it counts towards.
     pub(crate) sets: SmallVec<[ItemSetId; 2]>,
 }

@@ -4,6 +4,7 @@ use gameplay_tags::Tag;
 use smallvec::SmallVec;
 
 use super::Variables;
+use crate::actor::grow_tightly;
 use crate::id::Serial;
 use crate::time::Nanos;
 use crate::values::CallerValues;
@@ -118,6 +119,7 @@ pub(crate) struct Abilities {
 impl Abilities {
     pub(crate) fn insert_spec(&mut self, spec: Spec) {
         let at = self.specs.partition_point(|other| other.serial < spec.serial);
+        grow_tightly(&mut self.specs);
         self.specs.insert(at, spec);
     }
 
