@@ -1,8 +1,8 @@
 //! One game: its items, its actors, and the link between them.
 
-use std::sync::Arc;
 use std::time::Duration;
 
+use definition_kit::Lineage;
 use inventory_gas::LinkedInventory;
 
 use crate::{
@@ -48,27 +48,6 @@ pub struct Realm {
     pub(crate) system: AbilitySystem,
     pub(crate) linked: LinkedInventory,
     pub(crate) lineage: Lineage,
-}
-
-/// Tells a realm that has gone on from one that has been replaced, by a load or by a clone, where
-/// versions could repeat and mean something else.
-#[derive(Debug, Default)]
-pub(crate) struct Lineage(Arc<()>);
-
-impl Lineage {
-    pub(crate) fn share(&self) -> Self {
-        Self(Arc::clone(&self.0))
-    }
-
-    pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Clone for Lineage {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
 }
 
 impl Realm {

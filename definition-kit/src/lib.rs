@@ -11,6 +11,7 @@ mod checker;
 mod data;
 mod definitions;
 mod fragments;
+mod lineage;
 mod problem;
 mod queue;
 #[doc(hidden)]
@@ -22,6 +23,7 @@ pub use checker::Checker;
 pub use data::{Data, DataError};
 pub use definitions::{Definitions, UnknownName, nearest};
 pub use fragments::Fragments;
+pub use lineage::Lineage;
 pub use problem::{KeyPath, Problem, Problems, Segment, Severity};
 pub use queue::EventQueue;
 pub use visibility::Visibility;

@@ -1,14 +1,13 @@
 //! The store of every container and item, and the ways in and out of it.
 
 use capacity_registry::Context;
-use definition_kit::{EventQueue, UnknownName};
+use definition_kit::{EventQueue, Lineage, UnknownName};
 use gameplay_tags::Key;
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
 use crate::commit::{Commit, Journal};
 use crate::marks::Marker;
-use crate::observer::Lineage;
 use crate::store::Store;
 use crate::view::Reader;
 use crate::{

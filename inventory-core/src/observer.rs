@@ -1,8 +1,8 @@
 //! Keeping meshes, animation and the like in step with what an owner carries.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
+use definition_kit::Lineage;
 use gameplay_tags::{Tag, TagSet};
 
 use crate::goods::Goods;
@@ -35,7 +35,7 @@ pub struct Observer {
     context_has_changed: bool,
     applied: BTreeMap<ItemId, Applied>,
     /// The inventory that was last applied, and the owner's version in it.
-    seen: Option<(Arc<()>, u64)>,
+    seen: Option<(Lineage, u64)>,
 }
 
 impl Observer {
@@ -77,12 +77,12 @@ impl Observer {
     ///
     /// It costs one look-up if the owner has not changed, and a walk of its items if it has.
     pub fn sync(&mut self, inventory: &Inventory, handler: &mut impl ObserverHandler) {
-        let (lineage, version) = (&inventory.lineage.0, inventory.version(self.owner));
-        let is_current = |seen: &(_, u64)| Arc::ptr_eq(&seen.0, lineage) && seen.1 == version;
+        let (lineage, version) = (&inventory.lineage, inventory.version(self.owner));
+        let is_current = |seen: &(Lineage, u64)| seen.0.is(lineage) && seen.1 == version;
         if !self.is_open || self.seen.as_ref().is_some_and(is_current) {
             return;
         }
-        self.seen = Some((Arc::clone(lineage), version));
+        self.seen = Some((lineage.share(), version));
 
         let passing: BTreeMap<_, _> = (inventory.items(self.owner))
             .filter_map(|item| Some((item.id(), (item, item.placement()?))))
@@ -137,16 +137,5 @@ impl Applied {
             judged_tags: placement.dynamic_tags().clone(),
             state: placement.state(),
         }
-    }
-}
-
-/// Tells one inventory from all others, its clones included, whose versions may well be the same.
-/// An observer keeps the allocation alive, so no other inventory can get its address.
-#[derive(Debug, Default)]
-pub(crate) struct Lineage(Arc<()>);
-
-impl Clone for Lineage {
-    fn clone(&self) -> Self {
-        Self::default()
     }
 }

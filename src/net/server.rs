@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 pub use client::{Access, ClientMut};
 use client::{Client, Session};
+use definition_kit::Lineage;
 use definition_kit::saved::Writer;
 use published::Published;
 pub use requests::Answer;
@@ -19,7 +20,6 @@ use serde::{Deserialize, Serialize};
 use super::Policy;
 use super::message::{self, SessionId};
 use crate::Realm;
-use crate::realm::Lineage;
 
 /// A connection. The game chooses the number, which is usually its transport's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
