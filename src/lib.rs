@@ -39,10 +39,10 @@ pub use inventory_core::{
     SlotDef, SlotDefinition, SlotRef, Transaction, TransactionError,
 };
 pub use inventory_gas::{
-    ArchetypeContainers, AttributeView, BonusDef, ConsumeDef, Event, GearCatalog, GearSource,
-    GrantDef, GrantReport, Granted, ItemAbility, ItemGrants, ItemSetDef, ItemSetId, LayoutWeight,
-    Links, Preview, PreviewedAttribute, SetReport, SourceResolver, Verdict, Why, actor_of,
-    item_key, owner_of,
+    ArchetypeContainers, AttributeView, BonusDef, ConsumeDef, Event, EventRef, GearCatalog,
+    GearSource, GrantDef, GrantReport, Granted, ItemAbility, ItemGrants, ItemSetDef, ItemSetId,
+    LayoutWeight, Links, Preview, PreviewedAttribute, SetReport, SourceResolver, Verdict, Why,
+    actor_of, item_key, owner_of,
 };
 pub use realm::{FindContainerError, Realm};
 

@@ -8,8 +8,8 @@ use inventory_gas::LinkedInventory;
 use crate::{
     AbilitySystem, Activation, ActivationError, ActorEventKind, ActorId, ActorMut, ActorView,
     AddContainerError, ArchetypeId, AttributeId, AttributeView, ContainerId, ContainerName,
-    Content, Event, ExtractedItem, Gauge, Inventory, ItemId, ItemKind, Key, LayoutId, Links,
-    NewItem, NoSuchActor, Place, Preview, Receipt, SpecHandle, TickError, Transaction,
+    Content, Event, EventRef, ExtractedItem, Gauge, Inventory, ItemId, ItemKind, Key, LayoutId,
+    Links, NewItem, NoSuchActor, Place, Preview, Receipt, SpecHandle, TickError, Transaction,
     TransactionError, UnknownName, Why, owner_of,
 };
 
@@ -226,6 +226,12 @@ impl Realm {
     #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
         self.linked.drain_events(&mut self.system)
+    }
+
+    /// Takes them likewise, but only lends each to `read`. That is quicker, as an event is large.
+    #[inline]
+    pub fn drain_events_with(&mut self, read: impl FnMut(EventRef<'_>)) {
+        self.linked.drain_events_with(&mut self.system, read);
     }
 
     /// Sets how many events of items, and how many of actors, may wait before the oldest are

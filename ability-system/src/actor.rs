@@ -20,32 +20,32 @@ use crate::effect::{Effects, Remains};
 use crate::saved::Mirror;
 use crate::{ActorId, ReplicationMode};
 
-/// In a large game an actor is seldom in the cache, so what every change touches comes first.
+/// In a large game an actor is seldom in the cache. So all that a period or a read touches is in
+/// one cache line, from the end of `attributes` on, and what an application needs follows it.
 #[derive(Clone, Debug)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Actor {
+    pub(crate) loose_tags: Vec<LooseTag>,
+    /// The target of each effect elsewhere that would miss this actor as its source. Sorted.
+    pub(crate) dependents: Vec<ActorId>,
+    pub(crate) attributes: Attributes,
     pub(crate) id: ActorId,
     /// Moves on whenever it is borrowed to be changed.
     pub(crate) version: u64,
+    pub(crate) effects: Effects,
     /// On a replica.
     pub(crate) mirror: Option<Box<Mirror>>,
     /// Without it the rest stays empty, but the actor can still be an effect's source.
     pub(crate) has_ability_system: bool,
     pub(crate) in_play: bool,
     pub(crate) is_unstable: bool,
-    pub(crate) has_changed: bool,
     pub(crate) replication: ReplicationMode,
-    /// The counts that tags had before this step changed them.
-    pub(crate) tags_before: Vec<(Tag, u64)>,
-    pub(crate) effects: Effects,
-    pub(crate) attributes: Attributes,
-
     /// All its tags: loose ones, and those of effects and running abilities.
     pub(crate) tags: TagCounts,
+
+    /// The counts that tags had before this step changed them.
+    pub(crate) tags_before: Vec<(Tag, u64)>,
     pub(crate) abilities: Abilities,
-    pub(crate) loose_tags: Vec<LooseTag>,
-    /// The target of each effect elsewhere that would miss this actor as its source. Sorted.
-    pub(crate) dependents: Vec<ActorId>,
     /// While it is being despawned: what others read in its place.
     pub(crate) remains: Option<Arc<Remains>>,
     /// From when and as what it was spawned. It tells the actor from one with the same id in another
@@ -72,7 +72,6 @@ impl Actor {
             version: 0,
             tags_before: Vec::new(),
             is_unstable: false,
-            has_changed: false,
         }
     }
 
@@ -84,15 +83,6 @@ impl Actor {
             unstable.push(self.id);
         }
     }
-
-    /// Puts it on the list of actors that this step has changed.
-    #[inline]
-    pub(crate) fn note_change(&mut self, changed: &mut Vec<ActorId>) {
-        if !self.has_changed {
-            self.has_changed = true;
-            changed.push(self.id);
-        }
-    }
 }
 
 /// Makes room for one more entry. An actor has many short lists, and there are many actors, so
@@ -101,5 +91,22 @@ impl Actor {
 pub(crate) fn grow_tightly<T>(list: &mut Vec<T>) {
     if list.len() == list.capacity() {
         list.reserve_exact(1 + list.len() / 4);
+    }
+}
+
+#[cfg(all(test, target_pointer_width = "64"))]
+mod tests {
+    use std::mem::offset_of;
+
+    use super::*;
+    use crate::effect::Active;
+
+    #[test]
+    fn what_a_period_touches_is_one_cache_line_of_the_actor_and_one_of_the_effect() {
+        let cells = offset_of!(Actor, id) - size_of::<Box<[u8]>>();
+        let seats_end = offset_of!(Actor, effects) + size_of::<Vec<u8>>();
+        assert_eq!(cells / 64, (seats_end - 1) / 64);
+        assert!(offset_of!(Active, spec.context.source) < 64);
+        assert_eq!((size_of::<Actor>(), size_of::<Active>()), (384, 192));
     }
 }

@@ -13,7 +13,7 @@ mod spec;
 mod suppression;
 mod view;
 
-pub(crate) use active::{Active, Effects, Standing};
+pub(crate) use active::{Active, Effects, Seat, Standing};
 pub use application::Application;
 pub use apply::ApplyError;
 pub(crate) use inputs::{Inputs, Moment, Remains};

@@ -1,7 +1,5 @@
 //! What the system tells the game.
 
-use std::mem;
-
 use definition_kit::EventQueue;
 use gameplay_tags::Tag;
 
@@ -68,6 +66,8 @@ macro_rules! events {
         /// whether they are read.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
+        // A plain tag is quicker to read than one that the compiler hides in a field.
+        #[repr(u64)]
         pub enum ActorEvent {
             $($(#[$meta])+ $name $(($payload))? $({ $($fields)* })?,)+
         }
@@ -97,6 +97,30 @@ macro_rules! events {
 }
 
 events! {
+    /// A current value differs from what it was before the step.
+    #[non_exhaustive]
+    AttributeChanged {
+        /// The actor.
+        actor: ActorId,
+        /// The attribute.
+        attribute: AttributeId,
+        /// The value before, unless the set has just arrived.
+        old: Option<f64>,
+        /// The value now, unless the set has left.
+        new: Option<f64>,
+    },
+    /// A tag's count differs from what it was before the step. Parents are reported too.
+    #[non_exhaustive]
+    TagChanged {
+        /// The actor.
+        actor: ActorId,
+        /// The tag.
+        tag: Tag,
+        /// The count before.
+        old: u64,
+        /// The count now.
+        new: u64,
+    },
     /// An effect passed its gates, or was granted.
     EffectApplied(EffectEvent),
     /// A lasting effect became a new instance.
@@ -158,30 +182,6 @@ events! {
         level: f64,
         /// Where that came from. On a replica it has only the source and the location.
         context: EffectContext,
-    },
-    /// A current value differs from what it was before the step.
-    #[non_exhaustive]
-    AttributeChanged {
-        /// The actor.
-        actor: ActorId,
-        /// The attribute.
-        attribute: AttributeId,
-        /// The value before, unless the set has just arrived.
-        old: Option<f64>,
-        /// The value now, unless the set has left.
-        new: Option<f64>,
-    },
-    /// A tag's count differs from what it was before the step. Parents are reported too.
-    #[non_exhaustive]
-    TagChanged {
-        /// The actor.
-        actor: ActorId,
-        /// The tag.
-        tag: Tag,
-        /// The count before.
-        old: u64,
-        /// The count now.
-        new: u64,
     },
     /// An actor gained a spec.
     AbilityGranted(SpecEvent),
@@ -277,12 +277,6 @@ impl ActorEventKind {
     fn bit(self) -> u64 {
         1 << self as u32
     }
-
-    /// Whether events of this kind own anything that must be dropped.
-    #[inline]
-    fn has_context(self) -> bool {
-        matches!(self, Self::EffectRemoved | Self::Cue | Self::Gameplay | Self::DamageReceived)
-    }
 }
 
 /// The waiting events, and the kinds that are not raised.
@@ -297,16 +291,14 @@ impl Events {
         self.muted = kinds.into_iter().fold(0, |muted, kind| muted | kind.bit());
     }
 
-    /// Inlined, the kind is a constant, and the event is written straight into the queue.
+    /// Inlined, the kind is a constant, and the event is written straight into the queue. Were
+    /// there a way on which it is dropped instead, it would be built on the stack first.
     #[inline(always)]
     pub(crate) fn emit(&mut self, event: ActorEvent) {
-        if self.muted & event.kind().bit() == 0 {
-            self.queue.push(event);
-        } else if event.kind().has_context() {
-            drop(event);
-        } else {
-            // It owns nothing, and a call to drop it would need it built on the stack first.
-            mem::forget(event);
+        let is_muted = self.muted & event.kind().bit() != 0;
+        self.queue.push(event);
+        if is_muted {
+            self.queue.retract_last();
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::ability::{Holder, Terms};
 use crate::attribute::{Entry, HostModifier, Origin};
 use crate::effect::Departure;
 use crate::step::Step;
+use crate::time::Deadline;
 use crate::values::{CallerValues, finite};
 use crate::{
     AbilityId, AbilitySystem, ActorId, AttributeId, AttributeSetId, EffectContext, EffectHandle,
@@ -45,14 +46,24 @@ impl<'a> Grant<'a> {
         Self { counters, ..self }
     }
 
-    #[inline]
     fn terms(self, actor: ActorId) -> Terms {
-        let source_object = Some(self.source_object.clone());
-        Terms {
-            level: self.level,
-            context: EffectContext { source: Some(actor), source_object, extras: None },
-            values: CallerValues::of_counters(self.counters),
-        }
+        let mut terms = Terms::plain(actor);
+        self.write(actor, &mut terms.level, &mut terms.context, &mut terms.values);
+        terms
+    }
+
+    /// Fills in the parts of blank terms, or of a blank spec.
+    #[inline(always)]
+    fn write(
+        self,
+        actor: ActorId,
+        level: &mut f64,
+        context: &mut EffectContext,
+        values: &mut CallerValues,
+    ) {
+        (*level, context.source) = (self.level, Some(actor));
+        context.source_object.get_or_insert_with(|| self.source_object.clone());
+        values.set_counters(self.counters);
     }
 }
 
@@ -80,7 +91,6 @@ pub(crate) enum Arrival {
 #[doc(hidden)]
 pub struct Change<'a> {
     step: Step<'a>,
-    play_changed: &'a [ActorId],
     is_empty: bool,
 }
 
@@ -94,8 +104,8 @@ impl<'a> Change<'a> {
     /// The actors that began or ended play, got their ability system or were despawned, since the
     /// last reconcile.
     #[inline]
-    pub fn play_changed(&self) -> &'a [ActorId] {
-        self.play_changed
+    pub fn play_changed(&self) -> &[ActorId] {
+        &self.step.system.work.play_changed
     }
 
     /// Whether the actor is there, in play, and has an ability system.
@@ -122,6 +132,7 @@ impl<'a> Change<'a> {
     }
 
     /// Grants an effect that the catalog knows as [grantable](crate::AbilityCatalogBuilder::grantable).
+    #[inline]
     pub fn grant_effect(
         &mut self,
         actor: ActorId,
@@ -131,11 +142,21 @@ impl<'a> Change<'a> {
         let catalog = self.step.catalog;
         let def = catalog.effects().get(effect).filter(|def| def.grantable)?;
         let step = self.giving_to(actor)?;
-        let spec = EffectSpec::new(effect, grant.terms(actor));
-        let handle = EffectHandle {
-            actor,
-            serial: step.add_effect(actor, def, spec, Some(grant.index), None),
-        };
+        let returning = step.system.work.returning.as_mut();
+        let saved =
+            returning.and_then(|it| it.effect(actor, grant.source_object, effect, grant.index));
+        let (serial, due) = saved.unwrap_or_else(|| (step.system.take_serial(), None));
+
+        let (seat, active) = step.system.actors[actor].effects.take_seat(serial, Some(grant.index));
+        let spec = &mut active.spec;
+        spec.effect = effect;
+        grant.write(actor, &mut spec.level, &mut spec.context, &mut spec.values);
+        if let Some(next) = def.period.map(|period| step.system.now + period) {
+            active.next_period = Deadline::at(due.map_or(next, |due| due.min(next)));
+        }
+        step.welcome_effect(actor, seat, def);
+
+        let handle = EffectHandle { actor, serial };
         let starts = |&ability: &AbilityId| catalog.abilities()[ability].activate_on_grant;
         if (def.acts_on_application || def.grants_abilities.iter().any(starts)) && !step.is_quiet()
         {
@@ -164,6 +185,7 @@ impl<'a> Change<'a> {
     }
 
     /// Takes a granted effect back.
+    #[inline]
     pub fn revoke_effect(&mut self, EffectHandle { actor, serial }: EffectHandle) {
         if let Some(step) = self.on(actor) {
             step.remove_effect(actor, serial, Departure::Removed);
@@ -249,32 +271,32 @@ impl<'a> Change<'a> {
 
 impl fmt::Debug for Change<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Change").field("play_changed", &self.play_changed).finish_non_exhaustive()
+        f.debug_struct("Change").field("play_changed", &self.play_changed()).finish_non_exhaustive()
     }
 }
 
 impl Step<'_> {
     /// Lets the host bring grants up to date, runs what follows, and says whether it did anything.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn reconcile(&mut self) -> bool {
         let mark = self.fresh_mark();
-        let mut play_changed = mem::take(&mut self.system.work.play_changed);
         self.system.work.is_reconciling = true;
         self.system.work.host_changed = false;
         // Structure never asks the host, so the step inside the change needs none.
         let step = Step { catalog: self.catalog, system: self.system, host: &mut () };
-        let mut change = Change { step, play_changed: &play_changed, is_empty: true };
+        let mut change = Change { step, is_empty: true };
         self.host.reconcile(&mut change);
         let is_empty = change.is_empty;
-        play_changed.clear();
-        self.system.work.play_changed = play_changed;
+        self.system.work.play_changed.clear();
         self.system.work.is_reconciling = false;
         self.system.work.paid.clear();
         if is_empty {
             return false;
         }
-        self.stabilise();
-        if self.system.work.arrivals.is_empty() && self.fresh_mark() == mark {
+        if self.system.work.arrivals.is_empty()
+            && self.fresh_mark() == mark
+            && self.system.work.unstable.is_empty()
+        {
             self.settle();
         } else {
             self.welcome_arrivals(mark);
@@ -283,7 +305,9 @@ impl Step<'_> {
     }
 
     /// Settles, and then has the new grants do what they do once.
+    #[inline(never)]
     fn welcome_arrivals(&mut self, mark: usize) {
+        self.stabilise();
         let arrivals = mem::take(&mut self.system.work.arrivals);
         let mut fresh = self.take_fresh(mark);
         self.settle();

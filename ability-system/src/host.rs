@@ -32,9 +32,9 @@ pub trait Host: Any {
     #[doc(hidden)]
     fn reconcile(&mut self, _change: &mut Change<'_>) {}
 
-    /// A step has ended, and changed the attributes or tags of these actors.
+    /// A step has ended, and may have [changed some actors](AbilitySystem::changed_actors).
     #[doc(hidden)]
-    fn settled(&mut self, _system: &AbilitySystem, _changed: &[ActorId]) {}
+    fn settled(&mut self, _system: &AbilitySystem) {}
 }
 
 impl Host for () {}

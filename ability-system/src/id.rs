@@ -1,6 +1,8 @@
 //! Ids of definitions, and handles to what lives in an ability system.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
 
@@ -21,32 +23,67 @@ gameplay_tags::name_id! {
 }
 
 /// An actor. A system never gives the id to another, and it is the same after a save and a load.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "u64", into = "u64")]
-pub struct ActorId {
-    pub(crate) index: u32,
-    pub(crate) generation: u32,
+pub struct ActorId(
+    /// One more than its generation, which leaves room for `None`, above its index.
+    NonZeroU64,
+);
+
+const GENERATION: NonZeroU64 = NonZeroU64::new(1 << 32).unwrap();
+
+impl ActorId {
+    #[inline]
+    pub(crate) fn new(index: u32, generation: u32) -> Self {
+        (u64::from(generation) << 32 | u64::from(index)).into()
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> u32 {
+        self.0.get() as u32
+    }
+
+    /// How many actors have had its index before.
+    #[inline]
+    pub(crate) fn generation(self) -> u32 {
+        (u64::from(self) >> 32) as u32
+    }
 }
 
 impl From<ActorId> for u64 {
     #[inline]
     fn from(actor: ActorId) -> Self {
-        u64::from(actor.generation) << 32 | u64::from(actor.index)
+        actor.0.get() - GENERATION.get()
     }
 }
 
+/// No actor reaches the last generation, so those numbers all give one id that none has.
 impl From<u64> for ActorId {
     #[inline]
     fn from(bits: u64) -> Self {
-        Self { index: bits as u32, generation: (bits >> 32) as u32 }
+        Self(GENERATION.saturating_add(bits))
+    }
+}
+
+impl Ord for ActorId {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.get().rotate_left(32).cmp(&other.0.get().rotate_left(32))
+    }
+}
+
+impl PartialOrd for ActorId {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
 impl fmt::Display for ActorId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.generation {
-            0 => write!(f, "actor {}", self.index),
-            generation => write!(f, "actor {}v{generation}", self.index),
+        match self.generation() {
+            0 => write!(f, "actor {}", self.index()),
+            generation => write!(f, "actor {}v{generation}", self.index()),
         }
     }
 }

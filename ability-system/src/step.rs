@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use std::mem;
 
 use crate::ability::QueuedEvent;
-use crate::attribute::{Moved, Queue};
+use crate::attribute::{Move, Queue, Unnoticed};
 use crate::effect::Farewell;
 use crate::grant::Arrival;
 use crate::saved::Returning;
@@ -61,10 +61,11 @@ pub(crate) struct Work {
     pub(crate) play_changed: Vec<ActorId>,
 
     /// Current values that moved since the set's hooks last heard.
-    pub(crate) unnoticed: Vec<Moved>,
+    pub(crate) unnoticed: Vec<Unnoticed>,
     /// Current values that moved in this step.
-    pub(crate) unreported: Vec<Moved>,
-    pub(crate) changed_actors: Vec<ActorId>,
+    pub(crate) moves: Vec<Move>,
+    /// Actors whose tags changed in this step.
+    pub(crate) retagged: Vec<ActorId>,
 }
 
 impl Work {
@@ -79,6 +80,12 @@ impl Work {
             | self.play_changed.len();
         waiting == 0 && self.stale.is_empty() && !self.host_changed
     }
+
+    /// Whether [`Step::settle`] would find nothing to do.
+    #[inline]
+    fn is_settled(&self) -> bool {
+        self.unstable.len() | self.farewells.len() | self.ended.len() == 0 && self.stale.is_empty()
+    }
 }
 
 /// A chain has reached its limit.
@@ -92,7 +99,7 @@ pub(crate) struct Step<'a> {
 
 impl AbilitySystem {
     /// Runs `work` as a step or, from a game's callback, as a part of the step that is under way.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step<R>(
         &mut self,
         host: &mut dyn Host,
@@ -182,15 +189,16 @@ impl Step<'_> {
     }
 
     /// Stabilises, and runs what follows the end of effects and runs.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn settle(&mut self) {
-        self.stabilise();
-        if !(self.system.work.farewells.is_empty() && self.system.work.ended.is_empty()) {
-            self.follow_endings();
+        if !self.system.work.is_settled() {
+            self.settle_all();
         }
     }
 
-    fn follow_endings(&mut self) {
+    #[inline(never)]
+    fn settle_all(&mut self) {
+        self.stabilise();
         while self.run_farewells() || self.tell_ended() {
             self.stabilise();
         }
@@ -220,32 +228,39 @@ impl Step<'_> {
         }
     }
 
+    #[inline(never)]
     fn finish_part(&mut self, mark: usize) {
         self.settle();
         self.start_fresh(mark);
     }
 
     fn finish(&mut self) {
+        let work = &self.system.work;
+        if !(work.is_idle() && work.over_max.is_empty() && work.unnoticed.is_empty()) {
+            self.follow_through();
+        }
+        self.report_attributes();
+        if !self.system.work.retagged.is_empty() {
+            self.report_tags();
+        }
+        self.host.settled(self.system);
+        let work = &mut self.system.work;
+        work.moves.clear();
+        work.retagged.clear();
+        work.in_step = false;
+        self.begin_cause();
+    }
+
+    #[inline(never)]
+    fn follow_through(&mut self) {
         loop {
             self.follow_up();
             if !self.system.work.over_max.is_empty() {
                 self.lower_bases();
             }
             if !self.notice() {
-                break;
+                return;
             }
         }
-        self.report_attributes();
-        if !self.system.work.changed_actors.is_empty() {
-            let mut next = 0;
-            while let Some(&actor) = self.system.work.changed_actors.get(next) {
-                self.report_tags(actor);
-                next += 1;
-            }
-            self.host.settled(self.system, &self.system.work.changed_actors);
-            self.system.work.changed_actors.clear();
-        }
-        self.system.work.in_step = false;
-        self.begin_cause();
     }
 }

@@ -152,16 +152,41 @@ impl AbilitySystem {
 
     /// Asks the host to [reconcile](Host::reconcile), and runs all that follows. A host calls this
     /// after its own state has changed.
+    #[inline]
     #[doc(hidden)]
     pub fn settle(&mut self, host: &mut dyn Host) {
-        self.work.host_changed = true;
-        self.step(host, |_| ());
+        self.step(host, |step| step.reconcile());
+    }
+
+    /// For a host that is told of [the end of a step](Host::settled): the actors whose attributes
+    /// or tags that has changed. One may come more than once.
+    #[doc(hidden)]
+    pub fn changed_actors(&self) -> impl Iterator<Item = ActorId> {
+        let moves = self.work.moves.iter().filter(|moved| moved.new != moved.old);
+        let mut last = None;
+        (self.work.retagged.iter().copied().chain(moves.map(|moved| moved.actor)))
+            .filter(move |&actor| last.replace(actor) != Some(actor))
     }
 
     /// Takes all events that have happened, oldest first.
     #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = ActorEvent> + '_ {
         self.events.queue.drain()
+    }
+
+    /// Takes all events like [`drain_events`](Self::drain_events), but only lends each to `read`.
+    /// That is quicker, as an event is large.
+    #[inline]
+    pub fn drain_events_with(&mut self, read: impl FnMut(&ActorEvent)) {
+        self.events.queue.waiting().iter().for_each(read);
+        self.clear_events();
+    }
+
+    /// Forgets the waiting events, which have been read.
+    #[inline]
+    #[doc(hidden)]
+    pub fn clear_events(&mut self) {
+        self.events.queue.clear();
     }
 
     /// The waiting events.

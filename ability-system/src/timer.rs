@@ -1,19 +1,21 @@
 //! One queue for the timers of all actors.
 
 mod calendar;
+mod prefetch;
 
 use std::mem;
 
 use crate::ActorId;
 use crate::ability::Ending;
 use crate::actor::Actors;
+use crate::effect::Seat;
 use crate::id::Serial;
 use crate::step::Step;
 use crate::time::Nanos;
-use calendar::Calendar;
+use calendar::{Calendar, Moment};
 
 /// At one instant, timers run in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Phase {
     Period,
     Expiry,
@@ -23,146 +25,177 @@ pub(crate) enum Phase {
 
 /// The deadline lives with the effect or the run, so cancelling or moving a timer is only a change
 /// to that. An entry that no longer agrees with it is dropped when met.
+///
+/// The timers of one phase run in the order that they sort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Timer {
-    /// The phase above the serial, so that the timers of an instant sort by one number.
-    turn: u64,
-    /// It breaks a tie, which only an edited save can bring.
-    actor: ActorId,
+pub(crate) struct Timer {
+    pub(crate) serial: Serial,
+    /// The index alone will do, as the next actor to have it has other serials.
+    pub(crate) actor: u32,
+    pub(crate) seat: Seat,
 }
-
-/// No serial needs more bits: a save's are below 2^60, and a replica's own start at 2^61.
-const SERIAL_BITS: u32 = 62;
 
 impl Timer {
     #[inline]
-    fn new(phase: Phase, actor: ActorId, serial: Serial) -> Self {
-        Self { turn: (phase as u64) << SERIAL_BITS | serial, actor }
+    pub(crate) fn of_effect(actor: ActorId, serial: Serial, seat: Seat) -> Self {
+        Self { serial, actor: actor.index(), seat }
     }
 
-    #[inline]
-    fn phase(self) -> Phase {
-        [Phase::Period, Phase::Expiry, Phase::Wake, Phase::End][(self.turn >> SERIAL_BITS) as usize]
+    pub(crate) fn of_run(actor: ActorId, serial: Serial) -> Self {
+        Self::of_effect(actor, serial, Seat::default())
     }
 
-    #[inline]
-    fn serial(self) -> Serial {
-        self.turn & ((1 << SERIAL_BITS) - 1)
-    }
-
-    fn deadline(self, actors: &Actors) -> Option<Nanos> {
-        let actor = actors.get(self.actor)?;
-        match self.phase() {
-            Phase::Period => actor.effects.get(self.serial())?.next_period,
-            Phase::Expiry => actor.effects.get(self.serial())?.expires_at,
-            Phase::Wake => actor.abilities.running(self.serial())?.waits.until,
-            Phase::End => actor.abilities.running(self.serial())?.ends_at,
-        }
+    /// Its actor, if it is still set for this moment.
+    fn if_set_for(self, Moment { at, phase }: Moment, actors: &Actors) -> Option<ActorId> {
+        let actor = actors.at(self.actor)?;
+        let deadline = match phase {
+            Phase::Period => actor.effects.timed_by(self)?.next_period.get(),
+            Phase::Expiry => actor.effects.timed_by(self)?.expires_at.get(),
+            Phase::Wake => actor.abilities.running(self.serial)?.waits.until,
+            Phase::End => actor.abilities.running(self.serial)?.ends_at,
+        };
+        (deadline == Some(at)).then_some(actor.id)
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Timers {
-    later: Calendar<Timer>,
-    /// Those of the present instant that have yet to run, the next one last.
-    due: Vec<Timer>,
-    /// How many entries the last sweep left.
+    calendar: Calendar<Timer>,
+    /// The calendar's size after the last sweep.
     swept: usize,
     // Kept for their memory.
+    due: Vec<Timer>,
     spare: Vec<Timer>,
-    survivors: Vec<(Nanos, Timer)>,
+    survivors: Vec<(Moment, Timer)>,
 }
 
 impl Timers {
-    #[inline]
-    fn push(&mut self, at: Nanos, timer: Timer, actors: &Actors) {
-        const SLACK: usize = 256;
-        if self.later.len() > 2 * self.swept + SLACK {
+    #[inline(never)]
+    fn push_link(&mut self, moment: Moment, timer: Timer, actors: &Actors) {
+        const SLACK: usize = 64;
+        self.calendar.push_link(moment, timer);
+        if self.calendar.size() > 2 * self.swept + SLACK {
             self.sweep(actors);
         }
-        self.later.push(at, timer);
     }
 
     /// Drops dead entries, which would pile up in a game that applies and removes without ticking.
     #[cold]
     fn sweep(&mut self, actors: &Actors) {
-        while let Some(at) = self.later.pop(Nanos::MAX, &mut self.spare) {
-            let live = self.spare.drain(..).filter(|timer| timer.deadline(actors) == Some(at));
-            self.survivors.extend(live.map(|timer| (at, timer)));
+        while let Some(moment) = self.calendar.pop(Nanos::MAX, &mut self.spare) {
+            let live = self.spare.drain(..).filter(|it| it.if_set_for(moment, actors).is_some());
+            self.survivors.extend(live.map(|timer| (moment, timer)));
         }
         self.survivors.sort_unstable();
         self.survivors.dedup();
-        self.swept = self.survivors.len();
-        self.survivors.drain(..).for_each(|(at, timer)| self.later.push(at, timer));
+        for (moment, timer) in self.survivors.drain(..) {
+            if !self.calendar.push_within(moment, timer) {
+                self.calendar.push_link(moment, timer);
+            }
+        }
+        self.swept = self.calendar.size();
     }
 
     #[inline]
     pub(crate) fn next_due(&self, until: Nanos) -> Option<Nanos> {
-        self.later.first().filter(|&at| at <= until)
+        self.calendar.first().map(|first| first.at).filter(|&at| at <= until)
     }
 
-    #[inline]
-    fn pop(&mut self, now: Nanos) -> Option<Timer> {
-        if self.next_due(now).is_some() {
-            self.take_due(now);
-        }
-        self.due.pop()
-    }
-
-    fn take_due(&mut self, now: Nanos) {
-        while self.later.pop(now, &mut self.due).is_some() {}
+    /// Replaces `due` with the timers of the next phase that has any, in order.
+    fn take_due(&mut self, now: Nanos, due: &mut Vec<Timer>) -> Option<Moment> {
+        due.clear();
+        let moment = self.calendar.pop(now, due)?;
         // Timers are mostly set in the order that they run, so this is a few sorted runs.
-        merge_runs(&mut self.due, &mut self.spare);
+        merge_runs(due, &mut self.spare);
+        Some(moment)
     }
 }
 
-/// Sorts timers, the first to run last, by merging the runs that are in order already. Unlike
-/// `sort`, it can keep its buffer.
+/// Sorts timers by merging the runs that are in order already. Unlike `sort`, it can keep its
+/// buffer.
 fn merge_runs(timers: &mut Vec<Timer>, spare: &mut Vec<Timer>) {
-    let is_ordered = |a: &Timer, b: &Timer| a >= b;
-    while !timers.is_sorted_by(is_ordered) {
-        let mut runs = timers.chunk_by(is_ordered);
-        while let Some(mut first) = runs.next() {
-            for timer in runs.next().unwrap_or_default() {
-                while let [head, rest @ ..] = first
-                    && is_ordered(head, timer)
-                {
-                    spare.push(*head);
-                    first = rest;
-                }
-                spare.push(*timer);
+    loop {
+        let mut runs = timers.chunk_by(|a, b| a.serial < b.serial || a <= b);
+        let mut merged = 0;
+        while let Some(first) = runs.next() {
+            if first.len() == timers.len() {
+                return;
             }
-            spare.extend_from_slice(first);
+            merge(first, runs.next().unwrap_or_default(), spare);
+            merged += 1;
         }
         mem::swap(timers, spare);
         spare.clear();
+        if merged <= 1 {
+            return;
+        }
     }
+}
+
+fn merge(mut first: &[Timer], mut second: &[Timer], into: &mut Vec<Timer>) {
+    while let ([a, after_a @ ..], [b, after_b @ ..]) = (first, second) {
+        if a.serial < b.serial || a.serial == b.serial && a <= b {
+            into.push(*a);
+            first = after_a;
+        } else {
+            into.push(*b);
+            second = after_b;
+        }
+    }
+    into.extend_from_slice(first);
+    into.extend_from_slice(second);
 }
 
 impl Step<'_> {
     /// Call this once the deadline is stored.
-    #[inline]
-    pub(crate) fn schedule(&mut self, phase: Phase, actor: ActorId, serial: Serial, at: Nanos) {
-        self.system.timers.push(at, Timer::new(phase, actor, serial), &self.system.actors);
+    #[inline(always)]
+    pub(crate) fn schedule(&mut self, phase: Phase, timer: Timer, at: Nanos) {
+        let (timers, moment) = (&mut self.system.timers, Moment { at, phase });
+        if !timers.calendar.push_within(moment, timer) {
+            timers.push_link(moment, timer, &self.system.actors);
+        }
     }
 
     /// Runs every timer that is due now. Each is a cause of its own.
     pub(crate) fn run_timers(&mut self) {
-        let now = self.system.now;
-        while let Some(timer) = self.system.timers.pop(now) {
-            let (actor, serial) = (timer.actor, timer.serial());
-            self.begin_cause();
-            match timer.phase() {
-                Phase::Period => self.run_period_if_due(actor, serial),
-                Phase::Expiry => self.expire_if_due(actor, serial),
-                _ if timer.deadline(&self.system.actors) != Some(now) => {}
-                Phase::Wake => self.wake_on_time(actor, serial),
-                Phase::End => self.end_run(actor, serial, Ending::Ended),
+        let mut due = mem::take(&mut self.system.timers.due);
+        while let Some(moment) = self.system.timers.take_due(self.system.now, &mut due) {
+            match moment.phase {
+                Phase::Period => self.run_periods(&due),
+                Phase::Expiry => self.run_expiries(&due),
+                Phase::Wake | Phase::End => due.iter().for_each(|&it| self.time_run(moment, it)),
             }
-            self.follow_up();
         }
-        // The end of the step is a cause too, whether or not the last entry was a dead one.
+        self.system.timers.due = due;
+        // The end of the step is a cause too, whatever the last timer has used up.
         self.begin_cause();
+    }
+
+    #[inline(never)]
+    fn run_periods(&mut self, due: &[Timer]) {
+        for (at, &timer) in due.iter().enumerate() {
+            self.prefetch_for(Phase::Period, &due[at..]);
+            self.run_period_if_due(timer);
+        }
+    }
+
+    #[inline(never)]
+    fn run_expiries(&mut self, due: &[Timer]) {
+        for (at, &timer) in due.iter().enumerate() {
+            self.prefetch_for(Phase::Expiry, &due[at..]);
+            self.expire_if_due(timer);
+        }
+    }
+
+    /// Wakes or ends a running ability, if it is still due.
+    fn time_run(&mut self, moment: Moment, timer: Timer) {
+        let Some(actor) = timer.if_set_for(moment, &self.system.actors) else { return };
+        self.begin_cause();
+        match moment.phase {
+            Phase::Wake => self.wake_on_time(actor, timer.serial),
+            _ => self.end_run(actor, timer.serial, Ending::Ended),
+        }
+        self.follow_up();
     }
 }
 
@@ -172,19 +205,27 @@ mod tests {
 
     #[test]
     fn timers_run_by_phase_then_age_then_actor_however_they_were_set() {
-        let timer = |(phase, serial, actor): (_, _, u64)| Timer::new(phase, actor.into(), serial);
         let in_order = [
             (Phase::Period, 2, 0),
             (Phase::Period, 2, 1),
+            (Phase::Period, 3, 0),
+            (Phase::Period, 5, 0),
             (Phase::Period, 9, 0),
             (Phase::Expiry, 1, 0),
-            (Phase::End, 1, 0),
         ]
-        .map(timer);
-        for order in [[0, 1, 2, 3, 4], [4, 3, 2, 1, 0], [1, 4, 0, 3, 2], [3, 0, 4, 2, 1]] {
+        .map(|(phase, serial, actor)| (phase, Timer::of_run(ActorId::from(actor), serial)));
+        for order in
+            [[0, 1, 2, 3, 4, 5], [5, 4, 3, 2, 1, 0], [1, 4, 0, 5, 3, 2], [3, 0, 4, 2, 5, 1]]
+        {
             let mut timers = Timers::default();
-            order.iter().for_each(|&at| timers.later.push(7, in_order[at]));
-            assert_eq!(Vec::from_iter(std::iter::from_fn(|| timers.pop(7))), in_order);
+            for (phase, timer) in order.map(|at| in_order[at]) {
+                timers.calendar.push_link(Moment { at: 7, phase }, timer);
+            }
+            let (mut found, mut due) = (Vec::new(), Vec::new());
+            while let Some(moment) = timers.take_due(7, &mut due) {
+                found.extend(due.iter().map(|&timer| (moment.phase, timer)));
+            }
+            assert_eq!(found, in_order);
         }
     }
 }

@@ -8,10 +8,15 @@ use smallvec::SmallVec;
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct CallerValues {
     /// Sorted by name.
-    values: SmallVec<[(ValueName, f64); 2]>,
+    values: SmallVec<[Value; 2]>,
     /// They come from a grant, where a missing value reads 0 and refuses nothing.
     pub(crate) lenient: bool,
 }
+
+/// Packed, as every active effect has room for two.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(Rust, packed(4))]
+struct Value(ValueName, f64);
 
 /// A derived clone would go through an iterator, and most specs have no values.
 impl Clone for CallerValues {
@@ -28,12 +33,17 @@ impl Clone for CallerValues {
 
 impl CallerValues {
     #[inline]
-    pub(crate) fn of_counters(counters: &[(ValueName, i64)]) -> Self {
-        let mut values = Self { values: SmallVec::new(), lenient: true };
+    pub(crate) fn is_blank(&self) -> bool {
+        self.values.is_empty() && !self.lenient
+    }
+
+    /// Makes blank values those of a grant.
+    #[inline(always)]
+    pub(crate) fn set_counters(&mut self, counters: &[(ValueName, i64)]) {
+        self.lenient = true;
         for &(name, count) in counters {
-            values.set(name, count as f64);
+            self.set(name, count as f64);
         }
-        values
     }
 
     pub(crate) fn get(&self, name: ValueName) -> Option<f64> {
@@ -43,12 +53,12 @@ impl CallerValues {
     pub(crate) fn set(&mut self, name: ValueName, value: f64) {
         match self.values.binary_search_by_key(&name, |entry| entry.0) {
             Ok(at) => self.values[at].1 = value,
-            Err(at) => self.values.insert(at, (name, value)),
+            Err(at) => self.values.insert(at, Value(name, value)),
         }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (ValueName, f64)> + '_ {
-        self.values.iter().copied()
+        self.values.iter().map(|entry| (entry.0, entry.1))
     }
 
     /// Lays `other` over these.
@@ -66,18 +76,31 @@ impl NamedValues {
         self.0.push((name.to_ref(), value));
     }
 
+    #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = &(OwnedKey<ValueName>, f64)> {
         self.0.iter()
     }
 
-    /// `None` if a value is not finite.
     #[inline]
-    pub(crate) fn resolve(&self, vocabulary: &Vocabulary) -> Option<CallerValues> {
-        let mut values = CallerValues::default();
-        for (name, value) in &self.0 {
-            values.set(name.intern_in(vocabulary.values()), finite(*value)?);
+    pub(crate) fn are_finite(&self) -> bool {
+        self.iter().all(|(_, value)| value.is_finite())
+    }
+
+    /// Sets each of these, which must be finite, in `values`.
+    #[inline]
+    pub(crate) fn lay_over(&self, values: &mut CallerValues, vocabulary: &Vocabulary) {
+        for (name, value) in self.iter() {
+            values.set(name.intern_in(vocabulary.values()), value + 0.0);
         }
-        Some(values)
+    }
+
+    /// `None` if a value is not finite.
+    pub(crate) fn resolve(&self, vocabulary: &Vocabulary) -> Option<CallerValues> {
+        self.are_finite().then(|| {
+            let mut values = CallerValues::default();
+            self.lay_over(&mut values, vocabulary);
+            values
+        })
     }
 }
 

@@ -86,6 +86,12 @@ impl<E> EventQueue<E> {
         self.tentative.take().into_iter().for_each(|start| self.events.truncate(start));
     }
 
+    /// Takes back the event that has just been added.
+    #[cold]
+    pub fn retract_last(&mut self) {
+        self.events.truncate(self.events.len().saturating_sub(1));
+    }
+
     /// Takes all waiting events, oldest first, whether or not the iterator is run to its end.
     #[inline]
     pub fn drain(&mut self) -> Drain<'_, E> {
@@ -94,6 +100,20 @@ impl<E> EventQueue<E> {
         }
         self.first = self.raised();
         self.events.drain(..)
+    }
+
+    /// The waiting events, oldest first, left where they are.
+    #[inline]
+    pub fn waiting(&self) -> &[E] {
+        &self.events[self.events.len().saturating_sub(self.limit)..]
+    }
+
+    /// Forgets the waiting events, as if they had been drained.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.dropped += self.events.len().saturating_sub(self.limit) as u64;
+        self.first = self.raised();
+        self.events.clear();
     }
 
     /// The waiting events from this number on, left where they are.

@@ -9,14 +9,13 @@ use crate::{HasTags, Tag, TagTable};
 pub struct TagSet {
     /// The tags as given, sorted, and then the parents that they imply, sorted.
     tags: SmallVec<[Tag; 6]>,
-    given: u32,
 }
 
 impl TagSet {
     /// The set with no tags.
     #[inline]
     pub const fn new() -> Self {
-        Self { tags: SmallVec::new_const(), given: 0 }
+        Self { tags: SmallVec::new_const() }
     }
 
     /// The set of these tags.
@@ -30,9 +29,8 @@ impl TagSet {
             .collect();
         implied.sort_unstable();
         implied.dedup();
-        let given = tags.len() as u32;
         tags.extend(implied);
-        Self { tags, given }
+        Self { tags }
     }
 
     /// Both lists must be sorted, and the second hold just the parents that the first lacks.
@@ -41,9 +39,8 @@ impl TagSet {
         implied: impl Iterator<Item = Tag>,
     ) -> Self {
         let mut tags: SmallVec<[Tag; 6]> = given.collect();
-        let given = tags.len() as u32;
         tags.extend(implied);
-        Self { tags, given }
+        Self { tags }
     }
 
     /// Whether the set holds this tag or one of its children.
@@ -66,7 +63,8 @@ impl TagSet {
 
     /// The tags as given, without their parents, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = Tag> + '_ {
-        self.tags[..self.given as usize].iter().copied()
+        // A parent has a lower id than its children, so the order breaks where the parents begin.
+        self.tags.chunk_by(|a, b| a < b).next().unwrap_or_default().iter().copied()
     }
 
     /// The names of the tags as given, sorted: the same in every run.
@@ -84,7 +82,7 @@ impl Clone for TagSet {
         if self.is_empty() {
             return Self::new();
         }
-        Self { tags: SmallVec::from_slice(&self.tags), given: self.given }
+        Self { tags: SmallVec::from_slice(&self.tags) }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Running a transaction.
 //!
 //! Operations change the store in place, through the few steps of [`journal`], which can undo
-//! them. [`entry`] decides what may go where. [`finish`] judges the final state, and only then
-//! lets events, marks and versions tell of it.
+//! them with their events and marks. [`entry`] decides what may go where, and [`finish`] judges
+//! the final state.
 
 mod amounts;
 mod edits;
@@ -16,7 +16,7 @@ pub(crate) use journal::Journal;
 use capacity_registry::Context;
 use definition_kit::EventQueue;
 
-use crate::marks::Marker;
+use crate::marks::Marks;
 use crate::store::{ContainerKey, PileKey, Spot, Store};
 use crate::transaction::Outcome;
 use crate::view::Reader;
@@ -32,7 +32,7 @@ pub(crate) struct Commit<'a> {
     pub(crate) catalog: &'a InventoryCatalog,
     pub(crate) store: &'a mut Store,
     pub(crate) journal: &'a mut Journal,
-    pub(crate) marker: &'a mut Marker,
+    pub(crate) marks: &'a mut Marks,
     pub(crate) events: &'a mut EventQueue<InventoryEvent>,
     pub(crate) context: Context<'a>,
 }
@@ -52,11 +52,12 @@ impl Target {
 
 impl Commit<'_> {
     pub(crate) fn run(mut self, operations: &[Operation]) -> Checked<Receipt> {
-        let last_id = self.store.last_id;
+        let (last_id, marks) = (self.store.last_id, self.marks.lengths());
         let mut receipt = Receipt::default();
         self.events.begin();
         if let Err(error) = self.run_all(operations, &mut receipt) {
             self.roll_back(last_id, &error);
+            self.marks.truncate(marks);
             return Err(error);
         }
         self.events.confirm();
@@ -75,8 +76,9 @@ impl Commit<'_> {
         }
         self.publish();
         for (name, container) in containers {
+            self.store.containers.unlist(container);
             self.store.free_container(container);
-            self.marker.container(ContainerId::named(owner, name));
+            self.marks.container(ContainerId::named(owner, name));
         }
         self.store.owners.remove(&owner);
         items

@@ -99,13 +99,13 @@ pub enum PileChange {
 pub struct Location {
     owner: OwnerId,
     container: ContainerId,
-    slot: usize,
+    slot: u32,
 }
 
 impl Location {
     #[inline]
     pub(crate) fn new(owner: OwnerId, container: ContainerId, slot: usize) -> Self {
-        Self { owner, container, slot }
+        Self { owner, container, slot: slot as u32 }
     }
 
     /// The outermost owner.
@@ -120,6 +120,6 @@ impl Location {
 
     /// The slot, from 0.
     pub fn slot(self) -> usize {
-        self.slot
+        self.slot as usize
     }
 }

@@ -122,7 +122,8 @@ impl Store {
         owner: OwnerId,
     ) -> PileKey {
         let packed = &*item.0;
-        let pile = self.add_pile(catalog, packed.id, packed.goods.clone(), packed.units);
+        let definition = catalog.items().get(packed.goods.kind);
+        let pile = self.add_pile(definition, packed.id, packed.goods.clone(), packed.units);
         self.piles[pile].own_state = packed.own_state;
         if let Some(contents) = &packed.contents {
             self.unpack_container(catalog, contents, ContainerId::contents_of(packed.id), owner);

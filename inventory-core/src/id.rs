@@ -66,32 +66,54 @@ impl fmt::Display for ItemId {
 }
 
 /// A container, named by what it belongs to. So it means the same after a load, and in a fork.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ContainerId(pub(crate) Holder);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(Rust, packed(4))]
+pub struct ContainerId {
+    // A `Holder`, in parts that compare and hash without a branch.
+    number: u64,
+    name: ContainerName,
+}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Holder {
     Owner(OwnerId, ContainerName),
     Item(ItemId),
 }
 
+/// Stands for the name of a container that an item holds.
+const CONTENTS: ContainerName = ContainerName(u32::MAX);
+
 impl ContainerId {
     /// The container that an owner has under a name.
     #[inline]
     pub const fn named(owner: OwnerId, name: ContainerName) -> Self {
-        Self(Holder::Owner(owner, name))
+        Self { number: owner.0, name }
     }
 
     /// The container that an item holds.
     #[inline]
     pub const fn contents_of(item: ItemId) -> Self {
-        Self(Holder::Item(item))
+        Self { number: item.0, name: CONTENTS }
+    }
+
+    #[inline]
+    pub(crate) const fn holder(self) -> Holder {
+        match self.name {
+            CONTENTS => Holder::Item(ItemId(self.number)),
+            name => Holder::Owner(OwnerId(self.number), name),
+        }
+    }
+
+    /// A number that few other containers have.
+    #[inline]
+    pub(crate) fn digest(self) -> u64 {
+        self.number ^ u64::from(self.name.0) << 24
     }
 
     /// The owner and name, unless an item holds it.
     #[inline]
     pub const fn owner_and_name(self) -> Option<(OwnerId, ContainerName)> {
-        match self.0 {
+        match self.holder() {
             Holder::Owner(owner, name) => Some((owner, name)),
             Holder::Item(_) => None,
         }
@@ -100,16 +122,22 @@ impl ContainerId {
     /// The item that holds it, if one does.
     #[inline]
     pub const fn host(self) -> Option<ItemId> {
-        match self.0 {
+        match self.holder() {
             Holder::Owner(..) => None,
             Holder::Item(item) => Some(item),
         }
     }
 }
 
+impl fmt::Debug for ContainerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ContainerId").field(&self.holder()).finish()
+    }
+}
+
 impl fmt::Display for ContainerId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
+        match self.holder() {
             Holder::Owner(owner, _) => write!(f, "a container of {owner}"),
             Holder::Item(item) => write!(f, "the contents of {item}"),
         }

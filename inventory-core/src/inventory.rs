@@ -7,7 +7,6 @@ use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
 use crate::commit::{Commit, Journal};
-use crate::marks::Marker;
 use crate::store::Store;
 use crate::view::Reader;
 use crate::{
@@ -47,7 +46,7 @@ pub struct Inventory {
     pub(crate) catalog: InventoryCatalog,
     pub(crate) store: Store,
     journal: Journal,
-    pub(crate) marker: Marker,
+    pub(crate) marks: Marks,
     pub(crate) events: EventQueue<InventoryEvent>,
     pub(crate) lineage: Lineage,
 }
@@ -59,7 +58,7 @@ impl Inventory {
             catalog,
             store: Store::default(),
             journal: Journal::default(),
-            marker: Marker::default(),
+            marks: Marks::default(),
             events: EventQueue::new(),
             lineage: Lineage::default(),
         }
@@ -91,7 +90,7 @@ impl Inventory {
         let key = self.store.add_container(&self.catalog, id, owner, layout, limits);
         self.store.relist(&self.catalog, key);
         self.store.advance_version(owner);
-        self.marker.container(id);
+        self.marks.container(id);
         Ok(id)
     }
 
@@ -109,16 +108,26 @@ impl Inventory {
     }
 
     /// Runs a transaction, lending `context` to the game's rules and capacity providers.
+    #[inline]
     pub fn commit_with(
         &mut self,
         transaction: &Transaction,
         context: Context,
     ) -> Result<Receipt, TransactionError> {
-        let mut run = || self.begin(context).run(transaction.operations());
         if Level::DEBUG <= LevelFilter::current() {
-            return tracing::debug_span!("commit", operations = transaction.len()).in_scope(run);
+            return self.commit_in_span(transaction, context);
         }
-        run()
+        self.begin(context).run(transaction.operations())
+    }
+
+    #[cold]
+    fn commit_in_span(
+        &mut self,
+        transaction: &Transaction,
+        context: Context,
+    ) -> Result<Receipt, TransactionError> {
+        let _span = tracing::debug_span!("commit", operations = transaction.len()).entered();
+        self.begin(context).run(transaction.operations())
     }
 
     /// Asks the providers again for the capacities of an owner's containers, at any depth, and
@@ -182,8 +191,9 @@ impl Inventory {
         ItemQuery::new(self, owner)
     }
 
-    /// A number that changes whenever anything of this owner does; 0 if it has no containers. It
-    /// says nothing about another inventory, not even a clone.
+    /// A number that changes whenever anything of this owner does, and perhaps when a transaction
+    /// is undone; 0 if it has no containers. It says nothing about another inventory, not even a
+    /// clone.
     #[inline]
     pub fn version(&self, owner: OwnerId) -> u64 {
         self.store.version(owner)
@@ -195,7 +205,7 @@ impl Inventory {
     pub fn fork(&self, owners: impl IntoIterator<Item = OwnerId>) -> Self {
         let mut fork = Self::new(self.catalog.clone());
         fork.store.last_id = self.store.last_id;
-        fork.marker.is_on = self.marker.is_on;
+        fork.marks.is_on = self.marks.is_on;
         for owner in owners {
             if fork.store.owners.contains_key(&owner) {
                 continue;
@@ -218,21 +228,17 @@ impl Inventory {
     /// Starts or stops recording [`Marks`]. It is off at first, so that nothing grows unread.
     #[doc(hidden)]
     pub fn set_marking(&mut self, on: bool) {
-        self.marker.is_on = on;
+        self.marks.is_on = on;
     }
 
-    /// Whether any marks wait to be taken.
+    /// Lends `read` the marks that were recorded since the last call, and then forgets them.
     #[inline]
     #[doc(hidden)]
-    pub fn has_marks(&self) -> bool {
-        !self.marker.is_empty()
-    }
-
-    /// Replaces `marks` with those recorded since the last call.
-    #[inline]
-    #[doc(hidden)]
-    pub fn take_marks(&mut self, marks: &mut Marks) {
-        self.marker.take(marks);
+    pub fn take_marks<R>(&mut self, read: impl FnOnce(&Self, &Marks) -> R) -> R {
+        self.marks.sort();
+        let result = read(self, &self.marks);
+        self.marks.clear();
+        result
     }
 
     /// Takes all events that have happened, oldest first.
@@ -272,7 +278,7 @@ impl Inventory {
 
     #[inline]
     fn begin<'a>(&'a mut self, context: Context<'a>) -> Commit<'a> {
-        let Self { catalog, store, journal, marker, events, .. } = self;
-        Commit { catalog, store, journal, marker, events, context }
+        let Self { catalog, store, journal, marks, events, .. } = self;
+        Commit { catalog, store, journal, marks, events, context }
     }
 }

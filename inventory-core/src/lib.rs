@@ -43,7 +43,6 @@
 //! that only moves piles allocates nothing. A container's memory follows the highest slot that it
 //! has used, not its capacity.
 
-mod arena;
 mod catalog;
 mod commit;
 mod definition;
@@ -63,6 +62,7 @@ pub mod saved;
 mod slots;
 mod state;
 mod store;
+mod table;
 mod transaction;
 mod view;
 mod weight;

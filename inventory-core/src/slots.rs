@@ -7,25 +7,56 @@ use crate::store::{PileKey, Piles};
 
 const WORD: usize = u64::BITS as usize;
 
-/// Stands in `hints` for a free slot.
-const FREE: u8 = 0;
+/// A group has a byte of one word for each slot.
+const GROUP: usize = WORD / 8;
+const LOW_BITS: u64 = u64::from_ne_bytes([0x01; GROUP]);
+const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; GROUP]);
 
-/// One byte for a kind of item. Every 255th kind has the same.
+/// One byte for a kind of item, with its high bit set. Every 128th kind has the same.
 #[inline]
-fn hint(kind: ItemKind) -> u8 {
-    (kind.index() as u32 % 255) as u8 + 1
+fn hint(kind: ItemKind) -> u64 {
+    u64::from(kind.index() as u8 | 0x80)
+}
+
+/// Slots that are searched at once. A selection of them has the high bit of each one's byte.
+#[derive(Clone, Debug, Default)]
+struct Group {
+    /// The hint of each pile, and 0 for a free slot. So a search reads few piles of another kind.
+    hints: u64,
+    piles: [Option<PileKey>; GROUP],
+}
+
+impl Group {
+    #[inline(always)]
+    fn used(&self) -> u64 {
+        self.hints & HIGH_BITS
+    }
+
+    #[inline(always)]
+    fn free(&self) -> u64 {
+        !self.hints & HIGH_BITS
+    }
+
+    /// The slots with this kind's hint, and perhaps others that are in use.
+    #[inline(always)]
+    fn hinting_at(&self, kind: ItemKind) -> u64 {
+        let differences = self.hints ^ (hint(kind) * LOW_BITS);
+        differences.wrapping_sub(LOW_BITS) & !differences & HIGH_BITS
+    }
+}
+
+/// The first slot of a selection.
+#[inline(always)]
+fn first(selection: u64) -> usize {
+    selection.trailing_zeros() as usize / 8
 }
 
 /// Grows to the highest slot that was ever used. It knows nothing of capacity.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Slots {
-    piles: Vec<Option<PileKey>>,
-    /// Beside `piles`, so that a search for one kind reads few piles of another.
-    hints: Vec<u8>,
-    /// A bit for each slot in use.
-    used: Bits,
-    /// A bit for each word of `used` that is all ones.
-    full: Bits,
+    groups: Vec<Group>,
+    /// A bit for each group that has no free slot.
+    full: Vec<u64>,
     len: usize,
 }
 
@@ -38,62 +69,95 @@ impl Slots {
 
     #[inline]
     pub(crate) fn get(&self, slot: usize) -> Option<PileKey> {
-        *self.piles.get(slot)?
+        self.groups.get(slot / GROUP)?.piles[slot % GROUP]
     }
 
     /// Fills a slot that is free.
     #[inline(always)]
     pub(crate) fn fill(&mut self, slot: usize, pile: PileKey, kind: ItemKind) {
-        if slot >= self.piles.len() {
-            self.grow(slot + 1);
+        let (number, at) = (slot / GROUP, slot % GROUP);
+        let group = match self.groups.get_mut(number) {
+            Some(group) => group,
+            None => self.grow(number),
+        };
+        group.piles[at] = Some(pile);
+        group.hints |= hint(kind) << (8 * at);
+        if group.free() == 0 {
+            self.full[number / WORD] |= 1 << (number % WORD);
         }
-        self.piles[slot] = Some(pile);
-        self.hints[slot] = hint(kind);
         self.len += 1;
-        if self.used.set(slot) == u64::MAX {
-            self.full.set(slot / WORD);
-        }
     }
 
+    /// Makes the groups up to this one.
     #[cold]
-    fn grow(&mut self, slots: usize) {
-        self.piles.resize(slots, None);
-        self.hints.resize(slots, FREE);
-        self.used.grow(slots);
-        self.full.grow(slots.div_ceil(WORD));
+    fn grow(&mut self, number: usize) -> &mut Group {
+        // Most containers are small, and a vector would start with four.
+        if number < 4 {
+            self.groups.reserve_exact(number + 1 - self.groups.len());
+            self.full.reserve_exact(1 - self.full.len());
+        }
+        self.groups.resize(number + 1, Group::default());
+        self.full.resize(number / WORD + 1, 0);
+        &mut self.groups[number]
     }
 
     /// Frees a slot that is in use.
     #[inline(always)]
     pub(crate) fn clear(&mut self, slot: usize) {
-        self.piles[slot] = None;
-        self.hints[slot] = FREE;
-        self.len -= 1;
-        if self.used.clear(slot) == u64::MAX {
-            self.full.clear(slot / WORD);
+        let (number, at) = (slot / GROUP, slot % GROUP);
+        let group = &mut self.groups[number];
+        if group.free() == 0 {
+            self.full[number / WORD] &= !(1 << (number % WORD));
         }
+        group.piles[at] = None;
+        group.hints &= !(0xff << (8 * at));
+        self.len -= 1;
     }
 
     /// The first free slot at or after `from`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_free(&self, from: usize) -> usize {
-        self.used.next_clear_in_word(from).unwrap_or_else(|| self.first_free_after(from / WORD))
+        let free = |number| self.groups.get(number).map_or(HIGH_BITS, Group::free);
+        match free(from / GROUP) >> (8 * (from % GROUP)) {
+            0 => {
+                let number = self.next_not_full(from / GROUP + 1);
+                number * GROUP + first(free(number))
+            }
+            here => from + first(here),
+        }
     }
 
-    #[inline(never)]
-    fn first_free_after(&self, word: usize) -> usize {
-        self.used.next_clear(self.full.next_clear(word + 1) * WORD)
+    #[inline]
+    fn next_not_full(&self, mut number: usize) -> usize {
+        loop {
+            match !self.full.get(number / WORD).copied().unwrap_or(0) >> (number % WORD) {
+                0 => number = (number / WORD + 1) * WORD,
+                open => return number + open.trailing_zeros() as usize,
+            }
+        }
+    }
+
+    /// The first pile at or after `from` in the selection that `select` makes, with its slot.
+    #[inline(always)]
+    fn next(&self, from: usize, select: impl Fn(&Group) -> u64) -> Option<(usize, PileKey)> {
+        let (mut number, mut wanted) = (from / GROUP, u64::MAX << (8 * (from % GROUP)));
+        loop {
+            let group = self.groups.get(number)?;
+            match select(group) & wanted {
+                0 => (number, wanted) = (number + 1, u64::MAX),
+                found => return Some((number * GROUP + first(found), group.piles[first(found)]?)),
+            }
+        }
     }
 
     /// The first pile at or after `from`, with its slot.
     #[inline]
     pub(crate) fn next_pile(&self, from: usize) -> Option<(usize, PileKey)> {
-        let slot = self.used.next_set(from)?;
-        Some((slot, self.get(slot)?))
+        self.next(from, Group::used)
     }
 
     /// The first pile of a kind at or after `from`, with its slot.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_of_kind(
         &self,
         piles: &Piles,
@@ -101,15 +165,11 @@ impl Slots {
         mut from: usize,
     ) -> Option<(usize, PileKey)> {
         loop {
-            let slot = from
-                + memchr::memchr(
-                    hint(kind),
-                    self.hints.get(from..).filter(|rest| !rest.is_empty())?,
-                )?;
-            match self.get(slot) {
-                Some(pile) if piles[pile].goods.kind == kind => return Some((slot, pile)),
-                _ => from = slot + 1,
+            let (slot, pile) = self.next(from, |group| group.hinting_at(kind))?;
+            if piles[pile].goods.kind == kind {
+                return Some((slot, pile));
             }
+            from = slot + 1;
         }
     }
 
@@ -130,58 +190,6 @@ impl Slots {
             from = slot + 1;
             Some(pile)
         })
-    }
-}
-
-/// Bits past the end read as clear.
-#[derive(Clone, Debug, Default)]
-struct Bits(Vec<u64>);
-
-impl Bits {
-    fn grow(&mut self, bits: usize) {
-        // Most containers need one word, where a vector would start with four.
-        self.0.reserve_exact(usize::from(self.0.is_empty()));
-        self.0.resize(bits.div_ceil(WORD), 0);
-    }
-
-    /// Returns the bit's word as it is afterwards.
-    #[inline]
-    fn set(&mut self, bit: usize) -> u64 {
-        let word = &mut self.0[bit / WORD];
-        *word |= 1 << (bit % WORD);
-        *word
-    }
-
-    /// Returns the bit's word as it was before.
-    #[inline]
-    fn clear(&mut self, bit: usize) -> u64 {
-        let word = &mut self.0[bit / WORD];
-        std::mem::replace(word, *word & !(1 << (bit % WORD)))
-    }
-
-    #[inline]
-    fn next_clear_in_word(&self, from: usize) -> Option<usize> {
-        let clear = !self.0.get(from / WORD).copied().unwrap_or(0) >> (from % WORD);
-        (clear != 0).then(|| from + clear.trailing_zeros() as usize)
-    }
-
-    fn next_clear(&self, mut from: usize) -> usize {
-        loop {
-            match self.next_clear_in_word(from) {
-                Some(bit) => return bit,
-                None => from = (from / WORD + 1) * WORD,
-            }
-        }
-    }
-
-    #[inline]
-    fn next_set(&self, mut from: usize) -> Option<usize> {
-        loop {
-            match self.0.get(from / WORD)? >> (from % WORD) {
-                0 => from = (from / WORD + 1) * WORD,
-                set => return Some(from + set.trailing_zeros() as usize),
-            }
-        }
     }
 }
 

@@ -6,20 +6,22 @@ use gameplay_tags::Tag;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::arena::{Arena, Key};
 use crate::definition::Limits;
 use crate::goods::{Goods, SharedTraits};
-use crate::id::Holder;
 use crate::slots::Slots;
-use crate::weight::Weight;
-use crate::{ContainerId, ContainerName, InventoryCatalog, ItemId, LayoutId, Location, OwnerId};
+use crate::table::{Key, Row, Table};
+use crate::weight::{UnitWeight, Weight};
+use crate::{
+    ContainerId, ContainerName, InventoryCatalog, ItemDefinition, ItemId, LayoutId, Location,
+    OwnerId,
+};
 
 pub(crate) type PileKey = Key<Pile>;
 pub(crate) type ContainerKey = Key<Container>;
-pub(crate) type Piles = Arena<Pile>;
+pub(crate) type Piles = Table<Pile>;
 
 /// One slot of one container.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Spot {
     pub(crate) container: ContainerKey,
     pub(crate) slot: usize,
@@ -32,9 +34,10 @@ pub(crate) struct Pile {
     pub(crate) units: u32,
     pub(crate) own_state: Option<Tag>,
     pub(crate) contents: Option<ContainerKey>,
-    /// While the pile is lifted, where it last lay.
-    pub(crate) spot: Spot,
-    pub(crate) unit_weight: Weight,
+    // Its spot, in parts that leave no padding.
+    container: ContainerKey,
+    slot: u32,
+    pub(crate) unit_weight: UnitWeight,
     /// Whether its definition has `blocks_slots`.
     pub(crate) is_blocker: bool,
     /// Removed by the running transaction, and kept only for a rollback.
@@ -62,7 +65,7 @@ pub(crate) struct Container {
     /// How many piles are blockers. Without one, no slot needs a look.
     pub(crate) blockers: usize,
     pub(crate) is_weightless: bool,
-    /// Whether the journal has its weight from before the running transaction.
+    /// Whether the journal has its weight and overflow from before the running transaction.
     pub(crate) is_touched: bool,
     /// The owner whose `provided` list has it.
     pub(crate) listed_with: Option<OwnerId>,
@@ -70,7 +73,64 @@ pub(crate) struct Container {
     pub(crate) version: u64,
 }
 
+impl Pile {
+    /// Where it lies or, while it is lifted, where it last lay.
+    #[inline(always)]
+    pub(crate) fn spot(&self) -> Spot {
+        Spot { container: self.container, slot: self.slot as usize }
+    }
+}
+
+impl Row for Pile {
+    type Id = ItemId;
+
+    #[inline]
+    fn id(&self) -> ItemId {
+        self.id
+    }
+
+    #[inline]
+    fn number(id: ItemId) -> u64 {
+        id.get()
+    }
+}
+
+impl Row for Container {
+    type Id = ContainerId;
+
+    #[inline]
+    fn id(&self) -> ContainerId {
+        self.id
+    }
+
+    #[inline]
+    fn number(id: ContainerId) -> u64 {
+        id.digest()
+    }
+}
+
 impl Container {
+    #[inline]
+    pub(crate) fn location(&self, slot: usize) -> Location {
+        Location::new(self.owner, self.id, slot)
+    }
+
+    /// Takes a pile into a free slot.
+    #[inline(always)]
+    pub(crate) fn admit(&mut self, key: PileKey, pile: &mut Pile, spot: Spot) {
+        (pile.container, pile.slot) = (spot.container, spot.slot as u32);
+        self.slots.fill(spot.slot, key, pile.goods.kind);
+        self.overflow += usize::from(spot.slot >= self.limits.slots);
+        self.blockers += usize::from(pile.is_blocker);
+    }
+
+    #[inline(always)]
+    pub(crate) fn release(&mut self, pile: &Pile) {
+        self.slots.clear(pile.spot().slot);
+        self.overflow -= usize::from(pile.spot().slot >= self.limits.slots);
+        self.blockers -= usize::from(pile.is_blocker);
+    }
+
     pub(crate) fn set_limits(&mut self, limits: Limits) {
         self.limits = limits;
         self.overflow = self.slots.iter_from(limits.slots).count();
@@ -90,8 +150,7 @@ pub(crate) struct Owner {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Store {
     pub(crate) piles: Piles,
-    pub(crate) containers: Arena<Container>,
-    pub(crate) by_id: FxHashMap<ItemId, PileKey>,
+    pub(crate) containers: Table<Container>,
     pub(crate) owners: FxHashMap<OwnerId, Owner>,
     /// The highest item id given out.
     pub(crate) last_id: u64,
@@ -102,17 +161,12 @@ pub(crate) struct Store {
 impl Store {
     #[inline]
     pub(crate) fn pile_key(&self, item: ItemId) -> Option<PileKey> {
-        self.by_id.get(&item).copied()
+        self.piles.find(item)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn container_key(&self, container: ContainerId) -> Option<ContainerKey> {
-        match container.0 {
-            Holder::Owner(owner, name) => {
-                self.containers_of(owner).iter().find(|entry| entry.0 == name).map(|entry| entry.1)
-            }
-            Holder::Item(item) => self.piles[self.pile_key(item)?].contents,
-        }
+        self.containers.find(container)
     }
 
     #[inline]
@@ -122,13 +176,12 @@ impl Store {
 
     #[inline]
     pub(crate) fn location(&self, spot: Spot) -> Location {
-        let container = &self.containers[spot.container];
-        Location::new(container.owner, container.id, spot.slot)
+        self.containers[spot.container].location(spot.slot)
     }
 
     /// The piles that a container is inside of, innermost first.
     pub(crate) fn hosts(&self, container: ContainerKey) -> impl Iterator<Item = PileKey> {
-        let outer = |&host: &PileKey| self.containers[self.piles[host].spot.container].host;
+        let outer = |&host: &PileKey| self.containers[self.piles[host].spot().container].host;
         std::iter::successors(self.containers[container].host, outer)
     }
 
@@ -136,7 +189,7 @@ impl Store {
     #[inline]
     pub(crate) fn bearer(&self, container: &Container) -> Option<ContainerKey> {
         let host = container.host.filter(|_| !container.is_weightless)?;
-        Some(self.piles[host].spot.container)
+        Some(self.piles[host].spot().container)
     }
 
     /// How many containers lie one inside the other in a pile, counting its own.
@@ -164,27 +217,26 @@ impl Store {
     }
 
     /// Makes a pile that lies nowhere yet.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_pile(
         &mut self,
-        catalog: &InventoryCatalog,
+        definition: Option<&ItemDefinition>,
         id: ItemId,
         goods: Goods,
         units: u32,
     ) -> PileKey {
-        let definition = catalog.items().get(goods.kind);
         let key = self.piles.insert(Pile {
             id,
             goods,
             units,
             own_state: None,
             contents: None,
-            spot: Spot::default(),
-            unit_weight: definition.map_or(Weight::ZERO, |item| item.unit_weight),
+            container: ContainerKey::default(),
+            slot: 0,
+            unit_weight: definition.map_or(UnitWeight::default(), |item| item.unit_weight),
             is_blocker: definition.is_some_and(|item| !item.blocks_slots().is_empty()),
             is_retired: false,
         });
-        self.by_id.insert(id, key);
         self.last_id = self.last_id.max(id.get());
         key
     }
@@ -226,8 +278,25 @@ impl Store {
         key
     }
 
-    /// Frees a pile and its own container, but not the piles in that.
-    #[inline]
+    /// Retires a pile, so that neither it nor its own container can be found.
+    #[inline(always)]
+    pub(crate) fn retire(&mut self, key: PileKey) {
+        self.piles.unlist(key);
+        let pile = &mut self.piles[key];
+        pile.is_retired = true;
+        if let Some(contents) = pile.contents {
+            self.containers.unlist(contents);
+        }
+    }
+
+    pub(crate) fn reinstate(&mut self, key: PileKey) {
+        self.piles.list(key);
+        self.piles[key].is_retired = false;
+        self.piles[key].contents.into_iter().for_each(|contents| self.containers.list(contents));
+    }
+
+    /// Frees a retired pile and its own container, but not the piles in that.
+    #[inline(always)]
     pub(crate) fn free(&mut self, pile: PileKey) {
         let pile = self.piles.free(pile);
         pile.goods.traits = SharedTraits::default();
@@ -236,29 +305,21 @@ impl Store {
         }
     }
 
+    /// Frees a container that is not listed.
     #[inline(never)]
     pub(crate) fn free_container(&mut self, container: ContainerKey) {
         self.containers.free(container).slots = Slots::default();
     }
 
     /// Lays a pile in a free slot. Weights are left to the caller.
-    #[inline(always)]
     pub(crate) fn occupy(&mut self, key: PileKey, spot: Spot) {
-        let (pile, container) = (&mut self.piles[key], &mut self.containers[spot.container]);
-        pile.spot = spot;
-        container.slots.fill(spot.slot, key, pile.goods.kind);
-        container.overflow += usize::from(spot.slot >= container.limits.slots);
-        container.blockers += usize::from(pile.is_blocker);
+        self.containers[spot.container].admit(key, &mut self.piles[key], spot);
     }
 
     /// Frees the slot of a pile. Weights are left to the caller.
-    #[inline(always)]
     pub(crate) fn vacate(&mut self, key: PileKey) {
         let pile = &self.piles[key];
-        let container = &mut self.containers[pile.spot.container];
-        container.slots.clear(pile.spot.slot);
-        container.overflow -= usize::from(pile.spot.slot >= container.limits.slots);
-        container.blockers -= usize::from(pile.is_blocker);
+        self.containers[pile.spot().container].release(pile);
     }
 
     /// Puts a container on the `provided` list that it belongs on now, if any.
@@ -298,7 +359,8 @@ impl Store {
             let container = &mut self.containers[key];
             container.version = self.last_version;
             let Some(host) = container.host else { return };
-            key = self.piles[host].spot.container;
+            std::hint::cold_path();
+            key = self.piles[host].spot().container;
         }
     }
 

@@ -214,14 +214,23 @@ impl Transaction {
     /// Adds an operation that was read from another transaction.
     #[inline(always)]
     pub fn then(self, operation: Operation) -> Self {
-        let operations = match self.operations {
-            Operations::None => Operations::One(operation),
-            Operations::One(first) => Operations::Many(vec![first, operation]),
-            Operations::Many(mut all) => {
+        match self.operations {
+            Operations::None => Self { operations: Operations::One(operation) },
+            earlier => Self { operations: earlier.and(operation) },
+        }
+    }
+}
+
+impl Operations {
+    #[inline(never)]
+    fn and(self, operation: Operation) -> Self {
+        match self {
+            Self::None => Self::One(operation),
+            Self::One(first) => Self::Many(vec![first, operation]),
+            Self::Many(mut all) => {
                 all.push(operation);
-                Operations::Many(all)
+                Self::Many(all)
             }
-        };
-        Self { operations }
+        }
     }
 }

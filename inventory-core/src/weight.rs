@@ -13,8 +13,6 @@ pub(crate) struct Weight(i128);
 impl Weight {
     pub(crate) const ZERO: Self = Self(0);
     pub(crate) const UNLIMITED: Self = Self(i128::MAX);
-    /// The most that one unit may weigh.
-    pub(crate) const HEAVIEST_UNIT: f64 = 1e12;
 
     /// The nearest weight that is not negative.
     pub(crate) fn from_f64(weight: f64) -> Self {
@@ -25,15 +23,28 @@ impl Weight {
         self.0 as f64 / 1e6
     }
 
-    #[inline]
-    pub(crate) fn times(self, units: u32) -> Self {
-        Self(self.0 * i128::from(units))
+    /// How many times `unit` fits in this weight.
+    pub(crate) fn units_of(self, unit: UnitWeight) -> u64 {
+        let units = self.0.max(0).checked_div(unit.0.into());
+        units.and_then(|units| units.try_into().ok()).unwrap_or(u64::MAX)
+    }
+}
+
+/// The weight of one unit, in millionths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct UnitWeight(u64);
+
+impl UnitWeight {
+    pub(crate) const HEAVIEST: f64 = 1e12;
+
+    /// The nearest to a weight from 0 to [`HEAVIEST`](Self::HEAVIEST).
+    pub(crate) fn from_f64(weight: f64) -> Self {
+        Self(Weight::from_f64(weight).0 as u64)
     }
 
-    /// How many times `unit` fits in this weight.
-    pub(crate) fn units_of(self, unit: Self) -> u64 {
-        let units = self.0.max(0).checked_div(unit.0);
-        units.and_then(|units| units.try_into().ok()).unwrap_or(u64::MAX)
+    #[inline]
+    pub(crate) fn times(self, units: u32) -> Weight {
+        Weight(i128::from(self.0) * i128::from(units))
     }
 }
 

@@ -15,6 +15,25 @@ pub enum Event {
     Actor(ActorEvent),
 }
 
+/// An [`Event`] that is only lent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EventRef<'a> {
+    /// From the inventory.
+    Inventory(&'a InventoryEvent),
+    /// From the ability system.
+    Actor(&'a ActorEvent),
+}
+
+impl From<EventRef<'_>> for Event {
+    fn from(event: EventRef<'_>) -> Self {
+        match event {
+            EventRef::Inventory(event) => Self::Inventory(*event),
+            EventRef::Actor(event) => Self::Actor(event.clone()),
+        }
+    }
+}
+
 impl LinkedInventory {
     /// Takes all events of both stores, in the order they happened.
     #[inline]
@@ -33,6 +52,31 @@ impl LinkedInventory {
             next_of_actors += 1;
             of_actors.next().map(Event::Actor)
         })
+    }
+
+    /// Takes all events like [`drain_events`](Self::drain_events), but only lends each to `read`.
+    /// That is quicker, as an event is large.
+    #[inline]
+    pub fn drain_events_with(
+        &mut self,
+        system: &mut AbilitySystem,
+        mut read: impl FnMut(EventRef<'_>),
+    ) {
+        let (first, mut told) = (system.events().first_waiting(), 0);
+        let of_actors = system.events().waiting();
+        let mut of_items = self.inventory.events().waiting().iter().zip(self.stamps.waiting());
+        loop {
+            let next = of_items.next();
+            let until = next.map_or(u64::MAX, |(_, before)| before.saturating_sub(first));
+            let until = until.min(of_actors.len() as u64).max(told as u64) as usize;
+            of_actors[told..until].iter().for_each(|event| read(EventRef::Actor(event)));
+            let Some((event, _)) = next else { break };
+            read(EventRef::Inventory(event));
+            told = until;
+        }
+        system.clear_events();
+        self.inventory.events_mut().clear();
+        self.stamps.clear();
     }
 
     /// Sets how many events of each store may wait before the oldest are dropped.

@@ -33,30 +33,35 @@ impl Host for LinkedInventory {
     }
 
     fn reconcile(&mut self, change: &mut Change<'_>) {
-        self.inventory.take_marks(&mut self.marks);
-        let Self { catalog, inventory, links, ledger, marks, suspects, .. } = self;
-        if suspects.is_empty() && change.play_changed().is_empty() {
-            Reconciler { catalog, inventory, links, ledger, change }
-                .run(marks.items(), marks.containers());
-        } else {
-            self.reconcile_with_suspects(change);
+        if !(self.suspects.is_empty() && change.play_changed().is_empty()) {
+            return self.reconcile_with_suspects(change);
         }
+        let Self { catalog, inventory, links, ledger, due, .. } = self;
+        inventory.take_marks(|inventory, marks| {
+            Reconciler { catalog, inventory, links, ledger, due, change }
+                .run(marks.items(), marks.containers());
+        });
     }
 
-    fn settled(&mut self, system: &AbilitySystem, changed: &[ActorId]) {
+    fn settled(&mut self, system: &AbilitySystem) {
         if self.catalog.has_provided_capacities() && !self.is_mirroring {
-            changed.iter().for_each(|&actor| self.refresh_capacities_for(system, actor));
+            self.follow_attributes(system);
         }
     }
 }
 
 impl LinkedInventory {
     #[inline(never)]
+    fn follow_attributes(&mut self, system: &AbilitySystem) {
+        system.changed_actors().for_each(|actor| self.refresh_capacities_for(system, actor));
+    }
+
+    #[inline(never)]
     fn reconcile_with_suspects(&mut self, change: &mut Change<'_>) {
         self.suspects.extend_from_slice(change.play_changed());
         let (items, containers) = self.marks_with_suspects();
-        let Self { catalog, inventory, links, ledger, .. } = self;
-        Reconciler { catalog, inventory, links, ledger, change }.run(&items, &containers);
+        let Self { catalog, inventory, links, ledger, due, .. } = self;
+        Reconciler { catalog, inventory, links, ledger, due, change }.run(&items, &containers);
         while let Some(actor) = self.suspects.pop() {
             if change.system().actor(actor).is_err() {
                 self.forget(change.system(), actor);
@@ -65,9 +70,10 @@ impl LinkedInventory {
     }
 
     /// What is marked, with all that grants to a suspect now and all that its owners have.
-    fn marks_with_suspects(&self) -> (Vec<ItemId>, Vec<ContainerId>) {
-        let (mut items, mut containers) =
-            (self.marks.items().to_vec(), self.marks.containers().to_vec());
+    fn marks_with_suspects(&mut self) -> (Vec<ItemId>, Vec<ContainerId>) {
+        let (mut items, mut containers) = self
+            .inventory
+            .take_marks(|_, marks| (marks.items().to_vec(), marks.containers().to_vec()));
         for &actor in &self.suspects {
             if let Some(fed) = self.ledger.actors.get(&actor) {
                 items.extend(&fed.items);

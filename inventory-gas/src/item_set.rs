@@ -2,14 +2,10 @@
 
 use ability_system::{ActorId, Grant};
 use inventory_core::ItemKind;
-use smallvec::SmallVec;
 
 use crate::ItemSetId;
 use crate::ledger::{Held, Ledger, SetEntry};
 use crate::reconcile::Reconciler;
-
-/// The sets whose count of pieces has moved, by their position in the content.
-pub(crate) type TouchedSets = SmallVec<[(usize, ActorId, ItemSetId); 2]>;
 
 impl Ledger {
     fn set_mut(&mut self, actor: ActorId, set: ItemSetId) -> &mut SetEntry {
@@ -30,26 +26,20 @@ impl Ledger {
 }
 
 impl Reconciler<'_, '_> {
-    pub(crate) fn count_piece(
-        &mut self,
-        actor: ActorId,
-        set: ItemSetId,
-        kind: ItemKind,
-        by: i32,
-        touched: &mut TouchedSets,
-    ) {
+    pub(crate) fn count_piece(&mut self, actor: ActorId, set: ItemSetId, kind: ItemKind, by: i32) {
         let pieces = &mut self.ledger.set_mut(actor, set).pieces;
         let before =
             pieces.iter().position(|piece| piece.0 == kind).map(|at| pieces.swap_remove(at).1);
         let piles = before.unwrap_or(0).saturating_add_signed(by);
         pieces.extend((piles > 0).then_some((kind, piles)));
-        touched.push((self.catalog.set(set).position, actor, set));
+        self.ledger.touched_sets.push((self.catalog.set(set).position, actor, set));
     }
 
-    pub(crate) fn revoke_bonuses(&mut self, touched: &mut TouchedSets) {
-        touched.sort_unstable();
-        touched.dedup();
-        for &mut (_, actor, id) in touched {
+    pub(crate) fn revoke_bonuses(&mut self) {
+        self.ledger.touched_sets.sort_unstable();
+        self.ledger.touched_sets.dedup();
+        for at in 0..self.ledger.touched_sets.len() {
+            let (_, actor, id) = self.ledger.touched_sets[at];
             let entry = self.ledger.set_mut(actor, id);
             let pieces = entry.pieces.len();
             for (bonus, slot) in self.catalog.set(id).bonuses.iter().zip(&mut entry.bonuses) {
@@ -63,8 +53,9 @@ impl Reconciler<'_, '_> {
         }
     }
 
-    pub(crate) fn grant_bonuses(&mut self, touched: &TouchedSets) {
-        for &(_, actor, id) in touched {
+    pub(crate) fn grant_bonuses(&mut self) {
+        for at in 0..self.ledger.touched_sets.len() {
+            let (_, actor, id) = self.ledger.touched_sets[at];
             let (def, entry) = (self.catalog.set(id), self.ledger.set_mut(actor, id));
             let pieces = entry.pieces.len();
             entry.bonuses.resize(def.bonuses.len(), None);
@@ -78,5 +69,6 @@ impl Reconciler<'_, '_> {
                 }
             }
         }
+        self.ledger.touched_sets.clear();
     }
 }

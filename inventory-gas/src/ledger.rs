@@ -6,6 +6,7 @@ use ability_system::{
 use inventory_core::{ContainerId, ItemId, ItemKind};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use crate::{Granted, ItemSetId};
 
@@ -65,7 +66,7 @@ pub(crate) struct ItemEntry {
     /// By the position of the grant in the item's definition.
     pub(crate) grants: SmallVec<[Option<Held>; 1]>,
     /// The sets that it counts towards.
-    pub(crate) sets: SmallVec<[ItemSetId; 2]>,
+    pub(crate) sets: ThinVec<ItemSetId>,
 }
 
 #[derive(Clone, Debug)]
@@ -99,6 +100,8 @@ pub(crate) struct Ledger {
     pub(crate) items: FxHashMap<ItemId, ItemEntry>,
     pub(crate) weights: FxHashMap<ContainerId, WeightEntry>,
     pub(crate) actors: FxHashMap<ActorId, ActorEntry>,
+    /// In a reconcile: the sets whose count of pieces has moved, by their position in the content.
+    pub(crate) touched_sets: Vec<(usize, ActorId, ItemSetId)>,
 }
 
 impl Ledger {
@@ -118,19 +121,19 @@ impl Ledger {
                 actor,
                 kind,
                 grants: smallvec::smallvec![None; grants],
-                sets: SmallVec::new(),
+                sets: ThinVec::new(),
             }
         })
     }
 
-    #[inline]
-    pub(crate) fn close(&mut self, item: ItemId) {
-        if let Some(entry) = self.items.remove(&item)
-            && let Some(fed) = self.actors.get_mut(&entry.actor)
+    pub(crate) fn close(&mut self, item: ItemId) -> Option<ItemEntry> {
+        let entry = self.items.remove(&item)?;
+        if let Some(fed) = self.actors.get_mut(&entry.actor)
             && let Ok(at) = fed.items.binary_search(&item)
         {
             fed.items.remove(at);
         }
+        Some(entry)
     }
 
     /// A copy of what concerns these actors.

@@ -67,7 +67,7 @@ pub use definition::{
     ArchetypeContainers, BonusDef, ConsumeDef, Containers, EquipIf, GrantDef, Grants, ItemGrants,
     ItemSetDef, LayoutWeight, WeightAttribute,
 };
-pub use event::Event;
+pub use event::{Event, EventRef};
 pub use linked::LinkedInventory;
 pub use links::{Links, actor_of, owner_of};
 pub use preview::{Preview, PreviewedAttribute};

@@ -7,11 +7,12 @@ use capacity_registry::Context;
 use definition_kit::EventQueue;
 use gameplay_tags::Key;
 use inventory_core::{
-    AddContainerError, ContainerId, ContainerName, ExtractedItem, Inventory, LayoutId, Marks,
-    OwnerId, Receipt, Transaction, TransactionError,
+    AddContainerError, ContainerId, ContainerName, ExtractedItem, Inventory, LayoutId, OwnerId,
+    Receipt, Transaction, TransactionError,
 };
 
 use crate::ledger::Ledger;
+use crate::reconcile::Due;
 use crate::{GearCatalog, Links, actor_of, owner_of};
 
 /// An [`Inventory`], its links to actors, and the record of what is granted.
@@ -24,8 +25,8 @@ pub struct LinkedInventory {
     pub(crate) inventory: Inventory,
     pub(crate) links: Links,
     pub(crate) ledger: Ledger,
-    /// Kept for its buffers.
-    pub(crate) marks: Marks,
+    /// Kept for its memory.
+    pub(crate) due: Vec<Due>,
     /// Actors for which everything is to be looked at.
     pub(crate) suspects: Vec<ActorId>,
     /// A replica is taking the server's state in, whose capacities stand as they were sent.
@@ -48,7 +49,7 @@ impl LinkedInventory {
             inventory,
             links: Links::default(),
             ledger: Ledger::default(),
-            marks: Marks::new(),
+            due: Vec::new(),
             suspects: Vec::new(),
             is_mirroring: false,
             stamps: EventQueue::new(),

@@ -5,14 +5,12 @@
 
 use ability_system::{AbilitySystem, ActorId, ActorView, Change, Grant};
 use inventory_core::{ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement};
-use smallvec::SmallVec;
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
-use crate::catalog::{self, Filter, ItemRules};
-use crate::item_set::TouchedSets;
-use crate::ledger::{Held, Ledger};
-use crate::{GearCatalog, ItemSetId, Links, Verdict};
+use crate::catalog::ItemRules;
+use crate::ledger::{Held, ItemEntry, Ledger};
+use crate::{GearCatalog, Granted, Links, Verdict};
 
 /// The actor that an owner's items grant to now, or why there is none.
 #[inline]
@@ -36,8 +34,14 @@ struct Candidate<'a> {
     placement: Placement<'a>,
     rules: &'a ItemRules,
     actor: ActorId,
-    /// None of its grants before this one is due.
-    first_due: usize,
+}
+
+/// A grant that passes its filters, and is to be made or brought to its present terms.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Due {
+    item: ItemId,
+    actor: ActorId,
+    index: usize,
 }
 
 pub(crate) struct Reconciler<'a, 'c> {
@@ -45,38 +49,39 @@ pub(crate) struct Reconciler<'a, 'c> {
     pub(crate) inventory: &'a Inventory,
     pub(crate) links: &'a Links,
     pub(crate) ledger: &'a mut Ledger,
+    /// Empty between reconciles.
+    pub(crate) due: &'a mut Vec<Due>,
     pub(crate) change: &'a mut Change<'c>,
 }
 
 impl<'a> Reconciler<'a, '_> {
     /// Reconciles `items`, which must be sorted, and the weights of `containers`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run(&mut self, items: &[ItemId], containers: &[ContainerId]) {
-        if Level::DEBUG <= LevelFilter::current() {
-            tracing::debug_span!("reconcile", items = items.len()).in_scope(|| self.items(items));
-        } else {
-            self.items(items);
+        if is_tracing() {
+            let _span = tracing::debug_span!("reconcile", items = items.len()).entered();
+            return self.items_and_weights(items, containers);
         }
-        if self.catalog.has_weight_attributes() {
-            self.weights(containers);
-        }
+        self.items_and_weights(items, containers);
     }
 
     /// All revoking comes before any granting, and in both, item sets come last.
-    fn items(&mut self, items: &[ItemId]) {
-        let mut sets = TouchedSets::new();
-        let mut candidates = SmallVec::<[Candidate<'a>; 4]>::new();
+    #[inline(always)]
+    fn items_and_weights(&mut self, items: &[ItemId], containers: &[ContainerId]) {
         for &item in items {
-            if let Some(candidate) = self.revoke_lapsed(item, &mut sets) {
-                candidates.push(candidate);
-            }
+            self.judge(item);
         }
-        if !sets.is_empty() {
-            self.revoke_bonuses(&mut sets);
+        if !self.ledger.touched_sets.is_empty() {
+            self.revoke_bonuses();
         }
-        candidates.iter().for_each(|candidate| self.grant_due(candidate));
-        if !sets.is_empty() {
-            self.grant_bonuses(&sets);
+        if !self.due.is_empty() {
+            self.grant_due();
+        }
+        if !self.ledger.touched_sets.is_empty() {
+            self.grant_bonuses();
+        }
+        if !containers.is_empty() && self.catalog.has_weight_attributes() {
+            self.weights(containers);
         }
     }
 
@@ -85,98 +90,113 @@ impl<'a> Reconciler<'a, '_> {
         let item = self.inventory.item(item).ok_or(Verdict::Gone)?;
         let rules = self.catalog.rules(item.kind()).ok_or(Verdict::Inert)?;
         let actor = recipient(self.change.system(), self.links, item.owner())?.id();
-        Ok(Candidate {
-            item,
-            placement: item.placement().ok_or(Verdict::Inert)?,
-            rules,
-            actor,
-            first_due: 0,
-        })
+        Ok(Candidate { item, placement: item.placement().ok_or(Verdict::Inert)?, rules, actor })
     }
 
-    /// Takes back what an item should no longer give, and returns it if any grant is due.
-    #[inline(always)]
-    fn revoke_lapsed(&mut self, item: ItemId, sets: &mut TouchedSets) -> Option<Candidate<'a>> {
-        let candidate = self.candidate(item);
-        if let Some(entry) = self.ledger.items.get_mut(&item) {
-            let (actor, kind) = (entry.actor, entry.kind);
-            let stays = match &candidate {
-                Ok(it) if it.actor == actor && it.item.kind() == kind => Ok(it),
-                Ok(_) => Err(Verdict::Gone),
-                Err(verdict) => Err(*verdict),
-            };
-            let judge = |filter: &Filter| stays.and_then(|it| filter.check(it.item, &it.placement));
-            let grants = self.catalog.rules(kind).map_or(&[][..], |rules| &rules.grants);
-            for (grant, slot) in grants.iter().zip(&mut entry.grants) {
-                if let Some(held) = *slot
-                    && let Err(reason) = judge(&grant.filter)
-                {
-                    let (item, what) = (item.get(), || self.catalog.granted_name(grant.granted));
-                    tracing::debug!(item, %actor, what = what(), %reason, "revoke");
-                    held.revoke(self.change, actor);
-                    *slot = None;
-                }
-            }
-            if !entry.sets.is_empty() {
-                let lapses = |set: &ItemSetId| judge(&self.catalog.set(*set).filter).is_err();
-                let lapsed: SmallVec<[_; 2]>;
-                (lapsed, entry.sets) = entry.sets.iter().copied().partition(lapses);
-                for set in lapsed {
-                    self.count_piece(actor, set, kind, -1, sets);
-                }
-            }
-            if stays.is_err() {
-                self.ledger.close(item);
-            }
-        }
-        let candidate = candidate.ok()?;
-        if !candidate.rules.sets.is_empty() {
-            self.count_pieces(candidate, sets);
-        }
-        let passes = |grant: &catalog::Grant| {
-            grant.filter.check(candidate.item, &candidate.placement).is_ok()
-        };
-        let first_due = candidate.rules.grants.iter().position(passes)?;
-        Some(Candidate { first_due, ..candidate })
-    }
-
+    /// Takes back what an item should no longer give, and notes what is due.
     #[inline(never)]
-    fn count_pieces(
-        &mut self,
-        Candidate { item, placement, rules, actor, .. }: Candidate<'a>,
-        sets: &mut TouchedSets,
-    ) {
-        for &set in &rules.sets {
-            if self.catalog.set(set).filter.check(item, &placement).is_ok() {
-                let entry = self.ledger.open(item.id(), item.kind(), actor, rules.grants.len());
-                if !entry.sets.contains(&set) {
-                    entry.sets.push(set);
-                    self.count_piece(actor, set, item.kind(), 1, sets);
+    fn judge(&mut self, id: ItemId) {
+        let Candidate { item, placement, rules, actor } = match self.candidate(id) {
+            Ok(candidate) => candidate,
+            Err(reason) => return self.revoke_all(id, reason),
+        };
+        let mut entry = self.ledger.items.get_mut(&id);
+        if entry.as_ref().is_some_and(|entry| (entry.actor, entry.kind) != (actor, item.kind())) {
+            self.revoke_all(id, Verdict::Gone);
+            entry = None;
+        }
+        for (index, grant) in rules.grants.iter().enumerate() {
+            if grant.filter.passes(item, &placement) {
+                self.due.push(Due { item: id, actor, index });
+            } else if let Some(held) = entry.as_mut().and_then(|it| it.grants[index].take()) {
+                if is_tracing()
+                    && let Err(reason) = grant.filter.check(item, &placement)
+                {
+                    trace_revoke(self.catalog, id, actor, grant.granted, reason);
                 }
+                held.revoke(self.change, actor);
+            }
+        }
+        if !rules.sets.is_empty() {
+            self.count_pieces(id);
+        }
+    }
+
+    /// Takes back all that an item gives.
+    #[inline(never)]
+    fn revoke_all(&mut self, item: ItemId, reason: Verdict) {
+        let Some(ItemEntry { actor, kind, grants, sets }) = self.ledger.close(item) else { return };
+        let rules = self.catalog.rules(kind).map_or(&[][..], |rules| &rules.grants);
+        for (grant, held) in rules.iter().zip(grants) {
+            if let Some(held) = held {
+                trace_revoke(self.catalog, item, actor, grant.granted, reason);
+                held.revoke(self.change, actor);
+            }
+        }
+        sets.into_iter().for_each(|set| self.count_piece(actor, set, kind, -1));
+    }
+
+    /// Counts an item towards just those sets whose filters it passes.
+    #[inline(never)]
+    fn count_pieces(&mut self, id: ItemId) {
+        let Ok(Candidate { item, placement, rules, actor }) = self.candidate(id) else { return };
+        for &set in &rules.sets {
+            let passes = self.catalog.set(set).filter.passes(item, &placement);
+            if passes != self.ledger.items.get(&id).is_some_and(|entry| entry.sets.contains(&set)) {
+                let sets = &mut self.ledger.open(id, item.kind(), actor, rules.grants.len()).sets;
+                sets.retain(|&other| other != set);
+                sets.extend(passes.then_some(set));
+                self.count_piece(actor, set, item.kind(), if passes { 1 } else { -1 });
             }
         }
     }
 
     /// Makes the grants that are missing, and brings the others to their present terms.
-    fn grant_due(&mut self, candidate: &Candidate<'a>) {
-        let Candidate { item, ref placement, rules, actor, first_due } = *candidate;
-
-        let source_object = self.catalog.source_object(item);
-        let entry = self.ledger.open(item.id(), item.kind(), actor, rules.grants.len());
-        for (index, grant) in rules.grants.iter().enumerate().skip(first_due) {
-            if index > first_due && grant.filter.check(item, placement).is_err() {
-                continue;
-            }
-            let level = grant.level(item);
-            let terms =
-                Grant::new(&source_object, index as u32).level(level).counters(item.counters());
-            if let Some(held) = entry.grants[index] {
-                held.update(self.change, terms);
-            } else {
-                let (item, what) = (item.id().get(), || self.catalog.granted_name(grant.granted));
-                tracing::debug!(item, %actor, what = what(), level, reason = "it passes its filters", "grant");
-                entry.grants[index] = Held::grant(self.change, actor, grant.granted, terms);
+    #[inline(never)]
+    fn grant_due(&mut self) {
+        for due in self.due.chunk_by(|a, b| a.item == b.item) {
+            let Due { item: id, actor, .. } = due[0];
+            let Some(item) = self.inventory.item(id) else { continue };
+            let Some(rules) = self.catalog.rules(item.kind()) else { continue };
+            let source_object = self.catalog.source_object(item);
+            let entry = self.ledger.open(id, item.kind(), actor, rules.grants.len());
+            for &Due { index, .. } in due {
+                let (grant, slot) = (&rules.grants[index], &mut entry.grants[index]);
+                let level = grant.level(item);
+                let terms =
+                    Grant::new(&source_object, index as u32).level(level).counters(item.counters());
+                if let Some(held) = *slot {
+                    held.update(self.change, terms);
+                } else {
+                    if is_tracing() {
+                        trace_grant(self.catalog, id, actor, grant.granted, level);
+                    }
+                    *slot = Held::grant(self.change, actor, grant.granted, terms);
+                }
             }
         }
+        self.due.clear();
     }
+}
+
+/// Asked first, this keeps the making of a record out of the way of a game that wants none.
+#[inline(always)]
+fn is_tracing() -> bool {
+    let is_on = Level::DEBUG <= LevelFilter::current();
+    if is_on {
+        std::hint::cold_path();
+    }
+    is_on
+}
+
+#[inline(never)]
+fn trace_grant(catalog: &GearCatalog, item: ItemId, actor: ActorId, what: Granted, level: f64) {
+    let (item, what) = (item.get(), || catalog.granted_name(what));
+    tracing::debug!(item, %actor, what = what(), level, reason = "it passes its filters", "grant");
+}
+
+#[inline(never)]
+fn trace_revoke(catalog: &GearCatalog, item: ItemId, actor: ActorId, what: Granted, why: Verdict) {
+    let (item, what) = (item.get(), || catalog.granted_name(what));
+    tracing::debug!(item, %actor, what = what(), reason = %why, "revoke");
 }

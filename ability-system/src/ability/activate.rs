@@ -8,7 +8,7 @@ use super::{Cause, Choice, Ending, Holder, Launch, Run, Spec, Terms, Variables, 
 use crate::effect::Standing;
 use crate::id::Serial;
 use crate::step::{Cut, Step};
-use crate::timer::Phase;
+use crate::timer::{Phase, Timer};
 use crate::values::finite;
 use crate::{
     AbilityDefinition, Activation, ActorEvent, ActorId, ActorView, AttributeId, Host, Instancing,
@@ -301,7 +301,7 @@ impl Step<'_> {
         self.system.actors[actor].abilities.runs.push(run);
         self.count_tags(actor, &self.catalog.abilities()[ability].owned_tags, 1);
         for (phase, at) in clocks {
-            at.into_iter().for_each(|at| self.schedule(phase, actor, serial, at));
+            at.into_iter().for_each(|at| self.schedule(phase, Timer::of_run(actor, serial), at));
         }
     }
 
@@ -331,8 +331,8 @@ impl Step<'_> {
         let aimed =
             targets.iter().flat_map(|&target| def.target_effects.iter().map(move |e| (target, e)));
         for (target, &effect) in own.chain(aimed) {
-            let spec = self.system.spec_on_terms(effect, terms);
-            let _ = self.apply(target, spec);
+            let mut spec = self.system.spec_on_terms(effect, terms);
+            let _ = self.apply(target, &mut spec);
         }
     }
 }

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use super::state::Waits;
 use super::{Ending, Run};
 use crate::time::{self, SHORTEST};
-use crate::timer::Phase;
+use crate::timer::{Phase, Timer};
 use crate::{
     AbilityId, AbilitySystem, ActivationError, ActorId, ActorMut, ActorView, Application,
     ApplyError, EffectContext, EffectHandle, EffectSpec, GameplayEvent, Host, Instancing,
@@ -161,8 +161,8 @@ impl<'a> AbilityRun<'a> {
         target: ActorId,
         effect: impl Into<Application>,
     ) -> Result<Option<EffectHandle>, ApplyError> {
-        let spec = self.system.resolve_over(effect.into(), Some(&self.state().terms))?;
-        self.system.step(self.host, |step| step.apply(target, spec))
+        let mut spec = self.system.resolve_over(effect.into(), Some(&self.state().terms))?;
+        self.system.step(self.host, |step| step.apply(target, &mut spec))
     }
 
     /// Makes a spec as [`apply`](Self::apply) would, for something that lands later.
@@ -176,7 +176,8 @@ impl<'a> AbilityRun<'a> {
         let at = self.system.now + time::from_duration(time).max(SHORTEST);
         self.state_mut().waits.until = Some(at);
         let RunHandle { actor, serial } = self.handle;
-        self.system.step(self.host, |step| step.schedule(Phase::Wake, actor, serial, at));
+        self.system
+            .step(self.host, |step| step.schedule(Phase::Wake, Timer::of_run(actor, serial), at));
     }
 
     /// Resumes at the next gameplay event with this tag, or one of its children.

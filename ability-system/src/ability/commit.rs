@@ -122,11 +122,11 @@ impl Step<'_> {
             self.set_off(actor, &spec, None);
         }
         if let Some(cooldown) = def.cooldown {
-            let spec = self.view(actor).own_spec(cooldown, &terms);
+            let mut spec = self.view(actor).own_spec(cooldown, &terms);
             // A cooldown that comes to nothing is over as it begins.
             let cooldown = &self.catalog.effects()[cooldown];
             if let Ok(duration) = self.duration_of(actor, cooldown, &spec) {
-                self.land(actor, cooldown, spec, duration);
+                self.land(actor, cooldown, &mut spec, duration);
             }
         }
         self.emit(ActorEvent::AbilityCommitted(event));

@@ -19,21 +19,19 @@ pub(crate) struct Actors {
 
 impl Actors {
     pub(crate) fn insert(&mut self) -> ActorId {
+        let id = self.free.pop().unwrap_or(ActorId::new(self.slots.len() as u32, 0));
         let id =
-            self.free.pop().unwrap_or(ActorId { index: self.slots.len() as u32, generation: 0 });
-        let id = ActorId { generation: id.generation.max(self.least_generation), ..id };
+            ActorId::new(id.index(), id.generation().max(self.least_generation.min(u32::MAX - 1)));
         self.put(Actor::new(id));
         id
     }
 
     /// By index: the generation after the last that has been given.
     fn next_generations(&self) -> Vec<u32> {
-        let live = self
-            .slots
-            .iter()
-            .map(|slot| slot.as_ref().map_or(0, |it| it.id.generation.saturating_add(1)));
+        let live =
+            self.slots.iter().map(|slot| slot.as_ref().map_or(0, |it| it.id.generation() + 1));
         let mut next: Vec<u32> = live.collect();
-        self.free.iter().for_each(|id| next[id.index as usize] = id.generation);
+        self.free.iter().for_each(|id| next[id.index() as usize] = id.generation());
         next
     }
 
@@ -46,7 +44,7 @@ impl Actors {
     }
 
     pub(crate) fn put(&mut self, actor: Actor) {
-        let index = actor.id.index as usize;
+        let index = actor.id.index() as usize;
         self.reserve(index + 1);
         self.slots[index] = Some(Box::new(actor));
     }
@@ -58,21 +56,23 @@ impl Actors {
     }
 
     pub(crate) fn remove(&mut self, id: ActorId) {
-        self.slots[id.index as usize] = None;
-        self.free.push(ActorId { generation: id.generation.wrapping_add(1), ..id });
+        self.slots[id.index() as usize] = None;
+        self.free.push(ActorId::new(id.index(), (id.generation() + 1) % u32::MAX));
     }
 
     #[inline]
     pub(crate) fn get(&self, id: ActorId) -> Option<&Actor> {
-        self.slots
-            .get(id.index as usize)?
-            .as_deref()
-            .filter(|actor| actor.id.generation == id.generation)
+        self.at(id.index()).filter(|actor| actor.id == id)
     }
 
     #[inline]
     pub(crate) fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
-        self.at_mut(id.index).filter(|actor| actor.id.generation == id.generation)
+        self.at_mut(id.index()).filter(|actor| actor.id == id)
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, index: u32) -> Option<&Actor> {
+        self.slots.get(index as usize)?.as_deref()
     }
 
     #[inline]
@@ -102,7 +102,7 @@ impl Index<ActorId> for Actors {
     #[inline]
     fn index(&self, id: ActorId) -> &Actor {
         debug_assert!(self.get(id).is_some(), "{OUTLASTS}");
-        self.slots[id.index as usize].as_deref().expect(OUTLASTS)
+        self.at(id.index()).expect(OUTLASTS)
     }
 }
 
@@ -110,6 +110,6 @@ impl IndexMut<ActorId> for Actors {
     #[inline]
     fn index_mut(&mut self, id: ActorId) -> &mut Actor {
         debug_assert!(self.get(id).is_some(), "{OUTLASTS}");
-        self.at_mut(id.index).expect(OUTLASTS)
+        self.at_mut(id.index()).expect(OUTLASTS)
     }
 }

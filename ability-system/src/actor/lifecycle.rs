@@ -42,8 +42,8 @@ impl Step<'_> {
         }
         self.settle();
         for &effect in &archetype.effects {
-            let spec = self.system.spec_on_terms(effect, &Terms::plain(actor));
-            if let Err(error) = self.apply(actor, spec) {
+            let mut spec = self.system.spec_on_terms(effect, &Terms::plain(actor));
+            if let Err(error) = self.apply(actor, &mut spec) {
                 let effect = self.catalog.effects().name(effect);
                 tracing::debug!(%actor, effect, %error, "an archetype's effect is refused");
             }
@@ -78,8 +78,8 @@ impl Step<'_> {
 
     pub(crate) fn complete_departure(&mut self, actor: ActorId) {
         self.system.actors[actor].abilities.runs.clear();
-        while let Some(serial) = self.system.actors[actor].effects.newest() {
-            self.remove_effect(actor, serial, Departure::WithItsActor);
+        while let Some(seat) = self.system.actors[actor].effects.newest() {
+            self.unseat(actor, seat, Departure::WithItsActor);
         }
         self.revoke_specs(actor, |spec| !matches!(spec.holder, Holder::Effect(_)));
 
@@ -89,13 +89,14 @@ impl Step<'_> {
         dependents.dedup();
         for dependent in dependents {
             let Some(dependent) = self.system.actors.get_mut(dependent) else { continue };
-            for active in dependent.effects.iter_mut() {
+            dependent.effects.for_each_mut(|active| {
                 let needs_source = self.catalog.effects()[active.spec.effect].needs_source;
                 if needs_source && active.spec.context.source == Some(actor) {
                     active.spec.captured_mut().remains.clone_from(&remains);
                 }
-            }
+            });
         }
+        self.forget_moves(actor);
         self.system.actors.remove(actor);
         self.system.work.play_changed.push(actor);
         self.emit(ActorEvent::Despawned { actor });

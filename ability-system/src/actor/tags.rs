@@ -3,7 +3,7 @@
 use gameplay_tags::Tag;
 
 use crate::step::Step;
-use crate::{ActorEvent, ActorId};
+use crate::{AbilitySystem, ActorEvent, ActorId};
 
 /// A tag that the game gave an actor itself.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +25,9 @@ impl Step<'_> {
     fn count_each(&mut self, actor: ActorId, tags: &[Tag], times: i64) {
         let table = self.catalog.tags();
         let actor = &mut self.system.actors[actor];
+        if actor.tags_before.is_empty() {
+            self.system.work.retagged.push(actor.id);
+        }
         for &tag in tags {
             for each in table.lineage(tag) {
                 if !actor.tags_before.iter().any(|before| before.0 == each) {
@@ -38,7 +41,6 @@ impl Step<'_> {
             }
         }
         actor.unsettle(&mut self.system.work.unstable);
-        actor.note_change(&mut self.system.work.changed_actors);
     }
 
     /// Structure: sets how often a loose tag is held. Once marked to replicate, it stays so for as
@@ -58,16 +60,18 @@ impl Step<'_> {
         self.count_tags(actor, &[new.tag], i64::from(new.count) - i64::from(old));
     }
 
-    #[inline]
-    pub(crate) fn report_tags(&mut self, id: ActorId) {
-        let Some(actor) = self.system.actors.get_mut(id) else { return };
-        actor.has_changed = false;
-        for &(tag, old) in &actor.tags_before {
-            let new = actor.tags.count(tag);
-            if new != old {
-                self.system.events.emit(ActorEvent::TagChanged { actor: id, tag, old, new });
+    #[inline(never)]
+    pub(crate) fn report_tags(&mut self) {
+        let AbilitySystem { actors, work, events, .. } = &mut *self.system;
+        for &id in &work.retagged {
+            let Some(actor) = actors.get_mut(id) else { continue };
+            for &(tag, old) in &actor.tags_before {
+                let new = actor.tags.count(tag);
+                if new != old {
+                    events.emit(ActorEvent::TagChanged { actor: id, tag, old, new });
+                }
             }
+            actor.tags_before.clear();
         }
-        actor.tags_before.clear();
     }
 }

@@ -7,7 +7,7 @@ use gameplay_tags::{Key, Tag};
 
 use super::LooseTag;
 use crate::ability::{Ending, Holder, Spec};
-use crate::effect::Departure;
+use crate::effect::{Departure, Seat};
 use crate::step::Step;
 use crate::values::finite;
 use crate::{
@@ -32,7 +32,7 @@ impl ActorMut<'_> {
         ActorView { system: self.system, state: &self.system.actors[self.id] }
     }
 
-    #[inline]
+    #[inline(always)]
     fn step<R>(&mut self, work: impl FnOnce(&mut Step<'_>, ActorId) -> R) -> R {
         let actor = self.id;
         self.system.step(self.host, |step| work(step, actor))
@@ -141,33 +141,45 @@ impl ActorMut<'_> {
 
     /// Applies an effect: a name, an id, or an [`Application`] that says more. A lasting effect
     /// gives its handle.
+    #[inline]
     pub fn apply(
         &mut self,
         effect: impl Into<Application>,
     ) -> Result<Option<EffectHandle>, ApplyError> {
-        let spec = self.system.resolve(effect.into())?;
-        self.step(|step, actor| step.apply(actor, spec))
+        self.apply_lent(&mut effect.into())
+    }
+
+    fn apply_lent(
+        &mut self,
+        application: &mut Application,
+    ) -> Result<Option<EffectHandle>, ApplyError> {
+        let mut spec = EffectSpec::blank(application.effect(self.system)?, 1.0);
+        application.lay_over(&mut spec, self.system)?;
+        self.step(|step, actor| step.apply(actor, &mut spec))
     }
 
     /// Applies a spec that was [made earlier](AbilitySystem::make_spec).
     pub fn apply_spec(&mut self, spec: &EffectSpec) -> Result<Option<EffectHandle>, ApplyError> {
         self.system.catalog.effects().find(spec.effect)?;
-        self.step(|step, actor| step.apply(actor, spec.clone()))
+        self.step(|step, actor| step.apply(actor, &mut spec.clone()))
     }
 
+    /// The seat of an applied effect.
     #[inline]
-    fn applied(&self, handle: EffectHandle) -> Result<&EffectSpec, EffectError> {
-        match self.view().effect(handle) {
+    fn applied(&self, handle: EffectHandle) -> Result<Seat, EffectError> {
+        let effects = &self.view().state.effects;
+        match effects.seat_of(handle.serial).filter(|_| handle.actor == self.id) {
             None => Err(EffectError::NoSuchEffect),
-            Some(active) if active.is_granted() => Err(EffectError::Granted),
-            Some(active) => Ok(active.spec()),
+            Some(seat) if effects[seat].grant.is_some() => Err(EffectError::Granted),
+            Some(seat) => Ok(seat),
         }
     }
 
     /// Removes an applied effect, with all its stacks.
+    #[inline]
     pub fn remove(&mut self, handle: EffectHandle) -> Result<(), EffectError> {
-        self.applied(handle)?;
-        self.step(|step, actor| step.remove_effect(actor, handle.serial, Departure::Removed));
+        let seat = self.applied(handle)?;
+        self.step(|step, actor| step.unseat(actor, seat, Departure::Removed));
         Ok(())
     }
 
@@ -217,8 +229,10 @@ impl ActorMut<'_> {
         level: f64,
     ) -> Result<(), EffectError> {
         let level = finite(level).ok_or(EffectError::BadValue)?;
-        let spec = EffectSpec { level, ..self.applied(handle)?.clone() };
-        self.step(|step, actor| step.revise(actor, handle.serial, |active| active.spec = spec));
+        self.applied(handle)?;
+        self.step(|step, actor| {
+            step.revise(actor, handle.serial, |active| active.spec.level = level)
+        });
         Ok(())
     }
 

@@ -3,7 +3,8 @@
 use gameplay_tags::Key;
 
 use super::Node;
-use super::store::{Bounds, Cell, Presence};
+use super::cell::Presence;
+use super::store::Bounds;
 use crate::catalog::Stage;
 use crate::step::Step;
 use crate::values::finite;
@@ -26,13 +27,12 @@ impl ActorView<'_> {
     }
 
     /// What hooks and bounds make of a new base.
-    fn allowed_base(self, cell: &Cell, mut value: f64) -> f64 {
-        let attribute = cell.attribute;
+    fn allowed_base(self, attribute: AttributeId, old: f64, mut value: f64) -> f64 {
         for hooks in &self.catalog().attributes()[attribute].hooks {
             let write = BaseWrite { actor: self, attribute, value };
             value = finite(hooks.adjust_base(&write)).unwrap_or(value);
         }
-        self.room_for_base(attribute, cell.base).clamp(value)
+        self.room_for_base(attribute, old).clamp(value)
     }
 
     /// What the base may be set to. Out of play the maximum may be missing a grant, so a base that
@@ -48,7 +48,7 @@ impl Step<'_> {
     /// Structure: stores a base as it is. If the set is not there, it waits for it.
     pub(crate) fn put_base(&mut self, actor: ActorId, attribute: AttributeId, base: f64) {
         self.edit_cell(actor, attribute, |cell| {
-            cell.base = base;
+            cell.base = base + 0.0;
             if cell.presence == Presence::Never {
                 cell.presence = Presence::Away;
             }
@@ -60,7 +60,8 @@ impl Step<'_> {
     pub(crate) fn write_base(&mut self, actor: ActorId, attribute: AttributeId, value: f64) {
         let view = self.view(actor);
         let Some(cell) = view.state.attributes.present(attribute) else { return };
-        let value = if cell.is_plain { value } else { view.allowed_base(cell, value) };
+        let value =
+            if cell.stands_alone { value } else { view.allowed_base(attribute, cell.base, value) };
         if value != cell.base {
             self.adjust_cell(actor, attribute, |cell| cell.base = value);
             self.evaluate();
@@ -71,8 +72,7 @@ impl Step<'_> {
     pub(crate) fn clamp_bases(&mut self, actor: ActorId) {
         self.evaluate();
         let attributes = self.catalog.attributes();
-        let cells = self.system.actors[actor].attributes.cells.iter();
-        let mut bounded: Vec<_> = (cells.map(|cell| cell.attribute))
+        let mut bounded: Vec<_> = (self.system.actors[actor].attributes.all_present())
             .filter(|&id| attributes[id].min.is_some() || attributes[id].max.is_some())
             .filter(|&id| !attributes[id].meta)
             .collect();
@@ -90,8 +90,8 @@ impl Step<'_> {
 
     /// Has [`lower_bases`](Self::lower_bases) look at all of an actor's attributes.
     pub(crate) fn recheck_maximums(&mut self, actor: ActorId) {
-        for cell in &self.system.actors[actor].attributes.cells {
-            let def = &self.catalog.attributes()[cell.attribute];
+        for attribute in self.system.actors[actor].attributes.all_present() {
+            let def = &self.catalog.attributes()[attribute];
             if def.max.is_some() {
                 self.system.work.over_max.push(Node::new(def.rank(Stage::Current), actor));
             }

@@ -1,12 +1,11 @@
 //! Keeps current values up to date, eagerly and in the catalog's order.
 
-use std::mem;
-
 use smallvec::SmallVec;
 
-use super::Node;
+use super::cell::{Cell, Current, Move, Presence};
 use super::fold::{Entry, Origin, fold};
-use super::store::{Cell, HeldSet, Presence};
+use super::store::HeldSet;
+use super::{Node, Unnoticed};
 use crate::catalog::Stage;
 use crate::effect::{Inputs, Moment};
 use crate::step::Step;
@@ -16,18 +15,10 @@ use crate::{
     UnclampedValue, Visibility,
 };
 
-/// A current value that has moved, and what it was.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Moved {
-    pub(super) actor: ActorId,
-    pub(super) attribute: AttributeId,
-    pub(super) old: Option<f64>,
-}
-
 /// The folded value, as the set's hooks adjust it.
-pub(super) fn unclamped(cell: &Cell, def: &AttributeDefinition) -> f64 {
+pub(super) fn unclamped(attribute: AttributeId, cell: &Cell, def: &AttributeDefinition) -> f64 {
     def.hooks.iter().fold(fold(cell.base, &cell.entries), |value, hooks| {
-        let unclamped = UnclampedValue { attribute: cell.attribute, definition: def, value };
+        let unclamped = UnclampedValue { attribute, definition: def, value };
         finite(hooks.adjust_current(&unclamped)).unwrap_or(value)
     })
 }
@@ -46,31 +37,30 @@ impl Step<'_> {
 
     /// The same for a base or an effect's modifier, but a value that stands alone is folded at
     /// once. It is reported in the order of such changes, which must follow from the state.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn adjust_cell(
         &mut self,
-        id: ActorId,
-        attribute: AttributeId,
+        actor: ActorId,
+        id: AttributeId,
         edit: impl FnOnce(&mut Cell),
     ) {
-        let actor = &mut self.system.actors[id];
-        let cell = actor.attributes.entry(attribute, self.catalog);
+        let cell = self.system.actors[actor].attributes.entry(id, self.catalog);
         edit(cell);
-        if cell.folds_at_once() && actor.mirror.is_none() {
-            let new = Some(fold(cell.base, &cell.entries));
-            cell.set_current(id, new, &mut self.system.work.unreported);
+        if cell.stands_alone {
+            cell.refold(actor, id, &mut self.system.work.moves);
         } else {
-            self.outdate_cell(id, attribute);
+            self.outdate_cell(actor, id);
         }
     }
 
     #[inline(never)]
     fn outdate_cell(&mut self, actor: ActorId, id: AttributeId) {
+        let def = &self.catalog.attributes()[id];
         let Some(cell) = self.system.actors[actor].attributes.cell_mut(id) else { return };
         if cell.enqueue(Stage::Current) {
-            self.system.work.stale.push(Node::new(cell.rank, actor));
+            self.system.work.stale.push(Node::new(def.rank(Stage::Current), actor));
         }
-        if cell.is_read {
+        if def.is_read {
             self.outdate_readers(actor, id);
         }
     }
@@ -92,7 +82,7 @@ impl Step<'_> {
             let presence = if is_held { Presence::Here } else { Presence::Away };
             let (attributes, is_mirror) = (self.catalog.attributes(), self.is_predicting(actor));
             let members = &self.catalog.attribute_sets()[set].attributes;
-            self.system.actors[actor].attributes.make_room_for(members);
+            self.system.actors[actor].attributes.make_room_for(members, self.catalog);
             let is_known =
                 |&&id: &&AttributeId| !is_mirror || attributes[id].visibility() != Visibility::None;
             for &attribute in members.iter().filter(is_known) {
@@ -147,7 +137,9 @@ impl Step<'_> {
     #[inline(never)]
     fn evaluate_channel(&mut self, node: Node, attribute: AttributeId, channel: u8) {
         let Some(actor) = self.system.actors.at_mut(node.actor_index()) else { return };
-        actor.attributes.entry(attribute, self.catalog).dequeue(Stage::Channel(channel));
+        let is_independent = self.catalog.attributes()[attribute].is_independent();
+        let cell = actor.attributes.entry(attribute, self.catalog);
+        cell.dequeue(Stage::Channel(channel), is_independent && actor.mirror.is_none());
         let id = actor.id;
         let actor = &self.system.actors[id];
         let Some(cell) = actor.attributes.cell(attribute) else { return };
@@ -184,26 +176,27 @@ impl Step<'_> {
         let Some(actor) = self.system.actors.at_mut(node.actor_index()) else { return };
         let (id, work, bounds) = (actor.id, &mut self.system.work, actor.attributes.bounds(def));
         let Some(cell) = actor.attributes.cell_mut(attribute) else { return };
-        cell.dequeue(Stage::Current);
+        cell.dequeue(Stage::Current, def.is_independent() && actor.mirror.is_none());
         let new = match cell.presence {
-            Presence::Here if def.meta => Some(0.0),
+            Presence::Here if def.meta => Current::of(0.0),
             Presence::Here => {
-                let local = bounds.clamp(unclamped(cell, def));
-                Some(actor.mirror.as_mut().map_or(local, |mirror| mirror.value(attribute, local)))
+                let local = bounds.clamp(unclamped(attribute, cell, def));
+                let mirror = actor.mirror.as_mut();
+                Current::of(mirror.map_or(local, |mirror| mirror.value(attribute, local)))
             }
-            Presence::Never | Presence::Away => None,
+            Presence::Never | Presence::Away => Current::NONE,
         };
         if bounds.max.is_some_and(|max| cell.base > max) {
             work.over_max.push(node);
         }
         let old = cell.current;
-        if !cell.set_current(id, new, &mut work.unreported) {
+        if !cell.set_current(id, attribute, new, &mut work.moves) {
             return;
         }
-        if !def.hooks.is_empty() && !mem::replace(&mut cell.is_unnoticed, true) {
-            work.unnoticed.push(Moved { actor: id, attribute, old });
+        if !def.hooks.is_empty() && cell.await_notice() {
+            work.unnoticed.push(Unnoticed { actor: id, attribute, old });
         }
-        if cell.is_read {
+        if def.is_read {
             self.outdate_readers(id, attribute);
         }
         for &bounded in &def.bounds_of {
@@ -211,31 +204,20 @@ impl Step<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn report_attributes(&mut self) {
-        let AbilitySystem { actors, work, events, .. } = &mut *self.system;
-        for &Moved { actor: id, attribute, old } in &work.unreported {
-            let Some(actor) = actors.get_mut(id) else { continue };
-            let Some(cell) = actor.attributes.cell_mut(attribute) else { continue };
-            cell.is_unreported = false;
-            let new = cell.current;
+        let AbilitySystem { work, events, .. } = &mut *self.system;
+        for &Move { actor, attribute, old, new } in &work.moves {
             if new != old {
-                actor.note_change(&mut work.changed_actors);
-                events.emit(ActorEvent::AttributeChanged { actor: id, attribute, old, new });
+                let (old, new) = (old.get(), new.get());
+                events.emit(ActorEvent::AttributeChanged { actor, attribute, old, new });
             }
         }
-        work.unreported.clear();
     }
-}
 
-impl Cell {
-    /// Stores a current value, and says whether it has moved.
-    #[inline]
-    fn set_current(&mut self, actor: ActorId, new: Option<f64>, moved: &mut Vec<Moved>) -> bool {
-        let old = mem::replace(&mut self.current, new);
-        if new != old && !mem::replace(&mut self.is_unreported, true) {
-            moved.push(Moved { actor, attribute: self.attribute, old });
-        }
-        new != old
+    /// Leaves an actor that is about to go out of the step's report.
+    pub(crate) fn forget_moves(&mut self, actor: ActorId) {
+        let moves = self.system.work.moves.iter_mut();
+        moves.filter(|moved| moved.actor == actor).for_each(|moved| moved.new = moved.old);
     }
 }

@@ -94,10 +94,10 @@ impl Explanation {
             attribute,
             base: cell.base,
             modifiers: modifiers.collect(),
-            unclamped: unclamped(cell, def),
+            unclamped: unclamped(attribute, cell, def),
             min: bounds.min,
             max: bounds.max,
-            current: cell.current?,
+            current: cell.current.get()?,
         })
     }
 }

@@ -4,6 +4,7 @@
 //! The list's order depends on the modifiers alone, so equal states give equal bits.
 
 use std::cmp::Ordering;
+use std::hint::cold_path;
 use std::iter;
 
 use crate::Op;
@@ -28,38 +29,53 @@ pub(crate) struct Entry {
     /// Its value follows other attributes.
     pub(crate) is_live: bool,
     // The origin, in parts that leave no padding.
-    is_hosts: bool,
     number: u64,
     index: u32,
 }
 
+impl Origin {
+    #[inline]
+    fn parts(self) -> (u64, u32) {
+        match self {
+            Self::Effect(serial, index) => (serial, index),
+            Self::Host(number) => (number, HOSTS),
+        }
+    }
+}
+
+/// Stands in place of a modifier's index.
+const HOSTS: u32 = u32::MAX;
+
 impl Entry {
     #[inline]
     pub(crate) fn new(op: Op, value: f64, origin: Origin) -> Self {
-        let (is_hosts, number, index) = match origin {
-            Origin::Effect(serial, index) => (false, serial, index),
-            Origin::Host(number) => (true, number, 0),
-        };
-        Self {
-            channel: 0,
-            op,
-            priority: 0,
-            value,
-            stacks: 1,
-            is_live: false,
-            is_hosts,
-            number,
-            index,
-        }
+        let (number, index) = origin.parts();
+        Self { channel: 0, op, priority: 0, value, stacks: 1, is_live: false, number, index }
+    }
+
+    /// Makes an effect's modifier that of one instance.
+    #[inline]
+    pub(crate) fn assign(&mut self, serial: Serial, stacks: u32) {
+        (self.number, self.stacks) = (serial, stacks);
+    }
+
+    /// The origin that an effect's modifier has in one instance.
+    #[inline]
+    pub(crate) fn origin_in(&self, serial: Serial) -> Origin {
+        Origin::Effect(serial, self.index)
     }
 
     #[inline]
     pub(crate) fn origin(&self) -> Origin {
-        if self.is_hosts {
-            Origin::Host(self.number)
-        } else {
-            Origin::Effect(self.number, self.index)
+        match self.index {
+            HOSTS => Origin::Host(self.number),
+            index => Origin::Effect(self.number, index),
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_from(&self, origin: Origin) -> bool {
+        (self.number, self.index) == origin.parts()
     }
 
     /// The order of folding. The winning override comes first among its kind. Entries that differ
@@ -77,16 +93,17 @@ impl Entry {
     }
 }
 
-/// The value after every channel of `entries`, which must be sorted.
+/// The value after every channel of `entries`, which must be sorted. Like a base, it is not -0.
 #[inline(always)]
 pub(crate) fn fold(base: f64, entries: &[Entry]) -> f64 {
     match entries {
-        [] => base + 0.0,
+        [] => base,
         [only] => execute(base, only.op, only.value, only.stacks),
         _ => fold_groups(base, entries),
     }
 }
 
+#[inline(never)]
 fn fold_groups(base: f64, entries: &[Entry]) -> f64 {
     let groups = entries.chunk_by(|a, b| (a.channel, a.op) == (b.channel, b.op));
     groups.fold(base, |value, group| combine(value, group[0].op, group.iter().map(Entry::term)))
@@ -94,11 +111,15 @@ fn fold_groups(base: f64, entries: &[Entry]) -> f64 {
 }
 
 /// What one modifier by itself makes of a base.
-#[inline]
+#[inline(always)]
 pub(crate) fn execute(base: f64, op: Op, value: f64, stacks: u32) -> f64 {
     // Most modifiers add, and that needs one check where the others need three.
-    let sum = base + value * f64::from(stacks) + 0.0;
-    if op == Op::AddBase && sum.is_finite() { sum } else { execute_any(base, op, value, stacks) }
+    let sum = base + value * f64::from(stacks);
+    if op == Op::AddBase && sum.is_finite() {
+        return sum;
+    }
+    cold_path();
+    execute_any(base, op, value, stacks)
 }
 
 #[inline(never)]

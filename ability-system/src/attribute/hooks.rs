@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use gameplay_tags::Key;
 
-use super::Moved;
+use super::cell::Current;
 use crate::step::Step;
 use crate::{
     AbilitySystem, ActorError, ActorId, ActorMut, ActorView, AttributeDefinition, AttributeId,
@@ -206,6 +206,14 @@ macro_rules! with_context {
 
 with_context!(ExecutedModifier, AttributeChange);
 
+/// A current value that has moved since its set's hooks last heard, and what it was then.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unnoticed {
+    pub(super) actor: ActorId,
+    pub(super) attribute: AttributeId,
+    pub(super) old: Current,
+}
+
 impl Step<'_> {
     fn hook_context(&mut self, actor: ActorId, attribute: AttributeId) -> HookContext<'_> {
         HookContext { system: self.system, host: self.host, actor, attribute }
@@ -242,13 +250,14 @@ impl Step<'_> {
 
         self.system.work.notices += 1;
         let mut moved = std::mem::take(&mut self.system.work.unnoticed);
-        for Moved { actor, attribute, old } in moved.drain(..) {
+        for Unnoticed { actor, attribute, old } in moved.drain(..) {
             let state = self.system.actors.get_mut(actor);
             let Some(cell) = state.and_then(|actor| actor.attributes.cell_mut(attribute)) else {
                 continue;
             };
-            cell.is_unnoticed = false;
-            let Some((before, after)) = old.zip(cell.current).filter(|(a, b)| a != b) else {
+            cell.noticed();
+            let Some((before, after)) = old.get().zip(cell.current.get()).filter(|(a, b)| a != b)
+            else {
                 continue;
             };
             if self.is_quiet() {

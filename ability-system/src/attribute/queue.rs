@@ -13,7 +13,7 @@ pub(crate) struct Node(u64);
 impl Node {
     #[inline]
     pub(crate) fn new(rank: Rank, actor: ActorId) -> Self {
-        Self(u64::from(rank) << 32 | u64::from(actor.index))
+        Self(u64::from(rank) << 32 | u64::from(actor.index()))
     }
 
     #[inline]

@@ -8,6 +8,7 @@ use gameplay_tags::{Tag, TagQuery, TagSet};
 use super::builder::Code;
 use super::magnitude::{self, Captures, Magnitude, check_channel};
 use super::{Rank, Tables, refer_to_attribute};
+use crate::attribute::{Entry, Origin};
 use crate::definition::{DurationDef, Timing};
 use crate::formula::{Input, Read};
 use crate::time::{self, Nanos, SHORTEST};
@@ -33,12 +34,22 @@ pub(crate) struct Modifier {
     pub(crate) priority: i32,
     /// The attributes that its value follows.
     pub(crate) live_reads: Vec<Read>,
+    /// What it is among an attribute's modifiers, but for its instance and a value to be worked out.
+    pub(crate) entry: Entry,
 }
 
 impl Modifier {
     pub(super) fn new(attribute: AttributeId, op: Op, magnitude: Magnitude) -> Self {
         let live_reads = reads(&magnitude.inputs(), Timing::Live);
-        Self { attribute, op, magnitude, channel: 0, priority: 0, live_reads }
+        let entry = Entry::new(op, 0.0, Origin::Effect(0, 0));
+        Self { attribute, op, magnitude, channel: 0, priority: 0, live_reads, entry }
+    }
+
+    fn prepare_entry(&mut self, index: u32) {
+        let value = if let Magnitude::Constant(value) = self.magnitude { value } else { 0.0 };
+        self.entry = Entry::new(self.op, value, Origin::Effect(0, index));
+        (self.entry.channel, self.entry.priority) = (self.channel, self.priority);
+        self.entry.is_live = !self.live_reads.is_empty();
     }
 }
 
@@ -103,14 +114,22 @@ pub struct EffectDefinition {
     pub(crate) keeps_target_tags: bool,
     /// It, or an effect that follows it, may read the source after it has landed.
     pub(crate) needs_source: bool,
-    /// It has an `apply_if`, a `remove_if` or a `can_apply`.
-    pub(crate) has_requirements: bool,
+    /// Something of its own can refuse it or must be captured, beyond a duration that is too short.
+    pub(crate) has_gates: bool,
+    /// Its modifiers are executed, and so add nothing to current values.
+    pub(super) executes: bool,
+    /// It has no executions and no cues.
+    pub(crate) executes_only_modifiers: bool,
+    /// It has no tags, abilities or cues to give while it is in force.
+    pub(crate) gives_only_modifiers: bool,
     /// It executes, removes, cancels or applies something as it lands.
     pub(crate) acts_on_application: bool,
     /// It applies something as it ends.
     pub(crate) acts_on_ending: bool,
     /// It has an `active_if`, a `remove_if` or an `immune_to`.
     pub(crate) is_conditional: bool,
+    /// A grant of it has a stack limit or meets an immunity.
+    pub(crate) is_conditional_as_grant: bool,
     pub(crate) grantable: bool,
     /// Some effect's immunity matches a grant of it.
     pub(crate) meets_immunity: bool,
@@ -160,8 +179,7 @@ impl EffectDefinition {
     /// The modifiers that add to current values while it is in force.
     #[inline]
     pub(crate) fn lasting_modifiers(&self) -> &[Modifier] {
-        let executes = self.period.is_some() || matches!(self.lifetime, Lifetime::Instant);
-        if executes { &[] } else { &self.modifiers }
+        if self.executes { &[] } else { &self.modifiers }
     }
 
     /// The most stacks that it can have, which is also the most grants of it in force.
@@ -191,8 +209,13 @@ impl EffectDefinition {
         let has_custom = self.magnitudes().any(|m| matches!(m, Magnitude::Custom(..)));
         self.keeps_target_tags = has_custom;
         self.snapshots = reads(&inputs, Timing::Snapshot);
-        self.has_requirements =
-            !(self.apply_if.is_empty() && self.remove_if.is_empty() && self.can_apply.is_empty());
+        self.modifiers.iter_mut().zip(0..).for_each(|(it, index)| it.prepare_entry(index));
+        self.executes = self.period.is_some() || matches!(self.lifetime, Lifetime::Instant);
+        self.executes_only_modifiers = self.executions.is_empty() && self.cues.is_empty();
+        self.gives_only_modifiers =
+            self.grants_tags.is_empty() && self.grants_abilities.is_empty() && self.cues.is_empty();
+        self.is_conditional_as_grant = self.stack_limit().is_some();
+        let rolls = self.chance.is_some() || inputs.contains(&Input::Random);
         self.acts_on_application = self.execute_on_application
             || !(self.removes.is_empty()
                 && self.cancels_abilities.is_empty()
@@ -217,6 +240,13 @@ impl EffectDefinition {
                 _ => {}
             }
         }
+        self.has_gates = rolls
+            || self.keeps_target_tags
+            || self.stacking.is_some()
+            || !(self.needed_values.is_empty() && self.snapshots.is_empty())
+            || !(self.apply_if.is_empty()
+                && self.remove_if.is_empty()
+                && self.can_apply.is_empty());
         self
     }
 }

@@ -78,6 +78,7 @@ pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
         if let Some(effect) = ids.get(node).and_then(|&id| tables.effects.get_mut(id)) {
             effect.rank = rank as Rank;
             effect.meets_immunity = meet_immunity[node];
+            effect.is_conditional_as_grant |= effect.meets_immunity;
         }
     }
 }

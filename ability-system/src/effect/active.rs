@@ -1,11 +1,17 @@
 //! One actor's active effects.
 
+use std::ops::{Index, IndexMut};
+
+use gameplay_tags::NameId;
+use prefetch_index::prefetch_index;
+
 use super::EffectSpec;
 use crate::actor::grow_tightly;
 use crate::catalog::Rank;
 use crate::id::Serial;
-use crate::time::Nanos;
-use crate::{ActorId, EffectDefinition, EffectEvent, EffectHandle};
+use crate::time::{Deadline, Nanos};
+use crate::timer::Timer;
+use crate::{ActorId, EffectDefinition, EffectEvent, EffectHandle, EffectId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Standing {
@@ -15,33 +21,33 @@ pub(crate) enum Standing {
     Suppressed,
 }
 
+/// Its first cache line has all that a period reads.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Active {
+    pub(crate) expires_at: Deadline,
+    pub(crate) next_period: Deadline,
     pub(crate) serial: Serial,
-    pub(crate) spec: EffectSpec,
-    /// For a granted effect, which of its source object's grants it is.
-    pub(crate) grant: Option<u32>,
     pub(crate) stacks: u32,
     pub(crate) force: Standing,
+    /// For a granted effect, which of its source object's grants it is.
+    pub(crate) grant: Option<u32>,
+    pub(crate) spec: EffectSpec,
     /// How long it lasts each time that its duration starts again.
     pub(crate) duration: Nanos,
-    pub(crate) expires_at: Option<Nanos>,
-    pub(crate) next_period: Option<Nanos>,
 }
 
 impl Active {
-    #[inline]
     pub(crate) fn new(serial: Serial, spec: EffectSpec, grant: Option<u32>) -> Self {
-        let force = Standing::Undecided;
         Self {
             serial,
             spec,
             grant,
             stacks: 1,
-            force,
+            force: Standing::Undecided,
             duration: 0,
-            expires_at: None,
-            next_period: None,
+            expires_at: Deadline::NEVER,
+            next_period: Deadline::NEVER,
         }
     }
 
@@ -53,97 +59,160 @@ impl Active {
     /// Whether it can be suppressed, suppress another, or be removed by a tag.
     #[inline]
     pub(crate) fn is_watched(&self, def: &EffectDefinition) -> bool {
-        def.is_conditional
-            || self.grant.is_some() && (def.meets_immunity || def.stack_limit().is_some())
+        def.is_conditional || def.is_conditional_as_grant && self.grant.is_some()
     }
 }
 
+/// Where an effect is kept, for as long as it lasts. No result may depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Seat(u32);
+
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Effects {
-    /// Each one's serial and its place in `list`, oldest first. An effect is large, so it is not
-    /// moved to keep an order, nor read in a search.
-    ages: Vec<(Serial, usize)>,
-    list: Vec<Active>,
-    /// Those that suppression must look at, in the order that it does.
-    pub(crate) watched: Vec<(Rank, Serial)>,
+    /// A free one has no deadlines and a blank spec.
+    seats: Vec<Active>,
+    /// Every seat: first the `taken` ones, oldest effect first, and then the free ones.
+    order: Vec<Seat>,
+    taken: usize,
+    /// No effect here has had a higher serial.
+    highest: Serial,
     /// How many are not granted.
     pub(crate) applied: usize,
+    /// Those that suppression must look at, in the order that it does.
+    pub(crate) watched: Vec<(Rank, Serial)>,
 }
 
 impl Effects {
-    /// Where in `ages` a serial is, or would be.
     #[inline]
-    fn position(&self, serial: Serial) -> Result<usize, usize> {
-        match self.ages.last() {
-            Some(newest) if newest.0 == serial => Ok(self.ages.len() - 1),
-            Some(newest) if newest.0 > serial => self.ages.binary_search_by_key(&serial, |it| it.0),
-            _ => Err(self.ages.len()),
-        }
+    fn by_age(&self) -> &[Seat] {
+        &self.order[..self.taken]
+    }
+
+    #[inline]
+    pub(crate) fn newest(&self) -> Option<Seat> {
+        self.order.get(self.taken.wrapping_sub(1)).copied()
     }
 
     #[inline(always)]
-    fn place(&self, serial: Serial) -> Option<usize> {
-        Some(self.ages.get(self.position(serial).ok()?)?.1)
+    pub(crate) fn seat_of(&self, serial: Serial) -> Option<Seat> {
+        let newest = self.newest()?;
+        if self[newest].serial == serial { Some(newest) } else { self.search(serial) }
+    }
+
+    fn search(&self, serial: Serial) -> Option<Seat> {
+        let seats = self.by_age();
+        Some(seats[seats.binary_search_by_key(&serial, |&seat| self[seat].serial).ok()?])
     }
 
     #[inline]
     pub(crate) fn get(&self, serial: Serial) -> Option<&Active> {
-        self.list.get(self.place(serial)?)
+        self.seat_of(serial).map(|seat| &self[seat])
     }
 
     #[inline]
     pub(crate) fn get_mut(&mut self, serial: Serial) -> Option<&mut Active> {
-        self.place(serial).and_then(|place| self.list.get_mut(place))
+        self.seat_of(serial).map(|seat| &mut self[seat])
+    }
+
+    /// Whatever is in a seat, taken or not.
+    #[inline]
+    pub(crate) fn at(&self, seat: Seat) -> Option<&Active> {
+        self.seats.get(seat.0 as usize)
+    }
+
+    #[inline]
+    pub(crate) fn prefetch_order(&self) {
+        prefetch_index(&self.order, 0);
+    }
+
+    /// The effect that a timer was set for. It may have ended, and then has no deadlines.
+    #[inline]
+    pub(crate) fn timed_by(&self, timer: Timer) -> Option<&Active> {
+        self.at(timer.seat).filter(|active| active.serial == timer.serial)
+    }
+
+    #[inline]
+    pub(crate) fn timed_by_mut(&mut self, timer: Timer) -> Option<&mut Active> {
+        self.seats.get_mut(timer.seat.0 as usize).filter(|active| active.serial == timer.serial)
     }
 
     /// Oldest first.
     pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &Active> + Clone {
-        self.ages.iter().map(|&(_, place)| &self.list[place])
+        self.by_age().iter().map(|&seat| &self[seat])
     }
 
-    /// In an order that no result may depend on.
-    pub(crate) fn iter_mut(&mut self) -> std::slice::IterMut<'_, Active> {
-        self.list.iter_mut()
+    pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(&mut Active)) {
+        self.order[..self.taken].iter().for_each(|seat| visit(&mut self.seats[seat.0 as usize]));
     }
 
-    #[inline]
-    pub(crate) fn newest(&self) -> Option<Serial> {
-        self.ages.last().map(|newest| newest.0)
+    /// Takes a seat for an effect of this age, with one stack, no deadlines and a blank spec. The
+    /// caller fills that in: an effect is large, and so is written where it stays.
+    #[inline(always)]
+    pub(crate) fn take_seat(&mut self, serial: Serial, grant: Option<u32>) -> (Seat, &mut Active) {
+        let seat = self.order.get(self.taken).copied().unwrap_or_else(|| self.add_seat());
+        if serial > self.highest {
+            self.highest = serial;
+        } else {
+            self.sort_in(serial);
+        }
+        self.taken += 1;
+        self.applied += usize::from(grant.is_none());
+        let active = &mut self[seat];
+        (active.serial, active.grant, active.stacks, active.duration) = (serial, grant, 1, 0);
+        (seat, active)
+    }
+
+    #[cold]
+    fn add_seat(&mut self) -> Seat {
+        let seat = Seat(self.seats.len() as u32);
+        let blank = EffectSpec::blank(EffectId::from_index(0), 0.0);
+        grow_tightly(&mut self.seats);
+        self.seats.push(Active::new(0, blank, None));
+        self.order.push(seat);
+        seat
+    }
+
+    /// Moves the first free seat to where an effect that a save brings back belongs.
+    #[cold]
+    fn sort_in(&mut self, serial: Serial) {
+        let at = self.by_age().partition_point(|&seat| self[seat].serial < serial);
+        self.order[at..=self.taken].rotate_right(1);
     }
 
     #[inline(always)]
-    pub(crate) fn insert(&mut self, active: Active, def: &EffectDefinition) {
-        if active.is_watched(def) {
-            let entry = (def.rank, active.serial);
-            self.watched.insert(self.watched.partition_point(|&other| other < entry), entry);
+    pub(super) fn vacate(&mut self, seat: Seat) {
+        let active = &mut self[seat];
+        (active.expires_at, active.next_period) = (Deadline::NEVER, Deadline::NEVER);
+        active.spec.clear();
+        self.applied -= usize::from(active.grant.is_none());
+        if self.newest() != Some(seat) {
+            self.move_last(seat);
         }
-        self.applied += usize::from(active.grant.is_none());
-        let (Ok(at) | Err(at)) = self.position(active.serial);
-        grow_tightly(&mut self.ages);
-        self.ages.insert(at, (active.serial, self.list.len()));
-        grow_tightly(&mut self.list);
-        self.list.push(active);
+        self.taken -= 1;
     }
 
-    #[inline]
-    pub(crate) fn remove(&mut self, serial: Serial, def: &EffectDefinition) {
-        let Ok(at) = self.position(serial) else { return };
-        let (place, last) = (self.ages[at].1, self.list.len() - 1);
-        self.applied -= usize::from(self.list[place].grant.is_none());
-        if at == last {
-            self.ages.truncate(at);
-        } else {
-            self.ages.remove(at);
+    fn move_last(&mut self, seat: Seat) {
+        let seats = &mut self.order[..self.taken];
+        if let Some(at) = seats.iter().position(|&other| other == seat) {
+            seats.copy_within(at + 1.., at);
+            seats[self.taken - 1] = seat;
         }
-        if place == last {
-            self.list.truncate(last);
-        } else {
-            self.list.swap_remove(place);
-            let moved = self.position(self.list[place].serial);
-            moved.into_iter().for_each(|at| self.ages[at].1 = place);
-        }
-        if let Ok(at) = self.watched.binary_search(&(def.rank, serial)) {
-            self.watched.remove(at);
-        }
+    }
+}
+
+impl Index<Seat> for Effects {
+    type Output = Active;
+
+    #[inline(always)]
+    fn index(&self, seat: Seat) -> &Active {
+        &self.seats[seat.0 as usize]
+    }
+}
+
+impl IndexMut<Seat> for Effects {
+    #[inline(always)]
+    fn index_mut(&mut self, seat: Seat) -> &mut Active {
+        &mut self.seats[seat.0 as usize]
     }
 }

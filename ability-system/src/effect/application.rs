@@ -8,9 +8,7 @@ use gameplay_tags::{Key, OwnedKey};
 use super::{Extras, Remains};
 use crate::ability::Terms;
 use crate::values::{NamedValues, finite};
-use crate::{
-    AbilitySystem, ActorId, ApplyError, EffectContext, EffectId, EffectSpec, SourceObject,
-};
+use crate::{AbilitySystem, ActorId, ApplyError, EffectId, EffectSpec, SourceObject};
 
 /// An effect to apply, and how. A name or an id is one already: at level 1, from the target itself.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +16,15 @@ use crate::{
 pub struct Application {
     effect: OwnedKey<EffectId>,
     level: Option<f64>,
-    context: EffectContext,
+    source: Option<ActorId>,
+    /// Apart, so that the many applications that have none are quick to make and to drop.
+    details: Option<Details>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Details {
+    source_object: Option<SourceObject>,
+    extras: Option<Arc<Extras>>,
     values: NamedValues,
 }
 
@@ -26,52 +32,102 @@ impl Application {
     /// An application of this effect.
     #[inline]
     pub fn new(effect: impl Key<EffectId>) -> Self {
-        let (context, values) = Default::default();
-        Self { effect: effect.to_ref(), level: None, context, values }
+        Self { effect: effect.to_ref(), level: None, source: None, details: None }
     }
 
     /// Its level.
     #[inline]
-    pub fn level(self, level: f64) -> Self {
-        Self { level: Some(level), ..self }
+    pub fn level(mut self, level: f64) -> Self {
+        self.level = Some(level);
+        self
     }
 
     /// The actor that it comes from.
     #[inline]
     pub fn source(mut self, source: ActorId) -> Self {
-        self.context.source = Some(source);
+        self.source = Some(source);
         self
     }
 
     /// The item, or other thing, that it acts for.
     pub fn source_object(mut self, object: impl Into<SourceObject>) -> Self {
-        self.context.source_object = Some(object.into());
+        self.details().source_object = Some(object.into());
         self
     }
 
     /// A caller value.
     #[inline]
     pub fn value(mut self, name: impl Key<ValueName>, value: f64) -> Self {
-        self.values.push(name, value);
+        self.details().values.push(name, value);
         self
     }
 
     /// The actor that carries it, such as a projectile.
     pub fn causer(mut self, causer: ActorId) -> Self {
-        Extras::edit(&mut self.context.extras).causer = Some(causer);
+        Extras::edit(&mut self.details().extras).causer = Some(causer);
         self
     }
 
     /// Where it hits.
     pub fn location(mut self, location: [f64; 3]) -> Self {
-        Extras::edit(&mut self.context.extras).location = Some(location);
+        Extras::edit(&mut self.details().extras).location = Some(location);
         self
     }
 
     /// The game's own values, which come back in events.
     pub fn payload(mut self, payload: Data) -> Self {
-        Extras::edit(&mut self.context.extras).payload = Some(payload);
+        Extras::edit(&mut self.details().extras).payload = Some(payload);
         self
+    }
+
+    #[inline]
+    fn details(&mut self) -> &mut Details {
+        self.details.get_or_insert_default()
+    }
+
+    #[inline(always)]
+    pub(crate) fn effect(&self, system: &AbilitySystem) -> Result<EffectId, ApplyError> {
+        Ok(system.catalog.effects().find(self.effect.key())?.0)
+    }
+
+    /// Lays all that it says over a spec of its effect, and captures the source.
+    #[inline(always)]
+    pub(crate) fn lay_over(
+        &mut self,
+        spec: &mut EffectSpec,
+        system: &AbilitySystem,
+    ) -> Result<(), ApplyError> {
+        if let Some(level) = self.level {
+            spec.level = finite(level).ok_or(ApplyError::BadValue)?;
+        }
+        if let Some(details) = &mut self.details {
+            details.lay_over(spec, system)?;
+        }
+        if let Some(source) = self.source {
+            spec.context.source = Some(system.actor(source)?.id());
+        }
+        if spec.context.source.is_some() {
+            system.capture_source(spec);
+        }
+        Ok(())
+    }
+}
+
+impl Details {
+    #[inline(never)]
+    fn lay_over(
+        &mut self,
+        spec: &mut EffectSpec,
+        system: &AbilitySystem,
+    ) -> Result<(), ApplyError> {
+        if !(self.values.are_finite() && Extras::are_finite(self.extras.as_ref())) {
+            return Err(ApplyError::BadValue);
+        }
+        self.values.lay_over(&mut spec.values, system.catalog.vocabulary());
+        let context = &mut spec.context;
+        context.source_object = self.source_object.take().or(context.source_object.take());
+        context.extras = self.extras.take().or(context.extras.take());
+        Ok(())
     }
 }
 
@@ -87,7 +143,7 @@ impl AbilitySystem {
     /// source's tags and snapshots. If the source is gone by the time it lands, live reads give
     /// what they would have given now.
     pub fn make_spec(&self, effect: impl Into<Application>) -> Result<EffectSpec, ApplyError> {
-        self.resolve(effect.into()).map(|spec| self.outlast_source(spec))
+        self.resolve_over(effect.into(), None).map(|spec| self.outlast_source(spec))
     }
 
     pub(crate) fn outlast_source(&self, mut spec: EffectSpec) -> EffectSpec {
@@ -99,41 +155,17 @@ impl AbilitySystem {
         spec
     }
 
-    #[inline(always)]
-    pub(crate) fn resolve(&self, application: Application) -> Result<EffectSpec, ApplyError> {
-        self.resolve_over(application, None)
-    }
-
     /// Whatever the application leaves unsaid comes from `defaults`.
-    #[inline(always)]
     pub(crate) fn resolve_over(
         &self,
-        application: Application,
+        mut application: Application,
         defaults: Option<&Terms>,
     ) -> Result<EffectSpec, ApplyError> {
-        let Application { effect, level, mut context, values } = application;
-        let (effect, _) = self.catalog.effects().find(effect)?;
-        let mut values = values.resolve(self.catalog.vocabulary()).ok_or(ApplyError::BadValue)?;
-        let level = level.or(defaults.map(|terms| terms.level)).unwrap_or(1.0);
-        let level = finite(level).ok_or(ApplyError::BadValue)?;
-        if !Extras::are_finite(context.extras.as_ref()) {
-            return Err(ApplyError::BadValue);
-        }
-        if let Some(source) = context.source {
-            self.actor(source)?;
-        }
-        if let Some(defaults) = defaults {
-            let inherited = defaults.context.clone();
-            context.source = context.source.or(inherited.source);
-            context.source_object = context.source_object.or(inherited.source_object);
-            context.extras = context.extras.or(inherited.extras);
-            let given = std::mem::replace(&mut values, defaults.values.clone());
-            values.extend(&given);
-        }
-        let mut spec = EffectSpec::new(effect, Terms { level, context, values });
-        if spec.context.source.is_some() {
-            self.capture_source(&mut spec);
-        }
-        Ok(spec)
+        let effect = application.effect(self)?;
+        let mut spec = match defaults {
+            Some(terms) => EffectSpec::new(effect, terms.clone()),
+            None => EffectSpec::blank(effect, 1.0),
+        };
+        application.lay_over(&mut spec, self).map(|()| spec)
     }
 }

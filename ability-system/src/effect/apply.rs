@@ -6,7 +6,7 @@ use super::{Active, Departure, EffectSpec, Standing};
 use crate::catalog::{Lifetime, Overflow, Stacking};
 use crate::id::Serial;
 use crate::step::{Cut, Step};
-use crate::time::{self, Nanos, SHORTEST};
+use crate::time::{self, Deadline, Nanos, SHORTEST};
 use crate::timer::Phase;
 use crate::{
     ActorEvent, ActorId, Attempt, DurationPolicy, EffectDefinition, EffectHandle, EffectId,
@@ -94,48 +94,49 @@ impl ApplyError {
 type Landed = Result<Option<EffectHandle>, ApplyError>;
 
 impl Step<'_> {
-    /// Applies an effect, and settles.
-    pub(crate) fn apply(&mut self, target: ActorId, mut spec: EffectSpec) -> Landed {
-        if !self.system.actor(target)?.has_ability_system() {
+    /// Applies an effect, and settles. A spec is large, so it is lent, and used up if it lands.
+    pub(crate) fn apply(&mut self, target: ActorId, spec: &mut EffectSpec) -> Landed {
+        let state = self.system.actor(target)?.state;
+        if !state.has_ability_system {
             return Err(ApplyError::NoAbilitySystem);
         }
-        self.begin_link(target).map_err(|Cut| ApplyError::ChainCut)?;
         let def = &self.catalog.effects()[spec.effect];
-        let landed = match self.try_gates(target, def, &mut spec) {
-            Ok(duration) => Ok(self.land(target, def, spec, duration)),
-            Err(error) => Err(error),
+        if spec.context.source.is_none() {
+            spec.context.source = Some(target);
+            spec.capture(def, state);
+        }
+        let is_guarded = def.has_gates
+            || !state.effects.watched.is_empty()
+            || state.mirror.is_some()
+            || state.effects.applied >= MOST_PER_ACTOR;
+        self.begin_link(target).map_err(|Cut| ApplyError::ChainCut)?;
+        let duration = match is_guarded {
+            true => self.try_gates(target, def, spec),
+            false => self.duration_of(target, def, spec),
         };
+        let duration = duration.inspect_err(|_| self.end_link())?;
+        let handle = self.land(target, def, spec, duration);
         self.end_link();
-        landed
+        Ok(handle)
     }
 
     /// Applies the effects that `parent` sets off. A refused one does not hold up the next.
     pub(crate) fn chain(&mut self, target: ActorId, parent: &EffectSpec, effects: &[EffectId]) {
         for &effect in effects {
-            let spec = self.system.chained_spec(effect, parent);
-            let _ = self.apply(target, spec);
+            let mut spec = self.system.chained_spec(effect, parent);
+            let _ = self.apply(target, &mut spec);
         }
     }
 
     /// Makes a spec ready to land, and gives its duration.
-    #[inline]
+    #[inline(never)]
     fn try_gates(
         &mut self,
         target: ActorId,
         def: &EffectDefinition,
         spec: &mut EffectSpec,
     ) -> Result<Option<Nanos>, ApplyError> {
-        let state = &self.system.actors[target];
-        if spec.context.source.is_none() {
-            spec.context.source = Some(target);
-            spec.capture(def, state);
-        }
-        if !def.needed_values.is_empty()
-            || def.has_requirements
-            || !state.effects.watched.is_empty()
-        {
-            self.check_conditions(target, def, spec)?;
-        }
+        self.check_conditions(target, def, spec)?;
         let state = &self.system.actors[target];
         if state.mirror.is_some() && (def.chance.is_some() || spec.context.source != Some(target)) {
             return Err(ApplyError::NotPredicted);
@@ -161,8 +162,6 @@ impl Step<'_> {
         Ok(duration)
     }
 
-    /// The gates that most effects and targets do not have.
-    #[inline(never)]
     fn check_conditions(
         &mut self,
         target: ActorId,
@@ -252,66 +251,79 @@ impl Step<'_> {
         &mut self,
         target: ActorId,
         def: &EffectDefinition,
-        spec: EffectSpec,
+        spec: &mut EffectSpec,
         duration: Option<Nanos>,
     ) -> Option<EffectHandle> {
         if matches!(def.lifetime, Lifetime::Instant) {
-            self.emit(ActorEvent::EffectApplied(spec.event(target, None)));
-            self.execute(target, def, &spec, None);
-            if def.acts_on_application {
-                self.set_off(target, &spec, None);
-            }
+            self.land_instant(target, def, spec);
             return None;
         }
         let mark = self.fresh_mark();
-        let parent = def.acts_on_application.then(|| spec.clone());
-        let stack = self.stack_of(target, def, &spec).map(|active| active.serial);
-        let serial = match stack {
-            Some(serial) => self.add_stack(target, serial, spec, duration),
-            None => self.add_effect(target, def, spec, None, duration),
+        let serial = if def.acts_on_application || def.stacking.is_some() {
+            self.stack_and_set_off(target, def, spec, duration)
+        } else {
+            self.add_effect(target, def, spec, duration)
         };
         self.settle();
-        if let Some(parent) = &parent {
-            if stack.is_none() {
-                self.execute_on_application(target, serial);
-            }
-            self.set_off(target, parent, Some(serial));
-        }
         // The abilities that it gives start last, after all that the application does itself.
         self.start_fresh(mark);
         Some(EffectHandle { actor: target, serial })
     }
 
-    /// Structure: a new instance.
-    #[inline(always)]
-    pub(crate) fn add_effect(
+    #[inline(never)]
+    fn land_instant(&mut self, target: ActorId, def: &EffectDefinition, spec: &EffectSpec) {
+        let event = spec.event(target, None);
+        self.emit(ActorEvent::EffectApplied(event));
+        self.execute_from(0, &event, def, spec, 1);
+        if def.acts_on_application {
+            self.set_off(target, spec, None);
+        }
+    }
+
+    /// Lands a lasting effect that may stack, or that does something as it lands.
+    #[inline(never)]
+    fn stack_and_set_off(
         &mut self,
         target: ActorId,
         def: &EffectDefinition,
-        spec: EffectSpec,
-        grant: Option<u32>,
+        spec: &mut EffectSpec,
         duration: Option<Nanos>,
     ) -> Serial {
-        let returning = self.system.work.returning.as_mut().zip(grant);
-        let saved = returning.and_then(|(saved, index)| {
-            saved.effect(target, &spec, index).map(|twin| (twin.serial, twin.next_period))
-        });
-        let (serial, due) = saved.unwrap_or_else(|| (self.system.take_serial(), None));
-        let event = spec.event(target, Some(EffectHandle { actor: target, serial }));
-        self.emit(ActorEvent::EffectApplied(event));
-        self.emit(ActorEvent::EffectAdded(event));
-        let now = self.system.now;
-        let active = Active {
-            serial,
-            spec,
-            grant,
-            stacks: 1,
-            force: Standing::Undecided,
-            duration: duration.unwrap_or(0),
-            expires_at: duration.map(|duration| now + duration),
-            next_period: def.period.map(|period| due.unwrap_or(Nanos::MAX).min(now + period)),
+        let parent = def.acts_on_application.then(|| spec.clone());
+        let stack = self.stack_of(target, def, spec).map(|active| active.serial);
+        let serial = match stack {
+            Some(serial) => self.add_stack(target, serial, spec, duration),
+            None => self.add_effect(target, def, spec, duration),
         };
-        self.insert_effect(target, def, active);
+        if let Some(parent) = &parent {
+            self.settle();
+            if stack.is_none() {
+                self.execute_on_application(target, serial);
+            }
+            self.set_off(target, parent, Some(serial));
+        }
+        serial
+    }
+
+    /// Structure: a new instance, which uses the spec up.
+    #[inline(always)]
+    fn add_effect(
+        &mut self,
+        target: ActorId,
+        def: &EffectDefinition,
+        spec: &mut EffectSpec,
+        duration: Option<Nanos>,
+    ) -> Serial {
+        let (serial, now) = (self.system.take_serial(), self.system.now);
+        let (seat, active) = self.system.actors[target].effects.take_seat(serial, None);
+        active.spec.take_over(spec);
+        if let Some(duration) = duration {
+            (active.duration, active.expires_at) = (duration, Deadline::at(now + duration));
+        }
+        if let Some(period) = def.period {
+            active.next_period = Deadline::at(now + period);
+        }
+        self.welcome_effect(target, seat, def);
         serial
     }
 
@@ -321,7 +333,7 @@ impl Step<'_> {
         &mut self,
         target: ActorId,
         serial: Serial,
-        spec: EffectSpec,
+        spec: &mut EffectSpec,
         duration: Option<Nanos>,
     ) -> Serial {
         let def = &self.catalog.effects()[spec.effect];
@@ -331,13 +343,13 @@ impl Step<'_> {
         ));
         let mut expiry = None;
         self.revise(target, serial, |active| {
-            active.spec = spec;
+            std::mem::swap(&mut active.spec, spec);
             if active.stacks < stacking.limit.unwrap_or(u32::MAX) {
                 active.stacks += 1;
             }
             if let Some(duration) = duration.filter(|_| stacking.duration != DurationPolicy::Keep) {
                 let extends =
-                    active.expires_at.filter(|_| stacking.duration == DurationPolicy::Extend);
+                    active.expires_at.get().filter(|_| stacking.duration == DurationPolicy::Extend);
                 expiry = Some(extends.unwrap_or(now).saturating_add(duration));
                 active.duration = duration;
             }
@@ -358,7 +370,7 @@ impl Step<'_> {
             && active.force == Standing::InForce
             && !self.is_predicting(target)
         {
-            self.execute(target, def, &active.spec.clone(), Some((serial, active.stacks)));
+            self.execute_from(0, &active.event(target), def, &active.spec.clone(), active.stacks);
         }
     }
 

@@ -5,12 +5,11 @@ use gameplay_tags::Tag;
 use super::{EffectSpec, Inputs, Moment};
 use crate::catalog::Magnitude;
 use crate::code::Outputs;
-use crate::id::Serial;
 use crate::saved::CueEntry;
 use crate::step::Step;
 use crate::{
     ActorEvent, ActorId, AttributeId, Calculation, CuePhase, EffectDefinition, EffectEvent,
-    EffectHandle, ExecutionContext, Op, attribute,
+    ExecutionContext, Op, attribute,
 };
 
 impl Step<'_> {
@@ -37,20 +36,18 @@ impl Step<'_> {
         value
     }
 
-    /// Executes each modifier by itself, so that the next sees it, and then the executions.
-    /// `instance` is the active effect and its stacks, for a period.
-    #[inline]
-    pub(crate) fn execute(
+    /// Executes each modifier from `first` on by itself, so that the next sees it, and then the
+    /// executions.
+    pub(crate) fn execute_from(
         &mut self,
-        target: ActorId,
+        first: usize,
+        event: &EffectEvent,
         def: &EffectDefinition,
         spec: &EffectSpec,
-        instance: Option<(Serial, u32)>,
+        stacks: u32,
     ) {
-        let event =
-            spec.event(target, instance.map(|(serial, _)| EffectHandle { actor: target, serial }));
-        let stacks = instance.map_or(1, |(_, stacks)| stacks);
-        for modifier in &def.modifiers {
+        let target = event.target;
+        for modifier in &def.modifiers[first..] {
             let value = match &modifier.magnitude {
                 Magnitude::Constant(value) => *value,
                 // A modifier that is skipped uses up no random number.
@@ -63,9 +60,9 @@ impl Step<'_> {
                 }
                 magnitude => self.calculate(target, spec, magnitude),
             };
-            self.execute_modifier(&event, spec, (modifier.attribute, modifier.op, value), stacks);
+            self.execute_modifier(event, spec, (modifier.attribute, modifier.op, value), stacks);
         }
-        self.finish_executing(&event, def, spec, stacks);
+        self.finish_executing(event, def, spec, stacks);
     }
 
     /// The part of executing that follows the effect's own modifiers.
@@ -135,12 +132,12 @@ impl Step<'_> {
         if !value.is_finite() {
             return self.skip_modifier(*event, attribute);
         }
-        let (old, is_plain) = (cell.base, cell.is_plain);
+        let (old, def) = (cell.base, &self.catalog.attributes()[attribute]);
         let new = attribute::execute(old, op, value, stacks);
-        if is_plain || !self.catalog.attributes()[attribute].meta {
+        if !def.meta {
             self.write_base(target, attribute, new);
         }
-        if !is_plain {
+        if !def.hooks.is_empty() {
             self.tell_executed(target, attribute, spec, (op, new - old));
         }
         self.notice();

@@ -2,14 +2,14 @@
 //!
 //! Everything here is structure.
 
-use super::{Active, Inputs, Moment, Standing};
+use super::{Active, Inputs, Moment, Seat, Standing};
 use crate::ability::Holder;
-use crate::attribute::{Entry, Node, Origin};
+use crate::attribute::Node;
 use crate::catalog::{Magnitude, Modifier, Stage};
+use crate::event::Events;
 use crate::id::Serial;
 use crate::step::Step;
-use crate::timer::Phase;
-use crate::{ActorEvent, ActorId, CuePhase, EffectDefinition, Side};
+use crate::{ActorEvent, ActorId, CuePhase, EffectDefinition, EffectEvent, Side};
 
 /// Whether something is being set up or taken down.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,35 +30,63 @@ impl Way {
 }
 
 impl Step<'_> {
-    /// Puts an instance among the actor's effects, with its clocks as they are.
+    /// Puts a saved instance among the actor's effects, with its clocks as they are.
+    pub(crate) fn insert_effect(&mut self, id: ActorId, def: &EffectDefinition, saved: Active) {
+        let (seat, active) = self.system.actors[id].effects.take_seat(saved.serial, saved.grant);
+        *active = saved;
+        self.establish(id, seat, def, |_, _| ());
+    }
+
+    /// Takes in a new instance, whose seat has been filled.
+    pub(crate) fn welcome_effect(&mut self, id: ActorId, seat: Seat, def: &EffectDefinition) {
+        self.establish(id, seat, def, |events, event| {
+            events.emit(ActorEvent::EffectApplied(event));
+            events.emit(ActorEvent::EffectAdded(event));
+        });
+    }
+
     #[inline(always)]
-    pub(crate) fn insert_effect(
+    fn establish(
         &mut self,
         id: ActorId,
+        seat: Seat,
         def: &EffectDefinition,
-        mut active: Active,
+        announce: impl FnOnce(&mut Events, EffectEvent),
     ) {
-        let Active { serial, stacks, expires_at, next_period, .. } = active;
-        let (is_watched, source) = (active.is_watched(def), active.spec.context.source);
-        active.force = if is_watched { Standing::Undecided } else { Standing::InForce };
         let actor = &mut self.system.actors[id];
-        actor.effects.insert(active, def);
-        if is_watched {
-            actor.unsettle(&mut self.system.work.unstable);
+        let active = &mut actor.effects[seat];
+        announce(&mut self.system.events, active.event(id));
+        let Active { serial, stacks, .. } = *active;
+        let is_timed = active.expires_at.get().or(active.next_period.get()).is_some();
+        if active.is_watched(def) {
+            active.force = Standing::Undecided;
+            self.watch(Way::In, id, serial, def);
         } else {
-            self.contribute(id, serial, stacks, def);
+            active.force = Standing::InForce;
+            let moves = &mut self.system.work.moves;
+            let done = actor.attributes.add_alone(id, def, (serial, stacks), moves);
+            if done < def.lasting_modifiers().len() || !def.gives_only_modifiers {
+                self.contribute_from(done, id, serial, stacks, def);
+            }
         }
-        self.depend(Way::In, id, source, def);
-        if let Some(at) = expires_at {
-            self.schedule(Phase::Expiry, id, serial, at);
+        if def.needs_source {
+            self.depend(Way::In, id, self.system.actors[id].effects[seat].spec.context.source, def);
         }
-        if let Some(at) = next_period {
-            self.schedule(Phase::Period, id, serial, at);
+        if is_timed {
+            self.start_clocks(id, seat);
         }
     }
 
+    /// Keeps the actor's list of the effects that suppression must look at.
+    #[inline(never)]
+    pub(super) fn watch(&mut self, way: Way, id: ActorId, serial: Serial, def: &EffectDefinition) {
+        let actor = &mut self.system.actors[id];
+        way.edit(&mut actor.effects.watched, (def.rank, serial));
+        actor.unsettle(&mut self.system.work.unstable);
+    }
+
     /// Keeps the source's list of those who would miss it.
-    #[inline]
+    #[inline(never)]
     pub(super) fn depend(
         &mut self,
         way: Way,
@@ -87,33 +115,46 @@ impl Step<'_> {
             _ => {}
         }
         if force == Standing::InForce {
-            self.contribute(actor, serial, stacks, def);
+            self.contribute_from(0, actor, serial, stacks, def);
         } else if before == Standing::InForce {
-            self.withdraw(actor, serial, def);
+            self.withdraw_from(0, actor, serial, def);
         }
     }
 
-    #[inline]
-    fn contribute(&mut self, actor: ActorId, serial: Serial, stacks: u32, def: &EffectDefinition) {
-        self.add_modifiers(actor, serial, stacks, def);
-        self.count_tags(actor, &def.grants_tags, 1);
-        if !(def.grants_abilities.is_empty() && def.cues.is_empty()) {
-            self.hand_on(Way::In, actor, serial, def);
-        }
-    }
-
-    #[inline]
-    pub(super) fn withdraw(&mut self, actor: ActorId, serial: Serial, def: &EffectDefinition) {
-        self.remove_modifiers(actor, serial, def);
-        self.count_tags(actor, &def.grants_tags, -1);
-        if !(def.grants_abilities.is_empty() && def.cues.is_empty()) {
-            self.hand_on(Way::Out, actor, serial, def);
-        }
-    }
-
-    /// Gives an effect's abilities and starts its cues, or takes them back and stops them.
+    /// Gives all that an effect gives, but for its modifiers before `first`.
     #[inline(never)]
+    fn contribute_from(
+        &mut self,
+        first: usize,
+        actor: ActorId,
+        serial: Serial,
+        stacks: u32,
+        def: &EffectDefinition,
+    ) {
+        self.add_modifiers(actor, serial, stacks, &def.lasting_modifiers()[first..]);
+        self.hand_on(Way::In, actor, serial, def);
+    }
+
+    /// Takes back all that an effect gives, but for its modifiers before `first`.
+    #[inline(never)]
+    pub(super) fn withdraw_from(
+        &mut self,
+        first: usize,
+        actor: ActorId,
+        serial: Serial,
+        def: &EffectDefinition,
+    ) {
+        self.remove_modifiers(actor, serial, &def.lasting_modifiers()[first..]);
+        self.hand_on(Way::Out, actor, serial, def);
+    }
+
+    /// Gives an effect's tags and abilities and starts its cues, or takes them back and stops them.
+    #[inline]
     fn hand_on(&mut self, way: Way, actor: ActorId, serial: Serial, def: &EffectDefinition) {
+        self.count_tags(actor, &def.grants_tags, if way == Way::In { 1 } else { -1 });
+        if def.grants_abilities.is_empty() && def.cues.is_empty() {
+            return;
+        }
         let Some(active) = self.system.actors[actor].effects.get(serial) else { return };
         let terms = active.spec.terms();
         let phase = if way == Way::In {
@@ -132,20 +173,16 @@ impl Step<'_> {
         }
     }
 
-    fn add_modifiers(&mut self, id: ActorId, serial: Serial, stacks: u32, def: &EffectDefinition) {
-        for (index, modifier) in def.lasting_modifiers().iter().enumerate() {
-            let is_live = !modifier.live_reads.is_empty();
-            let value = match modifier.magnitude {
-                Magnitude::Constant(value) => value,
-                // What it reads may be out of date, so it gets its value in its turn.
-                _ if is_live => 0.0,
-                _ => self.lasting_value(id, serial, modifier),
-            };
-            let mut entry = Entry::new(modifier.op, value, Origin::Effect(serial, index as u32));
-            (entry.channel, entry.priority) = (modifier.channel, modifier.priority);
-            (entry.stacks, entry.is_live) = (stacks, is_live);
+    fn add_modifiers(&mut self, id: ActorId, serial: Serial, stacks: u32, modifiers: &[Modifier]) {
+        for modifier in modifiers {
+            let mut entry = modifier.entry;
+            entry.assign(serial, stacks);
+            // What a live one reads may be out of date, so it gets its value in its turn.
+            if !entry.is_live && !matches!(modifier.magnitude, Magnitude::Constant(_)) {
+                entry.value = self.lasting_value(id, serial, modifier);
+            }
             self.adjust_cell(id, modifier.attribute, |cell| cell.insert(entry));
-            if is_live {
+            if entry.is_live {
                 self.follow_reads(Way::In, id, serial, modifier);
             }
         }
@@ -163,11 +200,11 @@ impl Step<'_> {
         value
     }
 
-    fn remove_modifiers(&mut self, id: ActorId, serial: Serial, def: &EffectDefinition) {
-        for (index, modifier) in def.lasting_modifiers().iter().enumerate() {
-            let origin = Origin::Effect(serial, index as u32);
+    fn remove_modifiers(&mut self, id: ActorId, serial: Serial, modifiers: &[Modifier]) {
+        for modifier in modifiers {
+            let origin = modifier.entry.origin_in(serial);
             self.adjust_cell(id, modifier.attribute, |cell| cell.remove(origin));
-            if !modifier.live_reads.is_empty() {
+            if modifier.entry.is_live {
                 self.follow_reads(Way::Out, id, serial, modifier);
             }
         }
@@ -202,7 +239,7 @@ impl Step<'_> {
             (active.force == Standing::InForce, active.stacks, active.spec.context.source);
         self.depend(Way::Out, id, old_source, def);
         if in_force {
-            self.remove_modifiers(id, serial, def);
+            self.remove_modifiers(id, serial, def.lasting_modifiers());
         }
 
         let actor = &mut self.system.actors[id];
@@ -215,7 +252,7 @@ impl Step<'_> {
 
         self.depend(Way::In, id, terms.context.source, def);
         if in_force {
-            self.add_modifiers(id, serial, new, def);
+            self.add_modifiers(id, serial, new, def.lasting_modifiers());
         }
         if !def.grants_abilities.is_empty() {
             let terms = terms.for_ability_of(id);

@@ -4,7 +4,6 @@ use gameplay_tags::{HasTags, Tag, TagSet};
 
 use super::EffectSpec;
 use crate::actor::Actor;
-use crate::attribute::Presence;
 use crate::catalog::Magnitude;
 use crate::definition::{Aspect, Timing};
 use crate::formula::{Input, Read, truth};
@@ -22,8 +21,7 @@ pub(crate) struct Remains {
 impl Remains {
     pub(crate) fn of(actor: &Actor, catalog: &AbilityCatalog) -> Self {
         let mut values = Vec::new();
-        for cell in actor.attributes.cells.iter().filter(|cell| cell.presence == Presence::Here) {
-            let id = cell.attribute;
+        for id in actor.attributes.all_present() {
             let channels = catalog.attributes()[id].source_channels.iter().copied();
             for aspect in
                 [Aspect::Current, Aspect::Base].into_iter().chain(channels.map(Aspect::UpToChannel))

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::force::Way;
-use super::{Active, EffectSpec, Standing};
+use super::{Active, EffectSpec, Seat, Standing};
 use crate::id::Serial;
 use crate::step::Step;
-use crate::{AbilitySystem, ActorEvent, ActorId};
+use crate::{ActorEvent, ActorId, EffectDefinition};
 
 /// Why an active effect was not changed or removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,30 +52,59 @@ pub(crate) struct Farewell {
 
 impl Step<'_> {
     /// Structure.
+    #[inline]
     pub(crate) fn remove_effect(&mut self, id: ActorId, serial: Serial, departure: Departure) {
-        let Some(active) = self.system.actors[id].effects.get(serial) else { return };
-        let def = &self.catalog.effects()[active.spec.effect];
+        if let Some(seat) = self.system.actors[id].effects.seat_of(serial) {
+            self.unseat(id, seat, departure);
+        }
+    }
+
+    /// Structure: removes the effect in a seat that is taken.
+    pub(crate) fn unseat(&mut self, id: ActorId, seat: Seat, departure: Departure) {
+        let mut actor = &mut self.system.actors[id];
+        let active = &actor.effects[seat];
+        let (def, serial) = (&self.catalog.effects()[active.spec.effect], active.serial);
         if active.force == Standing::InForce {
-            self.withdraw(id, serial, def);
+            let done = actor.attributes.remove_alone(id, def, &mut self.system.work.moves);
+            if done < def.lasting_modifiers().len() || !def.gives_only_modifiers {
+                self.withdraw_from(done, id, serial, def);
+                actor = &mut self.system.actors[id];
+            }
         }
-        let is_chained =
-            def.acts_on_ending && departure != Departure::WithItsActor && !self.is_quiet();
-        let AbilitySystem { actors, work, events, .. } = &mut *self.system;
-        let actor = &mut actors[id];
-        let Some(active) = actor.effects.get_mut(serial) else { return };
-        if is_chained {
-            work.farewells.push(Farewell { actor: id, spec: active.spec.clone(), departure });
+        if def.needs_source || def.acts_on_ending || actor.effects[seat].is_watched(def) {
+            self.take_leave(id, seat, def, departure);
+            actor = &mut self.system.actors[id];
         }
-        let (is_watched, source) = (active.is_watched(def), active.spec.context.source);
-        events.emit(ActorEvent::EffectRemoved {
+        let active = &mut actor.effects[seat];
+        self.system.events.emit(ActorEvent::EffectRemoved {
             effect: active.event(id),
             premature: departure != Departure::Expired,
             stacks: active.stacks,
             context: std::mem::take(&mut active.spec.context),
         });
-        actor.effects.remove(serial, def);
-        if is_watched {
-            actor.unsettle(&mut work.unstable);
+        actor.effects.vacate(seat);
+    }
+
+    /// Strikes an effect off the lists that have it, and notes what its end sets off.
+    #[inline(never)]
+    fn take_leave(
+        &mut self,
+        id: ActorId,
+        seat: Seat,
+        def: &EffectDefinition,
+        departure: Departure,
+    ) {
+        let active = &self.system.actors[id].effects[seat];
+        let (serial, source) = (active.serial, active.spec.context.source);
+        if def.acts_on_ending && departure != Departure::WithItsActor && !self.is_quiet() {
+            self.system.work.farewells.push(Farewell {
+                actor: id,
+                spec: active.spec.clone(),
+                departure,
+            });
+        }
+        if active.is_watched(def) {
+            self.watch(Way::Out, id, serial, def);
         }
         self.depend(Way::Out, id, source, def);
     }

@@ -17,6 +17,7 @@ use crate::{
 
 /// Where an effect comes from.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct EffectContext {
     pub(crate) source: Option<ActorId>,
     pub(crate) source_object: Option<SourceObject>,
@@ -72,6 +73,7 @@ impl EffectContext {
 /// An effect with its level, context and caller values, and what it has captured of its source.
 /// It can be applied later, and to many.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(C)]
 pub struct EffectSpec {
     pub(crate) effect: EffectId,
     pub(crate) level: f64,
@@ -95,6 +97,47 @@ impl EffectSpec {
     pub(crate) fn new(effect: EffectId, terms: Terms) -> Self {
         let Terms { level, context, values } = terms;
         Self { effect, level, context, values, source_tags: TagSet::new(), captured: None }
+    }
+
+    /// One with no source, nor anything else.
+    #[inline]
+    pub(crate) fn blank(effect: EffectId, level: f64) -> Self {
+        let (context, values) = Default::default();
+        Self::new(effect, Terms { level, context, values })
+    }
+
+    /// Whether it is blank but for a source, as most are.
+    #[inline(always)]
+    fn is_bare(&self) -> bool {
+        self.context.source_object.is_none()
+            && self.context.extras.is_none()
+            && self.values.is_blank()
+            && self.source_tags.is_empty()
+            && self.captured.is_none()
+    }
+
+    /// Makes it blank but for its source.
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        #[inline(never)]
+        fn reset(spec: &mut EffectSpec) {
+            *spec = EffectSpec::blank(spec.effect, spec.level);
+        }
+        self.values.lenient = false;
+        if !self.is_bare() {
+            reset(self);
+        }
+    }
+
+    /// Moves a spec into this blank one.
+    #[inline(always)]
+    pub(super) fn take_over(&mut self, spec: &mut Self) {
+        if spec.is_bare() {
+            (self.effect, self.level) = (spec.effect, spec.level);
+            self.context.source = spec.context.source;
+        } else {
+            std::mem::swap(self, spec);
+        }
     }
 
     /// Its definition.
@@ -158,7 +201,7 @@ impl EffectSpec {
     }
 
     /// Captures a living source, into a spec that has captured none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn capture(&mut self, def: &EffectDefinition, source: &Actor) {
         if !source.tags.is_empty() {
             self.source_tags = source.tags.to_set();

@@ -27,7 +27,7 @@ impl SavedSystem {
         })?;
         // Live and free ids fill their table without a gap, so its size is backed by the save's.
         let mut indices: Vec<u32> =
-            self.actors().chain(self.free_ids.iter().copied()).map(|id| id.index).collect();
+            self.actors().chain(self.free_ids.iter().copied()).map(|id| id.index()).collect();
         indices.sort_unstable();
         match indices.into_iter().zip(0..).find(|(index, expected)| index != expected) {
             None => Ok(()),
@@ -140,11 +140,11 @@ impl Step<'_> {
     pub(super) fn lacks_something(&self, active: &Active) -> bool {
         let def = &self.catalog.effects()[active.spec.effect];
         let taken = active.spec.captured.as_ref().map_or(&[][..], |captured| &captured.snapshots);
-        matches!(def.lifetime, Lifetime::Timed(_)) && active.expires_at.is_none()
+        matches!(def.lifetime, Lifetime::Timed(_)) && active.expires_at.get().is_none()
             || def.snapshots.iter().any(|read| taken.iter().all(|taken| taken.0 != *read))
             || def
                 .period
-                .zip(active.next_period)
+                .zip(active.next_period.get())
                 .is_some_and(|(period, at)| at > self.system.now + period)
     }
 
@@ -183,7 +183,8 @@ impl Step<'_> {
         let target = &self.system.actors[actor].attributes;
         spec.snapshot(def, crate::Side::Target, |read| target.read(read.attribute, read.aspect));
 
-        let lacking = active.expires_at.is_none().then(|| self.duration_of(actor, def, &spec));
+        let lacking =
+            active.expires_at.get().is_none().then(|| self.duration_of(actor, def, &spec));
         let Ok(duration) = lacking.unwrap_or(Ok(None)) else {
             reader.note(AdjustmentKind::ImpossibleValue, self.catalog.effects().name(spec.effect));
             return self.remove_effect(actor, serial, Departure::Removed);
@@ -195,7 +196,7 @@ impl Step<'_> {
         if let Some(duration) = duration {
             self.set_clock(Phase::Expiry, actor, serial, now + duration);
         }
-        if let Some((period, at)) = def.period.zip(active.next_period) {
+        if let Some((period, at)) = def.period.zip(active.next_period.get()) {
             self.set_clock(Phase::Period, actor, serial, at.min(now + period));
         }
         self.evaluate();

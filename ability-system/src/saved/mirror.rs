@@ -87,7 +87,7 @@ impl Reflection {
         parts: impl IntoIterator<Item = &'a ActorPart>,
         reader: &mut Reader<'_>,
     ) -> Result<Self, Inconsistent> {
-        Inconsistent::unless(id.index < MOST_ACTORS, || {
+        Inconsistent::unless(id.index() < MOST_ACTORS, || {
             format!("{id} is past the limit of {MOST_ACTORS} actors")
         })?;
         let mut reading = Reading { catalog: &system.catalog, reader, epoch: 0 };
@@ -181,7 +181,7 @@ impl AbilitySystem {
     ) -> Result<(), Inconsistent> {
         self.next_serial = self.next_serial.max(PREDICTED);
         for Reflection { header, mirror, .. } in &mut actors {
-            let is_free = self.actors.at_mut(header.id.index).is_none();
+            let is_free = self.actors.at_mut(header.id.index()).is_none();
             Inconsistent::unless(is_free, || format!("{} is there twice", header.id))?;
             let mirror = Some(Box::new(std::mem::take(mirror)));
             self.actors.put(crate::actor::Actor { mirror, ..header.empty() });
@@ -239,9 +239,8 @@ impl Step<'_> {
             ..*cue
         };
         mirror.other_cues = reflection.cues.iter().map(rest).collect();
-        let cells = actor.attributes.cells.iter().filter(|cell| cell.presence == Presence::Here);
         let hidden: Vec<_> =
-            cells.map(|cell| cell.attribute).filter(|id| !mirror.values.contains_key(id)).collect();
+            actor.attributes.all_present().filter(|id| !mirror.values.contains_key(id)).collect();
         for attribute in hidden {
             self.edit_cell(id, attribute, |cell| cell.presence = Presence::Never);
         }

@@ -11,6 +11,7 @@ use crate::attribute::Presence;
 use crate::effect::{Active, Standing};
 use crate::formula::Read;
 use crate::id::Serial;
+use crate::time::Deadline;
 use crate::{ActorId, ActorView, ReplicationMode, Side, SourceKey};
 
 /// One part of an actor. Its times are instants of the system's clock, so it is the same from one
@@ -131,19 +132,19 @@ impl ActorView<'_> {
             let set = saving.writer.name(catalog.attribute_sets().names(), held.set);
             send(Visibility::All, Part::Set { set, innate: held.innate });
         }
-        for cell in actor.attributes.cells.iter().filter(|cell| cell.presence != Presence::Never) {
-            let visibility = match catalog.attributes()[cell.attribute].visibility() {
+        for (id, cell) in actor.attributes.iter() {
+            let visibility = match catalog.attributes()[id].visibility() {
                 // Its owner needs a kept base to predict the set's return.
                 Visibility::All if cell.presence == Presence::Away => Visibility::Owner,
                 visibility => visibility,
             };
-            let attribute = saving.attribute(cell.attribute);
+            let attribute = saving.attribute(id);
             send(
                 visibility,
                 Part::Attribute {
                     attribute,
                     base: Real(cell.base),
-                    current: cell.current.map(Real),
+                    current: cell.current.get().map(Real),
                 },
             );
         }
@@ -239,7 +240,7 @@ impl Saving<'_> {
         target: ActorId,
         reach: Visibility,
     ) -> EffectRecord {
-        let mut shown = Active { next_period: None, ..active.clone() };
+        let mut shown = Active { next_period: Deadline::NEVER, ..active.clone() };
         let spec = &mut shown.spec;
         spec.source_tags = Default::default();
         let is_own = spec.context.source == Some(target);

@@ -232,8 +232,8 @@ impl Reading<'_, '_> {
         Some(Active {
             stacks: saved.stacks.min(most_stacks),
             duration: time.map_or(0, |time| time.duration.min(END_OF_TIME)),
-            expires_at: time.map(|time| self.deadline(time.left)),
-            next_period: next_period.map(|left| self.deadline(left)),
+            expires_at: time.map(|time| self.deadline(time.left)).into(),
+            next_period: next_period.map(|left| self.deadline(left)).into(),
             ..Active::new(saved.age, spec, saved.grant)
         })
     }

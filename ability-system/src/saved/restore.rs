@@ -15,6 +15,7 @@ use crate::attribute::Presence;
 use crate::effect::Active;
 use crate::id::Serial;
 use crate::step::Step;
+use crate::time::Deadline;
 use crate::timer::Phase;
 use crate::{
     AbilitySystem, ActorId, ActorView, EffectContext, Host, SourceKey, SourceObject, StackBy,
@@ -249,11 +250,8 @@ impl Merge<'_, '_> {
         if self.missing == Missing::Remove {
             // What is kept of a set that only grants have given is forgotten with them.
             let state = &self.step.system.actors[actor].attributes;
-            let kept = state
-                .cells
-                .iter()
-                .filter(|cell| cell.presence == Presence::Away)
-                .map(|cell| cell.attribute);
+            let kept =
+                state.iter().filter(|(_, cell)| cell.presence == Presence::Away).map(|(id, _)| id);
             for attribute in kept.filter(|&id| self.sieve.has_attribute(id)).collect::<Vec<_>>() {
                 self.step.edit_cell(actor, attribute, |cell| {
                     (cell.base, cell.presence) = (attributes[attribute].base, Presence::Never);
@@ -304,10 +302,10 @@ impl Merge<'_, '_> {
         let Active { serial, spec, stacks, duration, expires_at, next_period, .. } = saved;
         self.step.revise(self.actor, serial, |live| {
             (live.spec, live.stacks, live.duration, live.expires_at) =
-                (spec, stacks, duration, None);
+                (spec, stacks, duration, Deadline::NEVER);
         });
         for (phase, at) in [(Phase::Expiry, expires_at), (Phase::Period, next_period)] {
-            at.into_iter().for_each(|at| self.step.set_clock(phase, self.actor, serial, at));
+            at.get().into_iter().for_each(|at| self.step.set_clock(phase, self.actor, serial, at));
         }
     }
 

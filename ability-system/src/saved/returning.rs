@@ -6,10 +6,11 @@
 use std::collections::BTreeMap;
 
 use crate::ability::{Holder, Spec, Terms};
-use crate::effect::{Active, EffectSpec};
+use crate::effect::Active;
 use crate::id::Serial;
 use crate::step::Step;
-use crate::{AbilityId, AbilitySystem, ActorId, EffectId, Host, SourceKey};
+use crate::time::Nanos;
+use crate::{AbilityId, AbilitySystem, ActorId, EffectId, Host, SourceKey, SourceObject};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Giver {
@@ -68,14 +69,18 @@ impl Returning {
         }
     }
 
+    /// The age that a granted effect had, and when its next period was due.
+    #[inline(never)]
     pub(crate) fn effect(
         &mut self,
         actor: ActorId,
-        spec: &EffectSpec,
+        object: &SourceObject,
+        effect: EffectId,
         index: u32,
-    ) -> Option<Active> {
-        let giver = Giver::Object(spec.context.source_object()?.key.clone());
-        self.effects.take(actor, giver, spec.effect, index.into())
+    ) -> Option<(Serial, Option<Nanos>)> {
+        let twin =
+            self.effects.take(actor, Giver::Object(object.key.clone()), effect, index.into())?;
+        Some((twin.serial, twin.next_period.get()))
     }
 
     pub(crate) fn spec(

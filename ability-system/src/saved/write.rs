@@ -9,7 +9,6 @@ use super::{
 };
 use crate::ability::{Holder, Run, Spec};
 use crate::actor::{Actor, LooseTag};
-use crate::attribute::Presence;
 use crate::catalog::Stage;
 use crate::definition::Aspect;
 use crate::effect::{Active, Captured};
@@ -108,16 +107,10 @@ impl Saving<'_> {
     /// In the order of evaluation, which depends on the content alone.
     fn bases(&mut self, actor: &Actor, passes: impl Fn(AttributeId) -> bool) -> Vec<(Name, Real)> {
         let attributes = self.catalog.attributes();
-        let mut cells: Vec<_> = (actor.attributes.cells.iter())
-            .filter(|cell| cell.presence != Presence::Never && passes(cell.attribute))
-            .filter(|cell| !attributes[cell.attribute].meta)
-            .map(|cell| (attributes[cell.attribute].rank(Stage::Current), cell))
-            .collect();
-        cells.sort_unstable_by_key(|entry| entry.0);
-        cells
-            .into_iter()
-            .map(|(_, cell)| (self.attribute(cell.attribute), Real(cell.base)))
-            .collect()
+        let mut cells: Vec<_> =
+            actor.attributes.iter().filter(|&(id, _)| passes(id) && !attributes[id].meta).collect();
+        cells.sort_unstable_by_key(|&(id, _)| attributes[id].rank(Stage::Current));
+        cells.into_iter().map(|(id, cell)| (self.attribute(id), Real(cell.base))).collect()
     }
 
     pub(super) fn attribute(&mut self, attribute: AttributeId) -> Name {
@@ -169,9 +162,9 @@ impl Saving<'_> {
             terms: self.terms(spec.level, &spec.context, &spec.values),
             stacks: active.stacks,
             time: self
-                .left(active.expires_at)
+                .left(active.expires_at.get())
                 .map(|left| TimeRecord { duration: active.duration, left }),
-            next_period: self.left(active.next_period),
+            next_period: self.left(active.next_period.get()),
             source_tags: self.writer.tags(self.catalog.tags(), &spec.source_tags),
             captured: spec.captured.as_ref().map(|captured| Box::new(self.captured(captured))),
         }

@@ -7,12 +7,14 @@ use super::{Checked, Commit, Target};
 use crate::goods::Goods;
 use crate::store::{ContainerKey, PileKey};
 use crate::transaction::Outcome;
-use crate::weight::Weight;
+use crate::weight::UnitWeight;
 use crate::{ItemDefinition, ItemKind, NewItem, Refusal, TransactionError};
 
 /// How far a give or a transfer has come.
 struct Filling {
     left: u64,
+    /// Where the search for a free slot goes on, once alike piles have been topped up.
+    next_slot: Option<usize>,
     first_topped_up: Option<PileKey>,
     first_new: Option<PileKey>,
     /// The first top-up that a rule refused.
@@ -21,7 +23,13 @@ struct Filling {
 
 impl Filling {
     fn new(units: u64) -> Self {
-        Self { left: units, first_topped_up: None, first_new: None, ruled_out: None }
+        Self {
+            left: units,
+            next_slot: None,
+            first_topped_up: None,
+            first_new: None,
+            ruled_out: None,
+        }
     }
 
     /// As many of the units left as fit in `room`.
@@ -44,8 +52,8 @@ impl Commit<'_> {
         partial: bool,
     ) -> Checked<Outcome> {
         let (kind, definition) = self.catalog.items().find(new.kind.key()).map_err(unknown)?;
-        let container = self.store.containers[target.container].id;
         if new.units == 0 {
+            let container = self.store.containers[target.container].id;
             return Err(Refusal::BadAmount.error().about(None, kind).within(container));
         }
         if definition.holds().is_some() {
@@ -58,8 +66,10 @@ impl Commit<'_> {
         };
 
         let mut filling = Filling::new(bearable);
-        let filled = (self.top_up(Source::Outside(&goods, None), target, &mut filling))
-            .and_then(|()| self.fill_free_slots(&goods, definition, target, partial, &mut filling));
+        let mut filled = self.give_some(&goods, definition, target, partial, &mut filling);
+        if filled.is_ok() && filling.left > 0 {
+            filled = self.give_the_rest(&goods, definition, target, partial, &mut filling);
+        }
         if let Err(error) = filled {
             let lacks_room = matches!(error.0.refusal, Refusal::NoRoom | Refusal::SlotOccupied);
             let has_begun = filling.left < bearable;
@@ -87,7 +97,7 @@ impl Commit<'_> {
 
     /// How many units of a weight a container, and each that bears it, can take before the
     /// transaction would be too heavy.
-    fn spare_units(&self, container: ContainerKey, unit: Weight) -> u64 {
+    fn spare_units(&self, container: ContainerKey, unit: UnitWeight) -> u64 {
         let bearer = |&key: &ContainerKey| self.store.bearer(&self.store.containers[key]);
         let spare = std::iter::successors(Some(container), bearer).map(|key| {
             let container = &self.store.containers[key];
@@ -99,7 +109,7 @@ impl Commit<'_> {
     }
 
     /// Adds units to the alike piles of the target, in slot order. The source keeps its own.
-    #[inline(always)]
+    #[inline(never)]
     fn top_up(&mut self, source: Source, target: Target, filling: &mut Filling) -> Checked {
         let mut from = target.slot.unwrap_or(0);
         loop {
@@ -122,9 +132,24 @@ impl Commit<'_> {
         }
     }
 
-    /// Makes new piles of the units that are left.
-    #[inline]
-    fn fill_free_slots(
+    #[inline(never)]
+    fn give_the_rest(
+        &mut self,
+        goods: &Goods,
+        definition: &ItemDefinition,
+        target: Target,
+        partial: bool,
+        filling: &mut Filling,
+    ) -> Checked {
+        while filling.left > 0 {
+            self.give_some(goods, definition, target, partial, filling)?;
+        }
+        Ok(())
+    }
+
+    /// Tops up the alike piles, if there are any and that has not been done. Else makes one pile.
+    #[inline(always)]
+    fn give_some(
         &mut self,
         goods: &Goods,
         definition: &ItemDefinition,
@@ -133,47 +158,39 @@ impl Commit<'_> {
         filling: &mut Filling,
     ) -> Checked {
         let source = Source::Outside(goods, None);
-        let mut from = 0;
-        while filling.left > 0 {
-            self.check_not_full(source, target)?;
-            let entry = self.entry(source, target.container)?;
-            let spot = match target.slot {
-                Some(slot) if filling.first_new.is_some() => return Err(entry.full(slot)),
-                Some(slot) => entry.place_whole(target, filling.portion(entry.room_at(slot)))?,
-                None => entry.first_free(from, 1, filling.portion(definition.max_stack()))?,
-            };
-            // Overflow counts against the capacity. A give that cannot fit ends here, before it
-            // has made thousands of piles to undo.
-            let container = &self.store.containers[target.container];
-            let spare = container.limits.slots.saturating_sub(container.slots.len()) as u64;
-            let needed = if partial { 1 } else { filling.left };
-            if needed > spare * u64::from(definition.max_stack()) {
-                return Err(entry.no_slot(None));
-            }
-            let units = filling.portion(entry.stack_limit(spot.slot));
-            let pile = self.create(goods.clone(), units, spot);
-            filling.left -= u64::from(units);
-            filling.first_new.get_or_insert(pile);
-            from = spot.slot + 1;
-        }
-        Ok(())
-    }
-
-    /// With units still to place, an alike pile in the named slot is full rather than in the way.
-    #[inline(always)]
-    fn check_not_full(&self, source: Source, target: Target) -> Checked {
-        let Some(slot) = target.slot else { return Ok(()) };
         let entry = self.entry(source, target.container)?;
-        entry.check_slot(slot)?;
-        match self.store.containers[target.container].slots.get(slot) {
-            Some(pile) if entry.is_like(pile) => Err(entry.full(slot)),
-            _ => Ok(()),
+        let is_first = filling.next_slot.is_none();
+        let from = *filling.next_slot.get_or_insert(0);
+        if filling.left == 0 || is_first && entry.next_to_top_up(0).is_some() {
+            return self.top_up(source, target, filling);
         }
+        let spot = match target.slot {
+            Some(slot) => {
+                entry.check_not_full(slot)?;
+                if filling.first_new.is_some() {
+                    return Err(entry.full(slot));
+                }
+                entry.place_whole(target, filling.portion(entry.room_at(slot)))?
+            }
+            None => entry.first_free(from, 1, filling.portion(definition.max_stack()))?,
+        };
+        // Overflow counts against the capacity. A give that cannot fit ends here, before it has
+        // made thousands of piles to undo.
+        let needed = if partial { 1 } else { filling.left };
+        if needed > entry.spare_slots() as u64 * u64::from(definition.max_stack()) {
+            return Err(entry.no_slot(None));
+        }
+        let units = filling.portion(entry.stack_limit(spot.slot));
+        let pile = self.create(Some(definition), goods.clone(), units, spot);
+        filling.left -= u64::from(units);
+        filling.first_new.get_or_insert(pile);
+        filling.next_slot = Some(spot.slot + 1);
+        Ok(())
     }
 
     #[inline(never)]
     pub(super) fn transfer(&mut self, pile: PileKey, target: Target) -> Checked<PileKey> {
-        if target.includes(self.store.piles[pile].spot) {
+        if target.includes(self.store.piles[pile].spot()) {
             return Ok(pile);
         }
         self.check_nesting(pile, target.container)?;
@@ -183,7 +200,9 @@ impl Commit<'_> {
         if filling.left == 0 {
             return Ok(filling.first_topped_up.unwrap_or(pile));
         }
-        self.check_not_full(Source::Pile(pile), target)
+        let has_room =
+            |slot| self.entry(Source::Pile(pile), target.container)?.check_not_full(slot);
+        (target.slot.map_or(Ok(()), has_room))
             .and_then(|()| self.move_to(pile, target))
             .map_err(|error| filling.blame(error))
     }
@@ -191,7 +210,7 @@ impl Commit<'_> {
     #[inline(never)]
     pub(super) fn split(&mut self, pile: PileKey, units: u64, target: Target) -> Checked<PileKey> {
         let source = &self.store.piles[pile];
-        let (held, home) = (source.units, source.spot.container);
+        let (held, home) = (source.units, source.spot().container);
         let units = self.check_amount(pile, units, held - 1)?;
         if self.reader().item(pile).definition().is_some_and(|item| item.holds().is_some()) {
             self.check_depth(1, target.container)?;
@@ -205,7 +224,7 @@ impl Commit<'_> {
 
         let before = self.piles_in(spot.container);
         self.set_units(pile, held - units);
-        let new = self.create(goods, units, spot);
+        let new = self.create(self.catalog.items().get(goods.kind), goods, units, spot);
         if spot.container != home {
             self.check_crowding(new, before)?;
         }
@@ -218,7 +237,7 @@ impl Commit<'_> {
         if giver.contents.or(taker.contents).is_some() || !giver.goods.is_like(&taker.goods) {
             return Err(self.refuse(Refusal::NotAlike, from));
         }
-        let (given, taken, spot) = (giver.units, taker.units, taker.spot);
+        let (given, taken, spot) = (giver.units, taker.units, taker.spot());
         let entry = self.entry(Source::Pile(from), spot.container)?;
         let units = given.min(entry.room_at(spot.slot));
         if units == 0 || from == into {

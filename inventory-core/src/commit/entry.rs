@@ -73,7 +73,7 @@ impl Commit<'_> {
         let depth = |container| self.store.hosts(container).count();
         let checked = if self.store.hosts(into).any(|host| host == pile) {
             Err(Refusal::Cycle.error().within(self.store.containers[into].id))
-        } else if depth(into) > depth(moved.spot.container) {
+        } else if depth(into) > depth(moved.spot().container) {
             self.check_depth(self.store.nesting(pile), into)
         } else {
             Ok(())
@@ -243,6 +243,21 @@ impl Entry<'_> {
         Err(self.refuse(Refusal::NoRoom).at_slot(slot).limited_to(limit.into()))
     }
 
+    /// With units still to place, an alike pile in the named slot is full rather than in the way.
+    pub(super) fn check_not_full(&self, slot: usize) -> Checked {
+        self.check_slot(slot)?;
+        match self.container.slots.get(slot) {
+            Some(pile) if self.is_like(pile) => Err(self.full(slot)),
+            _ => Ok(()),
+        }
+    }
+
+    /// How many more piles the capacity allows.
+    #[inline]
+    pub(super) fn spare_slots(&self) -> usize {
+        self.container.limits.slots.saturating_sub(self.container.slots.len())
+    }
+
     /// Whether the units could join a pile.
     pub(super) fn is_like(&self, pile: PileKey) -> bool {
         let pile = &self.commit.store.piles[pile];
@@ -324,7 +339,7 @@ impl Entry<'_> {
         self.layout.slots().get(slot).and_then(SlotDefinition::max_stack).unwrap_or(u32::MAX)
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_usable(&self, slot: usize, units: u32) -> bool {
         self.accepts(slot)
             && units <= self.slot_limit(slot)

@@ -4,14 +4,13 @@ use super::journal::{Step, Touched};
 use super::{Checked, Commit};
 use crate::definition::Limits;
 use crate::store::{Container, ContainerKey, Pile, PileKey};
-use crate::{ContainerId, InventoryEvent, OwnerId, PileChange, Refusal, TransactionError};
+use crate::{InventoryEvent, OwnerId, PileChange, Refusal, TransactionError};
 
 impl Commit<'_> {
     /// Only what the transaction changed is judged, so a state that a content update has made
     /// illegal does not refuse everything else.
     #[inline]
     pub(super) fn judge_final_state(&self) -> Checked {
-        let mut has_blockers = false;
         for touched in &self.journal.touched {
             let container = &self.store.containers[touched.container];
             if container.weight > container.limits.weight
@@ -20,9 +19,8 @@ impl Commit<'_> {
             {
                 return Err(self.too_heavy(touched.container));
             }
-            has_blockers |= container.blockers > 0;
         }
-        if has_blockers { self.judge_blocked_slots() } else { Ok(()) }
+        if self.journal.has_blockers { self.judge_blocked_slots() } else { Ok(()) }
     }
 
     #[inline(never)]
@@ -30,7 +28,7 @@ impl Commit<'_> {
         for step in &self.journal.steps {
             let &Step::Laid(key) = step else { continue };
             let pile = &self.store.piles[key];
-            if !pile.is_retired && self.conflicts(pile.spot).next().is_some() {
+            if !pile.is_retired && self.conflicts(pile.spot()).next().is_some() {
                 return Err(self.refuse(Refusal::SlotBlocked, key));
             }
         }
@@ -44,8 +42,8 @@ impl Commit<'_> {
         let error = Refusal::TooHeavy.error().within(container.id);
         let error = error.limited_to(container.limits.weight.to_f64());
         let is_inside = |pile: &&Pile| {
-            let hosts = self.store.hosts(pile.spot.container).map(|host| &self.store.piles[host]);
-            !pile.is_retired && hosts.chain([*pile]).any(|pile| pile.spot.container == key)
+            let hosts = self.store.hosts(pile.spot().container).map(|host| &self.store.piles[host]);
+            !pile.is_retired && hosts.chain([*pile]).any(|pile| pile.spot().container == key)
         };
         let mut gains = self.journal.steps.iter().rev().filter_map(|step| match *step {
             Step::Laid(pile) => Some(&self.store.piles[pile]),
@@ -60,12 +58,11 @@ impl Commit<'_> {
         }
     }
 
-    /// Raises the marks and versions of all steps, and forgets how to undo them.
-    #[inline]
+    /// Does what has waited for the final state, and forgets how to undo the steps.
+    #[inline(always)]
     pub(super) fn publish(&mut self) {
-        self.publish_touched();
-        if self.marker.is_on {
-            (0..self.journal.steps.len()).for_each(|at| self.mark(self.journal.steps[at]));
+        if !self.journal.touched.is_empty() {
+            self.publish_touched();
         }
         if std::mem::take(&mut self.journal.has_hosts) {
             (0..self.journal.steps.len()).for_each(|at| self.follow_owner(self.journal.steps[at]));
@@ -75,19 +72,19 @@ impl Commit<'_> {
             self.store.free(pile);
         }
         self.journal.steps.clear();
+        self.journal.has_blockers = false;
         if !self.journal.replaced.is_empty() {
             self.journal.replaced.clear();
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn publish_touched(&mut self) {
         for &Touched { container: key, weight, overflow } in &self.journal.touched {
-            self.store.advance_version_of(key);
             self.store.containers[key].is_touched = false;
             let container = &self.store.containers[key];
             if container.weight != weight {
-                self.marker.container(container.id);
+                self.marks.container(container.id);
             }
             if container.overflow != overflow && !self.store.is_retired(container) {
                 self.events.push(overflow_changed(container));
@@ -96,49 +93,23 @@ impl Commit<'_> {
         self.journal.touched.clear();
     }
 
-    #[inline]
-    fn mark(&mut self, step: Step) {
-        match step {
-            Step::Created(pile) | Step::Retired(pile) => {
-                let pile = &self.store.piles[pile];
-                self.marker.item(pile.id);
-                if pile.contents.is_some() {
-                    self.marker.container(ContainerId::contents_of(pile.id));
-                }
-            }
-            Step::Laid(pile) | Step::Edited(pile, PileChange::State | PileChange::Tags) => {
-                self.mark_with_heirs(pile);
-            }
-            Step::Edited(pile, _) => self.marker.item(self.store.piles[pile].id),
-            Step::Selected(container, before) => {
-                for slot in before.into_iter().chain(self.store.containers[container].selected) {
-                    if let Some(pile) = self.store.containers[container].slots.get(slot) {
-                        self.mark_with_heirs(pile);
-                    }
-                }
-            }
-            Step::Rehomed(container, _) => {
-                self.marker.container(self.store.containers[container].id);
-                self.for_each_pile(container, |commit, pile| {
-                    commit.marker.item(commit.store.piles[pile].id);
-                });
-            }
-            Step::Lifted(..) => {}
-        }
+    /// Marks the container of a pile that has come, gone or changed its owner.
+    pub(super) fn mark_host(&mut self, contents: ContainerKey) {
+        self.journal.has_hosts = true;
+        self.marks.container(self.store.containers[contents].id);
     }
 
     /// Marks a pile, and those that inherit their placement from it.
-    #[inline]
-    fn mark_with_heirs(&mut self, key: PileKey) {
+    pub(super) fn mark_with_heirs(&mut self, key: PileKey) {
         let pile = &self.store.piles[key];
-        self.marker.item(pile.id);
+        self.marks.item(pile.id);
         if let Some(contents) = pile.contents {
             self.mark_heirs(contents);
         }
     }
 
     #[inline(never)]
-    fn mark_heirs(&mut self, contents: ContainerKey) {
+    pub(super) fn mark_heirs(&mut self, contents: ContainerKey) {
         if self.reader().container(contents).layout().is_some_and(|layout| layout.inherits()) {
             self.for_each_pile(contents, Self::mark_with_heirs);
         }

@@ -1,5 +1,7 @@
 //! The steps that operations are made of, each with its undoing.
 
+use std::hint::cold_path;
+
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Tag, TagSet};
 
@@ -8,7 +10,10 @@ use crate::definition::Limits;
 use crate::goods::Goods;
 use crate::store::{ContainerKey, Pile, PileKey, Spot};
 use crate::weight::Weight;
-use crate::{ContainerId, InventoryEvent, ItemId, OwnerId, PileChange, TransactionError};
+use crate::{
+    ContainerId, InventoryEvent, ItemDefinition, ItemId, ItemKind, Location, OwnerId, PileChange,
+    TransactionError,
+};
 
 /// What the running transaction has done. It is empty between transactions, but keeps its memory.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +22,8 @@ pub(crate) struct Journal {
     /// What each [`Step::Edited`] replaced. Apart, so that steps are small and own nothing.
     pub(super) replaced: Vec<Field>,
     pub(super) touched: Vec<Touched>,
+    /// Whether any pile was laid where slots may be blocked.
+    pub(super) has_blockers: bool,
     /// Whether any pile that holds a container has come, gone or changed its owner.
     pub(super) has_hosts: bool,
     pub(super) retired: Vec<PileKey>,
@@ -49,7 +56,7 @@ pub(super) enum Field {
     Instance(Option<Data>),
 }
 
-/// A container in which something changed, as it was before.
+/// A container whose weight or overflow may have changed, as it was before.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Touched {
     pub(super) container: ContainerKey,
@@ -61,47 +68,59 @@ pub(super) struct Touched {
 #[must_use]
 pub(super) struct Lifted {
     pub(super) pile: PileKey,
-    from: Spot,
+    from: Location,
     weight: Weight,
 }
 
+/// What is told of a pile that comes or goes.
+#[derive(Clone, Copy)]
+struct Summary {
+    item: ItemId,
+    kind: ItemKind,
+    units: u32,
+    contents: Option<ContainerKey>,
+}
+
+impl Summary {
+    #[inline(always)]
+    fn of(pile: &Pile) -> Self {
+        Self { item: pile.id, kind: pile.goods.kind, units: pile.units, contents: pile.contents }
+    }
+}
+
 impl Commit<'_> {
-    /// Notes that something in a container is about to change.
-    #[inline]
-    pub(super) fn touch(&mut self, key: ContainerKey) {
-        self.add_weight(key, Weight::ZERO);
-    }
-
-    /// Touches a container, and changes its weight and that of each one that bears it.
-    #[inline(always)]
-    fn add_weight(&mut self, key: ContainerKey, change: Weight) {
-        let container = &mut self.store.containers[key];
-        if !container.is_touched {
-            container.is_touched = true;
-            let (weight, overflow) = (container.weight, container.overflow);
-            self.journal.touched.push(Touched { container: key, weight, overflow });
-        }
-        container.weight += change;
-        if container.host.is_some() && change != Weight::ZERO {
-            self.add_weight_to_bearer(key, change);
-        }
-    }
-
+    /// Notes a container's weight and overflow, unless it has been, and adds to its weight and that
+    /// of each one that bears it.
     #[inline(never)]
-    fn add_weight_to_bearer(&mut self, key: ContainerKey, change: Weight) {
-        if let Some(bearer) = self.store.bearer(&self.store.containers[key]) {
-            self.add_weight(bearer, change);
+    fn add_weight(&mut self, mut key: ContainerKey, change: Weight) {
+        loop {
+            let container = &mut self.store.containers[key];
+            if !container.is_touched {
+                container.is_touched = true;
+                let (weight, overflow) = (container.weight, container.overflow);
+                self.journal.touched.push(Touched { container: key, weight, overflow });
+            }
+            container.weight += change;
+            match self.store.bearer(&self.store.containers[key]) {
+                Some(bearer) if change != Weight::ZERO => key = bearer,
+                _ => return,
+            }
         }
     }
 
     #[inline(always)]
-    pub(super) fn lift(&mut self, pile: PileKey) -> Lifted {
-        let lifted = &self.store.piles[pile];
-        let (spot, weight) = (lifted.spot, self.store.weight_of(lifted));
-        self.add_weight(spot.container, -weight);
-        self.store.vacate(pile);
-        self.journal.steps.push(Step::Lifted(pile, spot));
-        Lifted { pile, from: spot, weight }
+    pub(super) fn lift(&mut self, key: PileKey) -> Lifted {
+        let pile = &self.store.piles[key];
+        let (from, weight) = (pile.spot(), self.store.weight_of(pile));
+        if weight != Weight::ZERO || self.store.containers[from.container].overflow > 0 {
+            self.add_weight(from.container, -weight);
+        }
+        self.store.advance_version_of(from.container);
+        let container = &mut self.store.containers[from.container];
+        container.release(&self.store.piles[key]);
+        let location = container.location(from.slot);
+        self.journal.steps.push(Step::Lifted(key, from));
+        Lifted { pile: key, from: location, weight }
     }
 
     /// Ends a move in a free slot.
@@ -109,23 +128,39 @@ impl Commit<'_> {
     pub(super) fn lay(&mut self, Lifted { pile, from, weight }: Lifted, spot: Spot) {
         let moved = &mut self.store.piles[pile];
         let (item, contents) = (moved.id, moved.contents);
-        if moved.own_state.is_some() && from.container != spot.container {
-            self.journal.replaced.push(Field::State(moved.own_state.take()));
-            self.journal.steps.push(Step::Edited(pile, PileChange::State));
+        if moved.own_state.is_some() && moved.spot().container != spot.container {
+            self.clear_own_state(pile);
         }
-        self.occupy(pile, spot, weight);
-        let (from, to) = (self.store.location(from), self.store.location(spot));
+        let to = self.occupy(pile, spot, weight);
         self.events.push(InventoryEvent::Moved { item, from, to });
+        self.marks.item(item);
         if let Some(contents) = contents {
+            self.mark_heirs(contents);
             self.rehome(contents, to.owner());
         }
     }
 
+    #[inline(never)]
+    fn clear_own_state(&mut self, pile: PileKey) {
+        self.journal.replaced.push(Field::State(self.store.piles[pile].own_state.take()));
+        self.journal.steps.push(Step::Edited(pile, PileChange::State));
+    }
+
+    /// No operation lays a pile past the capacity, so this changes no overflow.
     #[inline(always)]
-    fn occupy(&mut self, pile: PileKey, spot: Spot, weight: Weight) {
-        self.add_weight(spot.container, weight);
-        self.store.occupy(pile, spot);
+    fn occupy(&mut self, pile: PileKey, spot: Spot, weight: Weight) -> Location {
+        if weight != Weight::ZERO {
+            self.add_weight(spot.container, weight);
+        }
+        self.store.advance_version_of(spot.container);
+        let container = &mut self.store.containers[spot.container];
+        container.admit(pile, &mut self.store.piles[pile], spot);
+        if container.blockers > 0 {
+            self.journal.has_blockers = true;
+        }
+        let location = container.location(spot.slot);
         self.journal.steps.push(Step::Laid(pile));
+        location
     }
 
     #[inline(never)]
@@ -135,8 +170,9 @@ impl Commit<'_> {
             return;
         }
         self.journal.steps.push(Step::Rehomed(container, before));
-        self.journal.has_hosts = true;
+        self.mark_host(container);
         self.for_each_pile(container, |commit, pile| {
+            commit.marks.item(commit.store.piles[pile].id);
             if let Some(contents) = commit.store.piles[pile].contents {
                 commit.rehome(contents, owner);
             }
@@ -144,12 +180,18 @@ impl Commit<'_> {
     }
 
     /// Makes a pile with a new id in a free slot.
-    #[inline]
-    pub(super) fn create(&mut self, goods: Goods, units: u32, spot: Spot) -> PileKey {
+    #[inline(never)]
+    pub(super) fn create(
+        &mut self,
+        definition: Option<&ItemDefinition>,
+        goods: Goods,
+        units: u32,
+        spot: Spot,
+    ) -> PileKey {
         let id = ItemId::new(self.store.last_id + 1);
-        let holds = self.catalog.items().get(goods.kind).and_then(|item| item.holds());
-        let pile = self.store.add_pile(self.catalog, id, goods, units);
-        if let Some(layout) = holds {
+        let pile = self.store.add_pile(definition, id, goods, units);
+        if let Some(layout) = definition.and_then(ItemDefinition::holds) {
+            cold_path();
             let owner = self.store.containers[spot.container].owner;
             let contents = ContainerId::contents_of(id);
             self.store.add_container(self.catalog, contents, owner, layout, Limits::CLOSED);
@@ -160,47 +202,49 @@ impl Commit<'_> {
 
     /// Lays a pile that the store has just made in a free slot.
     #[inline(always)]
-    pub(super) fn introduce(&mut self, pile: PileKey, spot: Spot) {
-        self.record_created(pile, spot);
-        self.occupy(pile, spot, self.store.weight_of(&self.store.piles[pile]));
+    pub(super) fn introduce(&mut self, key: PileKey, spot: Spot) {
+        let pile = &self.store.piles[key];
+        let (added, weight) = (Summary::of(pile), self.store.weight_of(pile));
+        self.journal.steps.push(Step::Created(key));
+        let at = self.occupy(key, spot, weight);
+        self.tell_added(added, at);
     }
 
     #[inline(always)]
-    fn record_created(&mut self, key: PileKey, spot: Spot) {
-        let (pile, at) = (&self.store.piles[key], self.store.location(spot));
-        let (item, kind, units) = (pile.id, pile.goods.kind, pile.units);
-        self.journal.steps.push(Step::Created(key));
+    fn tell_added(&mut self, Summary { item, kind, units, contents }: Summary, at: Location) {
         self.events.push(InventoryEvent::Added { item, kind, units, at });
-        if let Some(contents) = pile.contents {
+        self.marks.item(item);
+        if let Some(contents) = contents {
             self.record_contents(contents);
         }
     }
 
     #[inline(never)]
     fn record_contents(&mut self, contents: ContainerKey) {
-        self.journal.has_hosts = true;
+        self.mark_host(contents);
         let limits = self.ask_limits(contents);
         self.store.containers[contents].set_limits(limits);
         self.for_each_pile(contents, |commit, inner| {
-            commit.record_created(inner, commit.store.piles[inner].spot);
+            let pile = &commit.store.piles[inner];
+            commit.journal.steps.push(Step::Created(inner));
+            commit.tell_added(Summary::of(pile), commit.store.location(pile.spot()));
         });
     }
 
     /// Removes a pile with its contents.
+    #[inline(never)]
     pub(super) fn remove(&mut self, pile: PileKey) {
-        let Lifted { pile, .. } = self.lift(pile);
-        self.retire(pile);
+        let Lifted { pile, from, .. } = self.lift(pile);
+        self.retire(pile, from);
     }
 
     #[inline(always)]
-    fn retire(&mut self, key: PileKey) {
-        let pile = &mut self.store.piles[key];
-        pile.is_retired = true;
-        let Pile { id: item, goods: Goods { kind, .. }, units, spot, contents, .. } = *pile;
-        let from = self.store.location(spot);
-        self.store.by_id.remove(&item);
+    fn retire(&mut self, key: PileKey, from: Location) {
+        let Summary { item, kind, units, contents } = Summary::of(&self.store.piles[key]);
+        self.store.retire(key);
         self.journal.steps.push(Step::Retired(key));
         self.journal.retired.push(key);
+        self.marks.item(item);
         self.events.push(InventoryEvent::Removed { item, kind, units, from });
         if let Some(contents) = contents {
             self.retire_contents(contents);
@@ -209,12 +253,14 @@ impl Commit<'_> {
 
     #[inline(never)]
     fn retire_contents(&mut self, contents: ContainerKey) {
-        self.journal.has_hosts = true;
-        self.for_each_pile(contents, Self::retire);
+        self.mark_host(contents);
+        self.for_each_pile(contents, |commit, pile| {
+            commit.retire(pile, commit.store.location(commit.store.piles[pile].spot()));
+        });
     }
 
     /// Sets the units of a pile. With none it is gone.
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_units(&mut self, key: PileKey, after: u32) {
         if after == 0 { self.remove(key) } else { self.resize(key, after) }
     }
@@ -224,20 +270,24 @@ impl Commit<'_> {
         let before = pile.units;
         if after != before {
             let change = pile.unit_weight.times(after) - pile.unit_weight.times(before);
-            self.add_weight(pile.spot.container, change);
+            self.add_weight(pile.spot().container, change);
             self.edit(key, Field::Units(after), PileChange::Units { old: before, new: after });
         }
     }
 
     /// Gives a field of a pile another value.
     pub(super) fn edit(&mut self, pile: PileKey, value: Field, change: PileChange) {
-        let (item, spot) = (self.store.piles[pile].id, self.store.piles[pile].spot);
-        self.touch(spot.container);
+        let (item, spot) = (self.store.piles[pile].id, self.store.piles[pile].spot());
         let before = self.replace(pile, value);
         self.journal.replaced.push(before);
         self.journal.steps.push(Step::Edited(pile, change));
         let at = self.store.location(spot);
         self.events.push(InventoryEvent::Changed { item, at, change });
+        self.store.advance_version_of(spot.container);
+        match change {
+            PileChange::State | PileChange::Tags => self.mark_with_heirs(pile),
+            _ => self.marks.item(item),
+        }
     }
 
     fn replace(&mut self, pile: PileKey, value: Field) -> Field {
@@ -262,7 +312,7 @@ impl Commit<'_> {
         tracing::debug!(reason = error.reason(), operation = error.operation(), "refused");
         self.events.retract();
         self.journal.retired.clear();
-        self.journal.has_hosts = false;
+        (self.journal.has_blockers, self.journal.has_hosts) = (false, false);
         self.store.last_id = last_id;
         for Touched { container, weight, .. } in self.journal.touched.drain(..) {
             let container = &mut self.store.containers[container];
@@ -271,13 +321,10 @@ impl Commit<'_> {
         while let Some(step) = self.journal.steps.pop() {
             match step {
                 Step::Created(pile) => {
-                    self.store.by_id.remove(&self.store.piles[pile].id);
+                    self.store.retire(pile);
                     self.store.free(pile);
                 }
-                Step::Retired(pile) => {
-                    self.store.piles[pile].is_retired = false;
-                    self.store.by_id.insert(self.store.piles[pile].id, pile);
-                }
+                Step::Retired(pile) => self.store.reinstate(pile),
                 Step::Lifted(pile, spot) => self.store.occupy(pile, spot),
                 Step::Laid(pile) => self.store.vacate(pile),
                 Step::Edited(pile, _) => {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::owned;
 use crate::goods::{Counters, SharedTraits, Traits};
-use crate::weight::Weight;
+use crate::weight::UnitWeight;
 use crate::{LayoutDefinition, LayoutId};
 
 /// An item, as it is written.
@@ -122,13 +122,13 @@ impl ItemDef {
         }
     }
 
-    fn compile_weight(&self, checker: &mut Checker) -> Weight {
-        let (weight, most) = (self.weight, Weight::HEAVIEST_UNIT);
+    fn compile_weight(&self, checker: &mut Checker) -> UnitWeight {
+        let (weight, most) = (self.weight, UnitWeight::HEAVIEST);
         if (0.0..=most).contains(&weight) {
-            return Weight::from_f64(weight);
+            return UnitWeight::from_f64(weight);
         }
         checker.error_at("weight", format!("`weight` is {weight}, and must be from 0 to {most}"));
-        Weight::ZERO
+        UnitWeight::default()
     }
 
     fn compile_counters(&self, checker: &mut Checker) -> Counters {
@@ -154,7 +154,7 @@ pub struct ItemDefinition {
     display_name: Box<str>,
     tags: TagSet,
     max_stack: u32,
-    pub(crate) unit_weight: Weight,
+    pub(crate) unit_weight: UnitWeight,
     pub(crate) traits: SharedTraits,
     blocks_slots: Box<[Tag]>,
     holds: Option<LayoutId>,
@@ -186,7 +186,7 @@ impl ItemDefinition {
 
     /// The weight of one unit.
     pub fn weight(&self) -> f64 {
-        self.unit_weight.to_f64()
+        self.unit_weight.times(1).to_f64()
     }
 
     /// The counters that a new one starts with, sorted by id.

@@ -141,10 +141,10 @@ impl Inventory {
     fn announce(&mut self, id: ContainerId, packed: &PackedContainer) {
         let Some(container) = self.store.container_key(id) else { return };
         self.store.relist(&self.catalog, container);
-        self.marker.container(id);
+        self.marks.container(id);
         for (slot, pile) in &packed.piles {
             let (item, at) = (pile.id(), self.store.location(Spot { container, slot: *slot }));
-            self.marker.item(item);
+            self.marks.item(item);
             self.events.push(InventoryEvent::Added {
                 item,
                 kind: pile.kind(),

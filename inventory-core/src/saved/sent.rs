@@ -138,12 +138,12 @@ impl Sending<'_> {
 
     fn container(&self, container: ContainerRef) -> Container {
         match container {
-            ContainerRef::Id(ContainerId(Holder::Owner(owner, name))) => {
-                Container::Named(owner, self.0.container_names().name(name).into())
-            }
-            ContainerRef::Id(ContainerId(Holder::Item(item))) => {
-                Container::ContentsOf(Item::Id(item))
-            }
+            ContainerRef::Id(id) => match id.holder() {
+                Holder::Owner(owner, name) => {
+                    Container::Named(owner, self.0.container_names().name(name).into())
+                }
+                Holder::Item(item) => Container::ContentsOf(Item::Id(item)),
+            },
             ContainerRef::ContentsOfResult(operation) => {
                 Container::ContentsOf(Item::ResultOf(operation))
             }

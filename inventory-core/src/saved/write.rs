@@ -49,7 +49,7 @@ impl Saving<'_> {
         }
         let catalog = container.catalog();
         let saved = SavedContainer {
-            of: match container.id().0 {
+            of: match container.id().holder() {
                 Holder::Owner(owner, name) => {
                     SavedHolder::Owner(owner, self.writer.name(catalog.container_names(), name))
                 }

@@ -2,6 +2,7 @@
 
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Key, OwnedKey, Tag};
+use thin_vec::ThinVec;
 
 use crate::{ContainerRef, ExtractedItem, ItemKind, ItemRef, Place};
 
@@ -196,7 +197,7 @@ impl Operation {
 pub struct NewItem {
     pub(crate) kind: OwnedKey<ItemKind>,
     pub(crate) units: u64,
-    pub(crate) counters: Vec<(OwnedKey<ValueName>, i64)>,
+    pub(crate) counters: ThinVec<(OwnedKey<ValueName>, i64)>,
     pub(crate) instance: Option<Data>,
 }
 
@@ -204,7 +205,7 @@ impl NewItem {
     /// One unit, with the counters of its definition.
     #[inline]
     pub fn new(kind: impl Key<ItemKind>) -> Self {
-        Self { kind: kind.to_ref(), units: 1, counters: Vec::new(), instance: None }
+        Self { kind: kind.to_ref(), units: 1, counters: ThinVec::new(), instance: None }
     }
 
     /// This many units, in as many piles as they need.

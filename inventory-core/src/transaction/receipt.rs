@@ -1,5 +1,7 @@
 //! What a committed transaction did.
 
+use thin_vec::ThinVec;
+
 use crate::{ExtractedItem, ItemId};
 
 /// The result of each operation of a committed transaction. They are numbered from 0.
@@ -7,7 +9,7 @@ use crate::{ExtractedItem, ItemId};
 pub struct Receipt {
     /// Apart, as most transactions have one operation.
     first: Outcome,
-    later: Vec<Outcome>,
+    later: ThinVec<Outcome>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

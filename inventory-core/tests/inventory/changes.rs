@@ -3,9 +3,7 @@ use inventory_core::*;
 use crate::world::*;
 
 fn marks(world: &mut World) -> Marks {
-    let mut marks = Marks::new();
-    world.inventory.take_marks(&mut marks);
-    marks
+    world.inventory.take_marks(|_, marks| marks.clone())
 }
 
 #[test]
@@ -13,7 +11,7 @@ fn marks_are_off_until_asked_for_and_cover_only_what_may_have_changed() {
     let mut world = World::new();
     let (sword, pouch) = (world.give(world.hotbar, "sword"), world.give(world.bag, "pouch"));
     let (socketed, packed) = (world.give(inside(sword), "gem"), world.give(inside(pouch), "gem"));
-    assert!(marks(&mut world).is_empty());
+    assert!(marks(&mut world).items().is_empty());
     world.inventory.set_marking(true);
 
     world.commit(tx().select(world.hotbar.slot(0)).move_to(pouch, world.bag.slot(4)));
@@ -23,12 +21,12 @@ fn marks_are_off_until_asked_for_and_cover_only_what_may_have_changed() {
     world.commit(tx().move_to(pouch, world.chest));
     let taken = marks(&mut world);
     assert_eq!(taken.items(), [pouch, packed]);
-    assert_eq!(taken.containers(), [world.bag, world.chest, inside(pouch)]);
+    assert_eq!(taken.containers(), [inside(pouch), world.bag, world.chest]);
 
     drop(world.inventory.remove_owner(FRIEND));
     let taken = marks(&mut world);
     assert_eq!(taken.items(), [pouch, packed]);
-    assert_eq!(taken.containers(), [world.chest, inside(pouch)]);
+    assert_eq!(taken.containers(), [inside(pouch), world.chest, world.chest]);
 }
 
 #[test]

@@ -151,7 +151,7 @@ proptest! {
         let mut world = World::new();
         world.add("elastic");
         world.inventory.set_marking(true);
-        let (mut ground, mut marks, mut mirror) = (Vec::new(), Marks::new(), Mirror::new());
+        let (mut ground, mut mirror) = (Vec::new(), Mirror::new());
         for (operations, size) in rounds {
             let sizes = Sizes(size.into(), 2.0);
             world.inventory.refresh_capacities(HERO, Context::new(&[&sizes]));
@@ -169,12 +169,13 @@ proptest! {
             prop_assert_eq!(&fork.commit_with(&transaction, Context::new(&[&sizes])), &result);
             prop_assert_eq!(describe(&fork), describe(&world.inventory));
 
-            world.inventory.take_marks(&mut marks);
+            let marks = world.inventory.take_marks(|_, marks| marks.clone());
             match result {
                 Ok(receipt) => ground.extend(receipt.into_extracted()),
                 Err(_) => {
                     prop_assert_eq!(describe(&world.inventory), describe(&before));
-                    prop_assert!(marks.is_empty() && world.inventory.drain_events().next().is_none());
+                    prop_assert!(marks.items().is_empty() && marks.containers().is_empty());
+                    prop_assert!(world.inventory.drain_events().next().is_none());
                 }
             }
             prop_assert!(!conserves || totals(&world.inventory) == totals(&before));

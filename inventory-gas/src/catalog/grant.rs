@@ -46,15 +46,20 @@ impl Filter {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(crate) fn passes(&self, item: ItemView<'_>, placement: &Placement<'_>) -> bool {
+        self.place.check(placement).is_ok()
+            && self.when.as_ref().is_none_or(|when| when.holds(item.counters(), None))
+    }
+
+    /// Passes an item, or says why not.
     pub(crate) fn check(
         &self,
         item: ItemView<'_>,
         placement: &Placement<'_>,
     ) -> Result<(), Verdict> {
         self.place.check(placement).map_err(Verdict::Filtered)?;
-        let holds = self.when.as_ref().is_none_or(|when| when.holds(item.counters(), None));
-        if holds { Ok(()) } else { Err(Verdict::WhenFails) }
+        if self.passes(item, placement) { Ok(()) } else { Err(Verdict::WhenFails) }
     }
 }
 

@@ -7,7 +7,7 @@ use ability_system::{AbilityCatalog, AbilitySystem};
 use inventory_core::{Context, Inventory, InventoryCatalogBuilder, ItemDef, LayoutDef, OwnerId};
 use panoply::{
     ActorEvent, ActorId, Application, ArchetypeDef, AttributeId, AttributeSetDef, ContainerId,
-    Content, EffectDef, EffectId, Event, ItemId, ItemKind, ItemView, ModifierDef, NewItem, Realm,
+    Content, EffectDef, EffectId, EventRef, ItemId, ItemKind, ItemView, ModifierDef, NewItem, Realm,
     Transaction,
 };
 
@@ -78,7 +78,7 @@ impl Contender for Equip {
             let on = stats.map(|stat| realm.attribute(hero, stat).unwrap());
             realm.commit(&Transaction::new().move_to(helm, bag)).unwrap();
             let off = stats.map(|stat| realm.attribute(hero, stat).unwrap());
-            realm.drain_events().for_each(|event| _ = black_box(&event));
+            realm.drain_events_with(|event| _ = black_box(event));
             self.readings.add(on, off);
         }
     }
@@ -124,7 +124,7 @@ impl Contender for Modifiers {
             let on = stats.map(|stat| system.attribute(hero, stat).unwrap());
             system.actor_mut(hero, &mut ()).unwrap().remove(handle).unwrap();
             let off = stats.map(|stat| system.attribute(hero, stat).unwrap());
-            system.drain_events().for_each(|event| _ = black_box(&event));
+            system.drain_events_with(|event| _ = black_box(event));
             self.readings.add(on, off);
         }
     }
@@ -149,9 +149,9 @@ impl Read {
 
 impl Contender for Read {
     fn run(&mut self, operations: u32) {
+        let Equip { ref realm, hero, stats, .. } = self.geared;
         for _ in 0..operations {
-            let Equip { realm, hero, stats, .. } = black_box(&self.geared);
-            self.last = black_box(realm.attribute(*hero, stats[0]).unwrap());
+            self.last = black_box(black_box(realm).attribute(hero, stats[0]).unwrap());
         }
     }
 
@@ -189,11 +189,8 @@ impl Contender for Tick {
     fn run(&mut self, operations: u32) {
         for _ in 0..operations {
             self.realm.tick(TICK).unwrap();
-            for event in self.realm.drain_events() {
-                if let Event::Actor(ActorEvent::EffectRemoved { effect, .. }) = event {
-                    self.expired.push((effect.target, effect.effect, effect.level));
-                }
-            }
+            self.realm.drain_events_with(|event| { if let EventRef::Actor(ActorEvent::EffectRemoved { effect, .. }) = event {
+                    self.expired.push((effect.target, effect.effect, effect.level)); } });
             self.reapplied += self.expired.len();
             for (soldier, buff, seconds) in self.expired.drain(..) {
                 let mut soldier = self.realm.actor_mut(soldier).unwrap();
