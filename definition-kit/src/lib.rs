@@ -5,6 +5,7 @@
 //! - A [`Checker`] collects every [`Problem`] of a compilation, each with its [`KeyPath`].
 //! - [`Fragments`] and [`Data`] carry a game's own types, on definitions and in saved state.
 //! - An [`EventQueue`] keeps events until the game drains them.
+//! - A [`table`] keeps values that are found by id.
 //! - [`saved`] turns ids into names for a save, and back.
 
 mod checker;
@@ -16,6 +17,8 @@ mod problem;
 mod queue;
 #[doc(hidden)]
 pub mod saved;
+#[doc(hidden)]
+pub mod table;
 mod visibility;
 mod vocabulary;
 

@@ -37,6 +37,23 @@ pub(crate) struct Commit<'a> {
     pub(crate) context: Context<'a>,
 }
 
+/// The operation that is running: its number, and the receipt so far.
+struct Run<'a> {
+    receipt: &'a mut Receipt,
+    number: usize,
+}
+
+impl Run<'_> {
+    #[inline(always)]
+    fn record_pile(&mut self, pile: ItemId) {
+        self.receipt.record_pile(self.number, pile);
+    }
+
+    fn outcome(&mut self) -> &mut Outcome {
+        self.receipt.outcome(self.number)
+    }
+}
+
 /// A resolved [`Place`]. Its slot may still be past the capacity.
 #[derive(Clone, Copy)]
 struct Target {
@@ -51,9 +68,11 @@ impl Target {
 }
 
 impl Commit<'_> {
+    #[inline(always)]
     pub(crate) fn run(mut self, operations: &[Operation]) -> Checked<Receipt> {
         let (last_id, marks) = (self.store.last_id, self.marks.lengths());
         let mut receipt = Receipt::default();
+        self.store.last_version += 1;
         self.events.begin();
         if let Err(error) = self.run_all(operations, &mut receipt) {
             self.roll_back(last_id, &error);
@@ -68,6 +87,7 @@ impl Commit<'_> {
     pub(crate) fn remove_owner(mut self, owner: OwnerId) -> Vec<ExtractedItem> {
         let containers = self.store.containers_of(owner).to_vec();
         let mut items = Vec::new();
+        self.store.last_version += 1;
         for &(_, container) in &containers {
             self.for_each_pile(container, |commit, pile| {
                 items.push(commit.store.pack(pile));
@@ -87,24 +107,46 @@ impl Commit<'_> {
     #[inline(always)]
     fn run_all(&mut self, operations: &[Operation], receipt: &mut Receipt) -> Checked {
         for (number, operation) in operations.iter().enumerate() {
-            let outcome = self.run_one(operation, receipt).map_err(|mut error| {
+            let mut run = Run { receipt, number };
+            self.run_one(operation, &mut run).map_err(|mut error| {
                 error.0.operation = Some(number);
                 error
             })?;
-            receipt.record(number, outcome);
         }
         self.judge_final_state()
     }
 
+    /// The commonest operations each have a function of their own.
     #[inline(always)]
-    fn run_one(&mut self, operation: &Operation, receipt: &Receipt) -> Checked<Outcome> {
-        let pile = |item: &ItemRef| self.find_pile(*item, receipt);
-        let target = |place: &Place| self.find_target(place, receipt);
-        let done = |()| Outcome::Nothing;
+    fn run_one(&mut self, operation: &Operation, run: &mut Run<'_>) -> Checked {
+        match operation {
+            Operation::Move { item, to } => self.run_on_pile(*item, to, run, Self::move_to),
+            Operation::Equip { item, to } => self.run_on_pile(*item, to, run, Self::equip),
+            Operation::Give { to, item, partial } => self.give(item, to, *partial, run),
+            Operation::Take { from, kind, units } => self.take(from, kind, *units, run.receipt),
+            _ => self.run_other(operation, run),
+        }
+    }
+
+    #[inline(never)]
+    fn run_on_pile(
+        &mut self,
+        item: ItemRef,
+        to: &Place,
+        run: &mut Run<'_>,
+        operation: impl FnOnce(&mut Self, PileKey, Target) -> Checked,
+    ) -> Checked {
+        let pile = self.find_pile(item, run.receipt)?;
+        run.record_pile(self.store.piles[pile].id);
+        operation(self, pile, self.find_target(to, run.receipt)?)
+    }
+
+    #[inline(never)]
+    fn run_other(&mut self, operation: &Operation, run: &mut Run<'_>) -> Checked {
+        let pile = |item: &ItemRef| self.find_pile(*item, run.receipt);
+        let target = |place: &Place| self.find_target(place, run.receipt);
         let result = match operation {
-            Operation::Move { item, to } => self.move_to(pile(item)?, target(to)?)?,
             Operation::Transfer { item, to } => self.transfer(pile(item)?, target(to)?)?,
-            Operation::Equip { item, to } => self.equip(pile(item)?, target(to)?)?,
             Operation::Swap { first, second } => self.swap(pile(first)?, pile(second)?)?,
             Operation::Split { item, units, to } => self.split(pile(item)?, *units, target(to)?)?,
             Operation::Merge { from, into } => self.merge(pile(from)?, pile(into)?)?,
@@ -117,22 +159,21 @@ impl Commit<'_> {
             Operation::SetInstance { item, instance } => {
                 self.set_instance(pile(item)?, instance.as_ref())
             }
-            Operation::Give { to, item, partial } => return self.give(item, target(to)?, *partial),
-            Operation::Take { from, kind, units } => {
-                return self.take(self.find_container(*from, receipt)?, kind, *units).map(done);
-            }
-            Operation::Destroy { item, units } => {
-                return self.destroy(pile(item)?, *units).map(done);
-            }
-            Operation::Select { place } => return self.select(target(place)?).map(done),
+            Operation::Destroy { item, units } => return self.destroy(pile(item)?, *units),
+            Operation::Select { place } => return self.select(target(place)?),
             Operation::Extract { item } => {
                 let pile = pile(item)?;
-                let extracted = self.store.pack(pile);
+                run.outcome().extracted = Some(self.store.pack(pile));
                 self.remove(pile);
-                return Ok(Outcome::Extracted(extracted));
+                return Ok(());
             }
+            Operation::Move { .. }
+            | Operation::Equip { .. }
+            | Operation::Give { .. }
+            | Operation::Take { .. } => return self.run_one(operation, run),
         };
-        Ok(Outcome::Pile(self.store.piles[result].id))
+        run.record_pile(self.store.piles[result].id);
+        Ok(())
     }
 
     #[inline(always)]

@@ -1,6 +1,8 @@
 //! What an inventory tells the game.
 
-use crate::{ContainerId, ItemId, ItemKind, OwnerId};
+use std::fmt;
+
+use crate::{ContainerId, ContainerName, ItemId, ItemKind, OwnerId};
 
 /// Something that happened in an inventory. A refused transaction raises none.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,17 +97,19 @@ pub enum PileChange {
 }
 
 /// Where a pile lay when an event was raised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Location {
     owner: OwnerId,
-    container: ContainerId,
+    // The container's id, in parts that leave no padding.
+    number: u64,
+    name: ContainerName,
     slot: u32,
 }
 
 impl Location {
     #[inline]
     pub(crate) fn new(owner: OwnerId, container: ContainerId, slot: usize) -> Self {
-        Self { owner, container, slot: slot as u32 }
+        Self { owner, number: container.number, name: container.name, slot: slot as u32 }
     }
 
     /// The outermost owner.
@@ -115,11 +119,20 @@ impl Location {
 
     /// The container.
     pub fn container(self) -> ContainerId {
-        self.container
+        ContainerId { number: self.number, name: self.name }
     }
 
     /// The slot, from 0.
     pub fn slot(self) -> usize {
         self.slot as usize
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Location").field("owner", &self.owner))
+            .field("container", &self.container())
+            .field("slot", &self.slot)
+            .finish()
     }
 }

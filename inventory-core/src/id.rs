@@ -67,11 +67,10 @@ impl fmt::Display for ItemId {
 
 /// A container, named by what it belongs to. So it means the same after a load, and in a fork.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(Rust, packed(4))]
 pub struct ContainerId {
     // A `Holder`, in parts that compare and hash without a branch.
-    number: u64,
-    name: ContainerName,
+    pub(crate) number: u64,
+    pub(crate) name: ContainerName,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -106,8 +105,8 @@ impl ContainerId {
 
     /// A number that few other containers have.
     #[inline]
-    pub(crate) fn digest(self) -> u64 {
-        self.number ^ u64::from(self.name.0) << 24
+    pub(crate) fn digest(self) -> u32 {
+        (self.number ^ self.number >> 32) as u32 ^ self.name.0.rotate_left(22)
     }
 
     /// The owner and name, unless an item holds it.

@@ -117,7 +117,7 @@ impl Inventory {
         if Level::DEBUG <= LevelFilter::current() {
             return self.commit_in_span(transaction, context);
         }
-        self.begin(context).run(transaction.operations())
+        self.run(transaction, context)
     }
 
     #[cold]
@@ -127,6 +127,15 @@ impl Inventory {
         context: Context,
     ) -> Result<Receipt, TransactionError> {
         let _span = tracing::debug_span!("commit", operations = transaction.len()).entered();
+        self.run(transaction, context)
+    }
+
+    #[inline(never)]
+    fn run(
+        &mut self,
+        transaction: &Transaction,
+        context: Context,
+    ) -> Result<Receipt, TransactionError> {
         self.begin(context).run(transaction.operations())
     }
 

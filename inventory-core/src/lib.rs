@@ -62,7 +62,6 @@ pub mod saved;
 mod slots;
 mod state;
 mod store;
-mod table;
 mod transaction;
 mod view;
 mod weight;

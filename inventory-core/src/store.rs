@@ -2,6 +2,7 @@
 //!
 //! Keys depend on what was freed before, so they never leave the crate or decide an order.
 
+use definition_kit::table::{Key, Row, Table};
 use gameplay_tags::Tag;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -9,7 +10,6 @@ use smallvec::SmallVec;
 use crate::definition::Limits;
 use crate::goods::{Goods, SharedTraits};
 use crate::slots::Slots;
-use crate::table::{Key, Row, Table};
 use crate::weight::{UnitWeight, Weight};
 use crate::{
     ContainerId, ContainerName, InventoryCatalog, ItemDefinition, ItemId, LayoutId, Location,
@@ -74,6 +74,12 @@ pub(crate) struct Container {
 }
 
 impl Pile {
+    /// Whether it has no weight and no contents, so that where it lies concerns only its slot.
+    #[inline(always)]
+    pub(crate) fn is_light(&self) -> bool {
+        self.unit_weight == UnitWeight::default() && self.contents.is_none()
+    }
+
     /// Where it lies or, while it is lifted, where it last lay.
     #[inline(always)]
     pub(crate) fn spot(&self) -> Spot {
@@ -90,8 +96,8 @@ impl Row for Pile {
     }
 
     #[inline]
-    fn number(id: ItemId) -> u64 {
-        id.get()
+    fn number(id: ItemId) -> u32 {
+        id.get() as u32
     }
 }
 
@@ -104,7 +110,7 @@ impl Row for Container {
     }
 
     #[inline]
-    fn number(id: ContainerId) -> u64 {
+    fn number(id: ContainerId) -> u32 {
         id.digest()
     }
 }
@@ -155,7 +161,7 @@ pub(crate) struct Store {
     /// The highest item id given out.
     pub(crate) last_id: u64,
     /// Shared by all owners, so one that is removed and added again repeats no version.
-    last_version: u64,
+    pub(crate) last_version: u64,
 }
 
 impl Store {
@@ -225,7 +231,7 @@ impl Store {
         goods: Goods,
         units: u32,
     ) -> PileKey {
-        let key = self.piles.insert(Pile {
+        let key = self.piles.insert_with(|| Pile {
             id,
             goods,
             units,
@@ -251,7 +257,7 @@ impl Store {
         limits: Limits,
     ) -> ContainerKey {
         let host = id.host().and_then(|item| self.pile_key(item));
-        let key = self.containers.insert(Container {
+        let key = self.containers.insert_with(|| Container {
             id,
             layout,
             owner,
@@ -278,15 +284,15 @@ impl Store {
         key
     }
 
-    /// Retires a pile, so that neither it nor its own container can be found.
+    /// Keeps a pile and its own container from being found.
     #[inline(always)]
     pub(crate) fn retire(&mut self, key: PileKey) {
-        self.piles.unlist(key);
         let pile = &mut self.piles[key];
         pile.is_retired = true;
         if let Some(contents) = pile.contents {
             self.containers.unlist(contents);
         }
+        self.piles.unlist(key);
     }
 
     pub(crate) fn reinstate(&mut self, key: PileKey) {
@@ -352,14 +358,12 @@ impl Store {
     }
 
     /// Advances the version of a container's owner, without looking that up.
-    #[inline(always)]
     pub(crate) fn advance_version_of(&mut self, mut key: ContainerKey) {
         self.last_version += 1;
         loop {
             let container = &mut self.containers[key];
             container.version = self.last_version;
             let Some(host) = container.host else { return };
-            std::hint::cold_path();
             key = self.piles[host].spot().container;
         }
     }

@@ -77,7 +77,7 @@ impl Transaction {
 
     /// Makes new units. They top up alike piles in slot order, then fill free slots that accept
     /// them. With a slot named, only that slot.
-    #[inline]
+    #[inline(always)]
     pub fn give(self, to: impl Into<Place>, item: impl Into<NewItem>) -> Self {
         self.then(Operation::Give { to: to.into(), item: item.into(), partial: false })
     }
@@ -90,13 +90,13 @@ impl Transaction {
 
     /// Moves a whole pile to the named slot, or to the first free one that accepts it. It never
     /// merges. Here, and in a transfer or an equip, a pile that is already there stays as it is.
-    #[inline]
+    #[inline(always)]
     pub fn move_to(self, item: impl Into<ItemRef>, to: impl Into<Place>) -> Self {
         self.then(Operation::Move { item: item.into(), to: to.into() })
     }
 
     /// Tops up alike piles from this one, then moves what is left, which keeps the id.
-    #[inline]
+    #[inline(always)]
     pub fn transfer(self, item: impl Into<ItemRef>, to: impl Into<Place>) -> Self {
         self.then(Operation::Transfer { item: item.into(), to: to.into() })
     }
@@ -104,13 +104,13 @@ impl Transaction {
     /// Moves a pile to the named slot, else the first free one that accepts it, else the first that
     /// accepts it. The occupant, and any pile in conflict by `blocks_slots`, goes to the pile's old
     /// slot or else to a free one beside that.
-    #[inline]
+    #[inline(always)]
     pub fn equip(self, item: impl Into<ItemRef>, to: impl Into<Place>) -> Self {
         self.then(Operation::Equip { item: item.into(), to: to.into() })
     }
 
     /// Exchanges two piles. Each must be allowed in the other's slot.
-    #[inline]
+    #[inline(always)]
     pub fn swap(self, first: impl Into<ItemRef>, second: impl Into<ItemRef>) -> Self {
         self.then(Operation::Swap { first: first.into(), second: second.into() })
     }
@@ -127,7 +127,7 @@ impl Transaction {
     }
 
     /// Removes units of an item that lie directly in a container, lowest id first: a price.
-    #[inline]
+    #[inline(always)]
     pub fn take(self, from: impl Into<ContainerRef>, kind: impl Key<ItemKind>, units: u64) -> Self {
         self.then(Operation::Take { from: from.into(), kind: kind.to_ref(), units })
     }
@@ -214,23 +214,14 @@ impl Transaction {
     /// Adds an operation that was read from another transaction.
     #[inline(always)]
     pub fn then(self, operation: Operation) -> Self {
-        match self.operations {
-            Operations::None => Self { operations: Operations::One(operation) },
-            earlier => Self { operations: earlier.and(operation) },
-        }
-    }
-}
-
-impl Operations {
-    #[inline(never)]
-    fn and(self, operation: Operation) -> Self {
-        match self {
-            Self::None => Self::One(operation),
-            Self::One(first) => Self::Many(vec![first, operation]),
-            Self::Many(mut all) => {
+        let operations = match self.operations {
+            Operations::None => Operations::One(operation),
+            Operations::One(first) => Operations::Many(vec![first, operation]),
+            Operations::Many(mut all) => {
                 all.push(operation);
-                Self::Many(all)
+                Operations::Many(all)
             }
-        }
+        };
+        Self { operations }
     }
 }

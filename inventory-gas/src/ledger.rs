@@ -1,9 +1,12 @@
 //! What is granted now: one side of every reconcile.
 
+use std::mem::take;
+
 use ability_system::{
     ActorId, AttributeSetId, Change, EffectHandle, Grant, ModifierHandle, SpecHandle,
 };
-use inventory_core::{ContainerId, ItemId, ItemKind};
+use definition_kit::table::{Key, Row, Table};
+use inventory_core::{ContainerId, ItemId, ItemKind, ItemView};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
@@ -19,7 +22,7 @@ pub(crate) enum Held {
 }
 
 impl Held {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn grant(
         change: &mut Change<'_>,
         actor: ActorId,
@@ -47,7 +50,7 @@ impl Held {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn revoke(self, change: &mut Change<'_>, actor: ActorId) {
         match self {
             Self::Effect(effect) => change.revoke_effect(effect),
@@ -61,12 +64,27 @@ impl Held {
 /// actor: what was taken off is likely to be put on again.
 #[derive(Clone, Debug)]
 pub(crate) struct ItemEntry {
+    item: ItemId,
     pub(crate) actor: ActorId,
     pub(crate) kind: ItemKind,
     /// By the position of the grant in the item's definition.
     pub(crate) grants: SmallVec<[Option<Held>; 1]>,
     /// The sets that it counts towards.
     pub(crate) sets: ThinVec<ItemSetId>,
+}
+
+impl Row for ItemEntry {
+    type Id = ItemId;
+
+    #[inline]
+    fn id(&self) -> ItemId {
+        self.item
+    }
+
+    #[inline]
+    fn number(item: ItemId) -> u32 {
+        item.get() as u32
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -97,7 +115,7 @@ pub(crate) struct ActorEntry {
 /// It is derived, and so never saved.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger {
-    pub(crate) items: FxHashMap<ItemId, ItemEntry>,
+    pub(crate) items: Table<ItemEntry>,
     pub(crate) weights: FxHashMap<ContainerId, WeightEntry>,
     pub(crate) actors: FxHashMap<ActorId, ActorEntry>,
     /// In a reconcile: the sets whose count of pieces has moved, by their position in the content.
@@ -105,29 +123,25 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
-    /// The entry of an item, which is made if need be.
-    #[inline]
+    /// Makes the entry of an item that has none, with room for so many grants.
+    #[inline(never)]
     pub(crate) fn open(
         &mut self,
-        item: ItemId,
-        kind: ItemKind,
+        item: ItemView<'_>,
         actor: ActorId,
         grants: usize,
-    ) -> &mut ItemEntry {
-        self.items.entry(item).or_insert_with(|| {
-            let items = &mut self.actors.entry(actor).or_default().items;
-            items.insert(items.partition_point(|&other| other < item), item);
-            ItemEntry {
-                actor,
-                kind,
-                grants: smallvec::smallvec![None; grants],
-                sets: ThinVec::new(),
-            }
-        })
+    ) -> Key<ItemEntry> {
+        let (item, kind) = (item.id(), item.kind());
+        let items = &mut self.actors.entry(actor).or_default().items;
+        items.insert(items.partition_point(|&other| other < item), item);
+        let (grants, sets) = (smallvec::smallvec![None; grants], ThinVec::new());
+        self.items.insert_with(|| ItemEntry { item, actor, kind, grants, sets })
     }
 
     pub(crate) fn close(&mut self, item: ItemId) -> Option<ItemEntry> {
-        let entry = self.items.remove(&item)?;
+        let entry = self.items.remove(item)?;
+        let entry =
+            ItemEntry { grants: take(&mut entry.grants), sets: take(&mut entry.sets), ..*entry };
         if let Some(fed) = self.actors.get_mut(&entry.actor)
             && let Ok(at) = fed.items.binary_search(&item)
         {
@@ -140,9 +154,9 @@ impl Ledger {
     pub(crate) fn fork(&self, actors: impl Iterator<Item = ActorId>) -> Self {
         let mut fork = Self::default();
         for (&actor, fed) in actors.filter_map(|actor| self.actors.get_key_value(&actor)) {
-            fork.items.extend(
-                fed.items.iter().filter_map(|&id| Some((id, self.items.get(&id)?.clone()))),
-            );
+            for entry in fed.items.iter().filter_map(|&id| self.items.get(id)) {
+                fork.items.insert_with(|| entry.clone());
+            }
             fork.weights.extend(
                 fed.containers.iter().filter_map(|&id| Some((id, *self.weights.get(&id)?))),
             );

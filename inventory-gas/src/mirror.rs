@@ -17,7 +17,7 @@ impl LinkedInventory {
         self.change(system, |inventory, _| drop(inventory.remove_owner(owner_of(actor))));
         self.links.set(owner_of(actor), None);
         let fed = self.ledger.actors.remove(&actor).unwrap_or_default();
-        fed.items.iter().for_each(|item| _ = self.ledger.items.remove(item));
+        fed.items.iter().for_each(|&item| _ = self.ledger.close(item));
         fed.containers.iter().for_each(|container| _ = self.ledger.weights.remove(container));
     }
 

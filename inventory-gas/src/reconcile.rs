@@ -4,11 +4,12 @@
 //! late, or for more items than need it, gives the same result.
 
 use ability_system::{AbilitySystem, ActorId, ActorView, Change, Grant};
+use definition_kit::table::{Key, Row};
 use inventory_core::{ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement};
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
-use crate::catalog::ItemRules;
+use crate::catalog::{self, ItemRules};
 use crate::ledger::{Held, ItemEntry, Ledger};
 use crate::{GearCatalog, Granted, Links, Verdict};
 
@@ -39,9 +40,8 @@ struct Candidate<'a> {
 /// A grant that passes its filters, and is to be made or brought to its present terms.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Due {
-    item: ItemId,
-    actor: ActorId,
-    index: usize,
+    entry: Key<ItemEntry>,
+    index: u32,
 }
 
 pub(crate) struct Reconciler<'a, 'c> {
@@ -59,9 +59,14 @@ impl<'a> Reconciler<'a, '_> {
     #[inline(always)]
     pub(crate) fn run(&mut self, items: &[ItemId], containers: &[ContainerId]) {
         if is_tracing() {
-            let _span = tracing::debug_span!("reconcile", items = items.len()).entered();
-            return self.items_and_weights(items, containers);
+            return self.run_in_span(items, containers);
         }
+        self.items_and_weights(items, containers);
+    }
+
+    #[inline(never)]
+    fn run_in_span(&mut self, items: &[ItemId], containers: &[ContainerId]) {
+        let _span = tracing::debug_span!("reconcile", items = items.len()).entered();
         self.items_and_weights(items, containers);
     }
 
@@ -94,25 +99,27 @@ impl<'a> Reconciler<'a, '_> {
     }
 
     /// Takes back what an item should no longer give, and notes what is due.
-    #[inline(never)]
+    #[inline(always)]
     fn judge(&mut self, id: ItemId) {
         let Candidate { item, placement, rules, actor } = match self.candidate(id) {
             Ok(candidate) => candidate,
             Err(reason) => return self.revoke_all(id, reason),
         };
-        let mut entry = self.ledger.items.get_mut(&id);
-        if entry.as_ref().is_some_and(|entry| (entry.actor, entry.kind) != (actor, item.kind())) {
+        let mut entry = self.ledger.items.find(id);
+        let held = entry.map(|entry| &self.ledger.items[entry]);
+        if held.is_some_and(|held| (held.actor, held.kind) != (actor, item.kind())) {
             self.revoke_all(id, Verdict::Gone);
             entry = None;
         }
-        for (index, grant) in rules.grants.iter().enumerate() {
+        for (grant, index) in rules.grants.iter().zip(0..) {
             if grant.filter.passes(item, &placement) {
-                self.due.push(Due { item: id, actor, index });
-            } else if let Some(held) = entry.as_mut().and_then(|it| it.grants[index].take()) {
-                if is_tracing()
-                    && let Err(reason) = grant.filter.check(item, &placement)
-                {
-                    trace_revoke(self.catalog, id, actor, grant.granted, reason);
+                let open = || self.ledger.open(item, actor, rules.grants.len());
+                self.due.push(Due { entry: *entry.get_or_insert_with(open), index });
+            } else if let Some(entry) = entry
+                && let Some(held) = self.ledger.items[entry].grants[index as usize].take()
+            {
+                if is_tracing() {
+                    self.trace_lapse(id, grant);
                 }
                 held.revoke(self.change, actor);
             }
@@ -122,10 +129,21 @@ impl<'a> Reconciler<'a, '_> {
         }
     }
 
+    #[inline(never)]
+    fn trace_lapse(&self, id: ItemId, grant: &catalog::Grant) {
+        if let Ok(Candidate { item, placement, actor, .. }) = self.candidate(id)
+            && let Err(reason) = grant.filter.check(item, &placement)
+        {
+            trace_revoke(self.catalog, id, actor, grant.granted, reason);
+        }
+    }
+
     /// Takes back all that an item gives.
     #[inline(never)]
     fn revoke_all(&mut self, item: ItemId, reason: Verdict) {
-        let Some(ItemEntry { actor, kind, grants, sets }) = self.ledger.close(item) else { return };
+        let Some(ItemEntry { actor, kind, grants, sets, .. }) = self.ledger.close(item) else {
+            return;
+        };
         let rules = self.catalog.rules(kind).map_or(&[][..], |rules| &rules.grants);
         for (grant, held) in rules.iter().zip(grants) {
             if let Some(held) = held {
@@ -142,8 +160,11 @@ impl<'a> Reconciler<'a, '_> {
         let Ok(Candidate { item, placement, rules, actor }) = self.candidate(id) else { return };
         for &set in &rules.sets {
             let passes = self.catalog.set(set).filter.passes(item, &placement);
-            if passes != self.ledger.items.get(&id).is_some_and(|entry| entry.sets.contains(&set)) {
-                let sets = &mut self.ledger.open(id, item.kind(), actor, rules.grants.len()).sets;
+            let entry = self.ledger.items.find(id);
+            if passes != entry.is_some_and(|entry| self.ledger.items[entry].sets.contains(&set)) {
+                let entry =
+                    entry.unwrap_or_else(|| self.ledger.open(item, actor, rules.grants.len()));
+                let sets = &mut self.ledger.items[entry].sets;
                 sets.retain(|&other| other != set);
                 sets.extend(passes.then_some(set));
                 self.count_piece(actor, set, item.kind(), if passes { 1 } else { -1 });
@@ -154,25 +175,21 @@ impl<'a> Reconciler<'a, '_> {
     /// Makes the grants that are missing, and brings the others to their present terms.
     #[inline(never)]
     fn grant_due(&mut self) {
-        for due in self.due.chunk_by(|a, b| a.item == b.item) {
-            let Due { item: id, actor, .. } = due[0];
+        for &Due { entry, index } in &*self.due {
+            let entry = &mut self.ledger.items[entry];
+            let (id, actor) = (entry.id(), entry.actor);
             let Some(item) = self.inventory.item(id) else { continue };
-            let Some(rules) = self.catalog.rules(item.kind()) else { continue };
-            let source_object = self.catalog.source_object(item);
-            let entry = self.ledger.open(id, item.kind(), actor, rules.grants.len());
-            for &Due { index, .. } in due {
-                let (grant, slot) = (&rules.grants[index], &mut entry.grants[index]);
-                let level = grant.level(item);
-                let terms =
-                    Grant::new(&source_object, index as u32).level(level).counters(item.counters());
-                if let Some(held) = *slot {
-                    held.update(self.change, terms);
-                } else {
-                    if is_tracing() {
-                        trace_grant(self.catalog, id, actor, grant.granted, level);
-                    }
-                    *slot = Held::grant(self.change, actor, grant.granted, terms);
+            let Some(rules) = self.catalog.rules(entry.kind) else { continue };
+            let (grant, slot) = (&rules.grants[index as usize], &mut entry.grants[index as usize]);
+            let (source_object, level) = (self.catalog.source_object(item), grant.level(item));
+            let terms = Grant::new(&source_object, index).level(level).counters(item.counters());
+            if let Some(held) = *slot {
+                held.update(self.change, terms);
+            } else {
+                if is_tracing() {
+                    trace_grant(self.catalog, id, actor, grant.granted, level);
                 }
+                *slot = Held::grant(self.change, actor, grant.granted, terms);
             }
         }
         self.due.clear();

@@ -23,10 +23,11 @@ impl Step<'_> {
     pub(super) fn prefetch_for(&self, phase: Phase, due: &[Timer]) {
         let (actors, is_ending) = (&self.system.actors, phase == Phase::Expiry);
         let ahead = |by: usize| due.get(by).and_then(|it| Some((actors.at(it.actor)?, it.seat)));
+        // Most effects modify one attribute, and others lie near it.
         let modified = |by: usize| {
             let (actor, seat) = ahead(by)?;
             let def = self.catalog.effects().get(actor.effects.at(seat)?.spec.effect)?;
-            Some((&actor.attributes, &def.modifiers))
+            Some((&actor.attributes, def.modifiers.first()?.attribute))
         };
         if let Some((actor, _)) = ahead(3 * LEAD) {
             prefetch(&actor.id);
@@ -45,12 +46,11 @@ impl Step<'_> {
                 actor.effects.prefetch_order();
             }
         }
-        if let Some((attributes, modifiers)) = modified(LEAD) {
-            modifiers.iter().for_each(|modifier| attributes.prefetch(modifier.attribute));
+        if let Some((attributes, attribute)) = modified(LEAD) {
+            attributes.prefetch(attribute);
         }
-        if is_ending && let Some((attributes, modifiers)) = modified(LEAD / 2) {
-            let cells = modifiers.iter().filter_map(|it| attributes.cell(it.attribute));
-            cells.for_each(|cell| prefetch_index(&cell.entries[..0], 0));
+        if is_ending && let Some(cell) = modified(LEAD / 2).and_then(|(all, id)| all.cell(id)) {
+            prefetch_index(&cell.entries[..], 0);
         }
     }
 }

@@ -3,12 +3,13 @@
 use gameplay_tags::{Key, OwnedKey};
 
 use super::entry::Source;
-use super::{Checked, Commit, Target};
-use crate::goods::Goods;
+use super::{Checked, Commit, Run, Target};
+use crate::goods::{Goods, Traits};
 use crate::store::{ContainerKey, PileKey};
-use crate::transaction::Outcome;
 use crate::weight::UnitWeight;
-use crate::{ItemDefinition, ItemKind, NewItem, Refusal, TransactionError};
+use crate::{
+    ContainerRef, ItemDefinition, ItemKind, NewItem, Place, Receipt, Refusal, TransactionError,
+};
 
 /// How far a give or a transfer has come.
 struct Filling {
@@ -48,9 +49,11 @@ impl Commit<'_> {
     pub(super) fn give(
         &mut self,
         new: &NewItem,
-        target: Target,
+        to: &Place,
         partial: bool,
-    ) -> Checked<Outcome> {
+        run: &mut Run<'_>,
+    ) -> Checked {
+        let target = self.find_target(to, run.receipt)?;
         let (kind, definition) = self.catalog.items().find(new.kind.key()).map_err(unknown)?;
         if new.units == 0 {
             let container = self.store.containers[target.container].id;
@@ -77,22 +80,34 @@ impl Commit<'_> {
                 return Err(filling.blame(error));
             }
         }
-        let pile = filling.first_new.or(filling.first_topped_up);
+        if let Some(pile) = filling.first_new.or(filling.first_topped_up) {
+            run.record_pile(self.store.piles[pile].id);
+        }
         let rest = new.units - bearable + filling.left;
-        Ok(Outcome::Given { pile: pile.map(|pile| self.store.piles[pile].id), rest })
+        if rest > 0 {
+            run.outcome().rest = rest;
+        }
+        Ok(())
     }
 
     #[inline]
     fn goods_for(&self, new: &NewItem, kind: ItemKind, definition: &ItemDefinition) -> Goods {
-        let mut traits = definition.traits.clone();
+        let mut goods = Goods { kind, traits: definition.traits.clone() };
+        if !new.counters.is_empty() || new.instance.is_some() {
+            self.add_traits(new, goods.traits.edit());
+        }
+        goods
+    }
+
+    #[inline(never)]
+    fn add_traits(&self, new: &NewItem, traits: &mut Traits) {
         for (name, value) in &new.counters {
             let name = name.intern_in(self.catalog.vocabulary().values());
-            traits.edit().counters.set(name, Some(*value));
+            traits.counters.set(name, Some(*value));
         }
         if let Some(instance) = &new.instance {
-            traits.edit().instance = Some(instance.clone());
+            traits.instance = Some(instance.clone());
         }
-        Goods { kind, traits }
     }
 
     /// How many units of a weight a container, and each that bears it, can take before the
@@ -204,7 +219,8 @@ impl Commit<'_> {
             |slot| self.entry(Source::Pile(pile), target.container)?.check_not_full(slot);
         (target.slot.map_or(Ok(()), has_room))
             .and_then(|()| self.move_to(pile, target))
-            .map_err(|error| filling.blame(error))
+            .map_err(|error| filling.blame(error))?;
+        Ok(pile)
     }
 
     #[inline(never)]
@@ -252,10 +268,12 @@ impl Commit<'_> {
     #[inline(never)]
     pub(super) fn take(
         &mut self,
-        from: ContainerKey,
+        from: &ContainerRef,
         kind: &OwnedKey<ItemKind>,
         units: u64,
+        receipt: &Receipt,
     ) -> Checked {
+        let from = self.find_container(*from, receipt)?;
         let (kind, _) = self.catalog.items().find(kind.key()).map_err(unknown)?;
         let (container, all) = (&self.store.containers[from], &self.store.piles);
         let piles = &mut self.journal.piles;

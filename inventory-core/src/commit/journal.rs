@@ -1,6 +1,8 @@
 //! The steps that operations are made of, each with its undoing.
 
+use std::convert::identity;
 use std::hint::cold_path;
+use std::ops::Neg;
 
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Tag, TagSet};
@@ -69,7 +71,6 @@ pub(super) struct Touched {
 pub(super) struct Lifted {
     pub(super) pile: PileKey,
     from: Location,
-    weight: Weight,
 }
 
 /// What is told of a pile that comes or goes.
@@ -91,7 +92,7 @@ impl Summary {
 impl Commit<'_> {
     /// Notes a container's weight and overflow, unless it has been, and adds to its weight and that
     /// of each one that bears it.
-    #[inline(never)]
+    #[inline]
     fn add_weight(&mut self, mut key: ContainerKey, change: Weight) {
         loop {
             let container = &mut self.store.containers[key];
@@ -108,30 +109,39 @@ impl Commit<'_> {
         }
     }
 
+    /// Does what reaches past the slot, for a pile that is about to leave a container or enter it:
+    /// weights, overflow, and the versions of the containers around.
+    #[inline(never)]
+    fn bear(&mut self, pile: PileKey, container: ContainerKey, sign: fn(Weight) -> Weight) {
+        self.add_weight(container, sign(self.store.weight_of(&self.store.piles[pile])));
+        self.store.advance_version_of(container);
+    }
+
     #[inline(always)]
     pub(super) fn lift(&mut self, key: PileKey) -> Lifted {
-        let pile = &self.store.piles[key];
-        let (from, weight) = (pile.spot(), self.store.weight_of(pile));
-        if weight != Weight::ZERO || self.store.containers[from.container].overflow > 0 {
-            self.add_weight(from.container, -weight);
+        let mut pile = &self.store.piles[key];
+        let from = pile.spot();
+        let mut container = &mut self.store.containers[from.container];
+        if !(pile.is_light() && container.host.is_none() && container.overflow == 0) {
+            self.bear(key, from.container, Weight::neg);
+            (pile, container) =
+                (&self.store.piles[key], &mut self.store.containers[from.container]);
         }
-        self.store.advance_version_of(from.container);
-        let container = &mut self.store.containers[from.container];
-        container.release(&self.store.piles[key]);
-        let location = container.location(from.slot);
+        container.release(pile);
+        container.version = self.store.last_version;
         self.journal.steps.push(Step::Lifted(key, from));
-        Lifted { pile: key, from: location, weight }
+        Lifted { pile: key, from: container.location(from.slot) }
     }
 
     /// Ends a move in a free slot.
     #[inline(always)]
-    pub(super) fn lay(&mut self, Lifted { pile, from, weight }: Lifted, spot: Spot) {
-        let moved = &mut self.store.piles[pile];
+    pub(super) fn lay(&mut self, Lifted { pile, from }: Lifted, spot: Spot) {
+        let moved = &self.store.piles[pile];
         let (item, contents) = (moved.id, moved.contents);
         if moved.own_state.is_some() && moved.spot().container != spot.container {
             self.clear_own_state(pile);
         }
-        let to = self.occupy(pile, spot, weight);
+        let to = self.occupy(pile, spot);
         self.events.push(InventoryEvent::Moved { item, from, to });
         self.marks.item(item);
         if let Some(contents) = contents {
@@ -148,19 +158,21 @@ impl Commit<'_> {
 
     /// No operation lays a pile past the capacity, so this changes no overflow.
     #[inline(always)]
-    fn occupy(&mut self, pile: PileKey, spot: Spot, weight: Weight) -> Location {
-        if weight != Weight::ZERO {
-            self.add_weight(spot.container, weight);
+    fn occupy(&mut self, key: PileKey, spot: Spot) -> Location {
+        let mut pile = &mut self.store.piles[key];
+        let mut container = &mut self.store.containers[spot.container];
+        if !(pile.is_light() && container.host.is_none()) {
+            self.bear(key, spot.container, identity);
+            pile = &mut self.store.piles[key];
+            container = &mut self.store.containers[spot.container];
         }
-        self.store.advance_version_of(spot.container);
-        let container = &mut self.store.containers[spot.container];
-        container.admit(pile, &mut self.store.piles[pile], spot);
+        container.admit(key, pile, spot);
+        container.version = self.store.last_version;
         if container.blockers > 0 {
             self.journal.has_blockers = true;
         }
-        let location = container.location(spot.slot);
-        self.journal.steps.push(Step::Laid(pile));
-        location
+        self.journal.steps.push(Step::Laid(key));
+        container.location(spot.slot)
     }
 
     #[inline(never)]
@@ -203,10 +215,9 @@ impl Commit<'_> {
     /// Lays a pile that the store has just made in a free slot.
     #[inline(always)]
     pub(super) fn introduce(&mut self, key: PileKey, spot: Spot) {
-        let pile = &self.store.piles[key];
-        let (added, weight) = (Summary::of(pile), self.store.weight_of(pile));
+        let added = Summary::of(&self.store.piles[key]);
         self.journal.steps.push(Step::Created(key));
-        let at = self.occupy(key, spot, weight);
+        let at = self.occupy(key, spot);
         self.tell_added(added, at);
     }
 
@@ -234,7 +245,7 @@ impl Commit<'_> {
     /// Removes a pile with its contents.
     #[inline(never)]
     pub(super) fn remove(&mut self, pile: PileKey) {
-        let Lifted { pile, from, .. } = self.lift(pile);
+        let Lifted { pile, from } = self.lift(pile);
         self.retire(pile, from);
     }
 

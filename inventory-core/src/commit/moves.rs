@@ -7,23 +7,24 @@ use crate::store::{ContainerKey, PileKey, Spot};
 use crate::{ExtractedItem, Refusal};
 
 impl Commit<'_> {
-    pub(super) fn move_to(&mut self, pile: PileKey, target: Target) -> Checked<PileKey> {
+    #[inline(always)]
+    pub(super) fn move_to(&mut self, pile: PileKey, target: Target) -> Checked {
         let (from, units) = (self.store.piles[pile].spot(), self.store.piles[pile].units);
         if target.includes(from) {
-            return Ok(pile);
+            return Ok(());
         }
         self.check_nesting(pile, target.container)?;
-        let spot = self.entry(Source::Pile(pile), target.container)?.place_whole(target, units)?;
-        let before = self.piles_in(target.container);
-        self.shift(pile, spot);
-        self.check_crowding(pile, before)?;
-        Ok(pile)
+        let entry = self.entry(Source::Pile(pile), target.container)?;
+        let (spot, is_full) = (entry.place_whole(target, units)?, entry.spare_slots() == 0);
+        self.shift(pile, spot, is_full)
     }
 
-    pub(super) fn equip(&mut self, pile: PileKey, target: Target) -> Checked<PileKey> {
-        let (from, units) = (self.store.piles[pile].spot(), self.store.piles[pile].units);
+    #[inline(always)]
+    pub(super) fn equip(&mut self, pile: PileKey, target: Target) -> Checked {
+        let moved = &self.store.piles[pile];
+        let (from, units, is_blocker) = (moved.spot(), moved.units, moved.is_blocker);
         if target.includes(from) {
-            return Ok(pile);
+            return Ok(());
         }
         self.check_nesting(pile, target.container)?;
         let entry = self.entry(Source::Pile(pile), target.container)?;
@@ -33,17 +34,23 @@ impl Commit<'_> {
         };
         let container = &self.store.containers[spot.container];
         let (before, occupant) = (container.slots.len(), container.slots.get(spot.slot));
-        if occupant.is_none() && container.blockers == 0 && !self.store.piles[pile].is_blocker {
-            self.shift(pile, spot);
-        } else {
-            self.displace(pile, spot)?;
+        if occupant.is_none() && container.blockers == 0 && !is_blocker {
+            return self.shift(pile, spot, entry.spare_slots() == 0);
         }
-        self.check_crowding(pile, before)?;
-        Ok(pile)
+        self.displace(pile, spot)?;
+        self.check_crowding(pile, before)
     }
 
-    /// Moves a pile to a free slot.
-    fn shift(&mut self, pile: PileKey, spot: Spot) {
+    /// Moves a pile to a free slot, in a container that may be full of overflow.
+    #[inline(always)]
+    fn shift(&mut self, pile: PileKey, spot: Spot, is_full: bool) -> Checked {
+        let before = is_full.then(|| self.piles_in(spot.container));
+        self.carry(pile, spot);
+        before.map_or(Ok(()), |before| self.check_crowding(pile, before))
+    }
+
+    #[inline(never)]
+    fn carry(&mut self, pile: PileKey, spot: Spot) {
         let lifted = self.lift(pile);
         self.lay(lifted, spot);
     }

@@ -7,21 +7,17 @@ use crate::{ExtractedItem, ItemId};
 /// The result of each operation of a committed transaction. They are numbered from 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Receipt {
-    /// Apart, as most transactions have one operation.
-    first: Outcome,
-    later: ThinVec<Outcome>,
+    /// The number of the first operation's pile, or 0. That is all that most receipts have.
+    first: u64,
+    /// By operation, as far as there is more to tell.
+    outcomes: ThinVec<Outcome>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    #[default]
-    Nothing,
-    Pile(ItemId),
-    Given {
-        pile: Option<ItemId>,
-        rest: u64,
-    },
-    Extracted(ExtractedItem),
+pub(crate) struct Outcome {
+    pile: Option<ItemId>,
+    pub(crate) rest: u64,
+    pub(crate) extracted: Option<ExtractedItem>,
 }
 
 impl Receipt {
@@ -36,37 +32,39 @@ impl Receipt {
     /// | take, destroy, extract, select | none |
     #[inline]
     pub fn item(&self, operation: usize) -> Option<ItemId> {
-        match *self.outcome(operation)? {
-            Outcome::Pile(item) => Some(item),
-            Outcome::Given { pile, .. } => pile,
-            _ => None,
+        match operation {
+            0 => (self.first != 0).then_some(ItemId::new(self.first)),
+            later => self.outcomes.get(later)?.pile,
         }
     }
 
     /// The units that a partial give had no room for.
     pub fn rest(&self, operation: usize) -> u64 {
-        if let Some(&Outcome::Given { rest, .. }) = self.outcome(operation) { rest } else { 0 }
+        self.outcomes.get(operation).map_or(0, |outcome| outcome.rest)
     }
 
     /// The pile that an extract removed.
     pub fn extracted(&self, operation: usize) -> Option<&ExtractedItem> {
-        if let Outcome::Extracted(item) = self.outcome(operation)? { Some(item) } else { None }
+        self.outcomes.get(operation)?.extracted.as_ref()
     }
 
     /// Every pile that was extracted, in order.
     pub fn into_extracted(self) -> impl Iterator<Item = ExtractedItem> {
-        std::iter::once(self.first).chain(self.later).filter_map(|outcome| {
-            if let Outcome::Extracted(item) = outcome { Some(item) } else { None }
-        })
+        self.outcomes.into_iter().filter_map(|outcome| outcome.extracted)
     }
 
     #[inline]
-    fn outcome(&self, operation: usize) -> Option<&Outcome> {
-        operation.checked_sub(1).map_or(Some(&self.first), |later| self.later.get(later))
+    pub(crate) fn record_pile(&mut self, operation: usize, pile: ItemId) {
+        match operation {
+            0 => self.first = pile.get(),
+            later => self.outcome(later).pile = Some(pile),
+        }
     }
 
-    #[inline]
-    pub(crate) fn record(&mut self, operation: usize, outcome: Outcome) {
-        if operation == 0 { self.first = outcome } else { self.later.push(outcome) }
+    /// The outcome of the operation that is running, to fill in.
+    #[inline(never)]
+    pub(crate) fn outcome(&mut self, operation: usize) -> &mut Outcome {
+        self.outcomes.resize(operation + 1, Outcome::default());
+        &mut self.outcomes[operation]
     }
 }

@@ -1,27 +1,30 @@
 //! Values under small keys, which can also be found by their ids.
 //!
-//! This does the work of a slot map and a hash map in half the instructions and less memory. The
-//! keys never leave the crate and none outlives its value, so they need no versions, and the index
+//! This does the work of a slot map and a hash map in half the instructions and less memory. A game
+//! never sees a key and none outlives its value, so they need no versions, and the index
 //! holds only keys, as each value has its id.
 
 use std::fmt;
+use std::iter::successors;
 use std::marker::PhantomData;
 use std::mem;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 /// A value with an id that never changes.
-pub(crate) trait Row {
+pub trait Row {
+    /// What it is found by.
     type Id: Copy + Eq;
 
+    /// Its id.
     fn id(&self) -> Self::Id;
 
     /// A number that few other ids have.
-    fn number(id: Self::Id) -> u64;
+    fn number(id: Self::Id) -> u32;
 }
 
 /// One more than an index, which leaves room for `None`.
-pub(crate) struct Key<T>(NonZeroU32, PhantomData<fn() -> T>);
+pub struct Key<T>(NonZeroU32, PhantomData<fn() -> T>);
 
 impl<T> Key<T> {
     #[inline(always)]
@@ -30,11 +33,12 @@ impl<T> Key<T> {
     }
 }
 
+/// The values, and an index of those that are *listed*.
 #[derive(Clone, Debug)]
-pub(crate) struct Table<T> {
+pub struct Table<T> {
     /// A freed value stays until its key is used again.
     values: Vec<T>,
-    /// By the hash of an id: the first listed value that has it. There is one for each value.
+    /// By the hash of an id: the first listed value that has it. There are no fewer than values.
     buckets: Vec<Option<Key<T>>>,
     /// Beside `values`: the next in the same bucket or, after a freed one, the next that is freed.
     next: Vec<Option<Key<T>>>,
@@ -44,14 +48,14 @@ pub(crate) struct Table<T> {
 impl<T: Row> Table<T> {
     #[inline(always)]
     fn bucket(&self, id: T::Id) -> usize {
-        const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
-        let high = T::number(id).wrapping_mul(GOLDEN) >> 32;
-        ((high * self.buckets.len() as u64) >> 32) as usize
+        const GOLDEN: u32 = 0x9e37_79b9;
+        let hash = u64::from(T::number(id).wrapping_mul(GOLDEN));
+        ((hash * self.buckets.len() as u64) >> 32) as usize
     }
 
     /// The listed value that has this id.
     #[inline(always)]
-    pub(crate) fn find(&self, id: T::Id) -> Option<Key<T>> {
+    pub fn find(&self, id: T::Id) -> Option<Key<T>> {
         let mut key = (*self.buckets.get(self.bucket(id))?)?;
         while self[key].id() != id {
             key = self.next[key.index()]?;
@@ -59,18 +63,31 @@ impl<T: Row> Table<T> {
         Some(key)
     }
 
-    /// Adds and lists a value, whose id no listed one may have.
+    /// The same, as the value.
     #[inline(always)]
-    pub(crate) fn insert(&mut self, value: T) -> Key<T> {
+    pub fn get(&self, id: T::Id) -> Option<&T> {
+        self.find(id).map(|key| &self[key])
+    }
+
+    /// Every listed value, in an order that no result may depend on.
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        let bucket = |&first| successors(first, |key: &Key<T>| self.next[key.index()]);
+        self.buckets.iter().flat_map(bucket).map(|key| &self[key])
+    }
+
+    /// Adds and lists a value, whose id no listed one may have. It is made where it stays.
+    #[inline(always)]
+    pub fn insert_with(&mut self, make: impl FnOnce() -> T) -> Key<T> {
         let key = match self.free {
             Some(key) => {
                 self.free = self.next[key.index()];
-                self[key] = value;
+                let place = &mut self[key];
+                *place = make();
                 key
             }
             None => {
                 let key = self.add_key();
-                self.values.push(value);
+                self.values.push(make());
                 key
             }
         };
@@ -101,14 +118,14 @@ impl<T: Row> Table<T> {
 
     /// Lets a value that is not listed be found.
     #[inline(always)]
-    pub(crate) fn list(&mut self, key: Key<T>) {
+    pub fn list(&mut self, key: Key<T>) {
         let bucket = self.bucket(self[key].id());
         self.next[key.index()] = self.buckets[bucket].replace(key);
     }
 
     /// Keeps a listed value from being found. Its key still works.
     #[inline(always)]
-    pub(crate) fn unlist(&mut self, key: Key<T>) {
+    pub fn unlist(&mut self, key: Key<T>) {
         let (bucket, after) = (self.bucket(self[key].id()), self.next[key.index()]);
         let mut link = &mut self.buckets[bucket];
         while let Some(other) = link.filter(|&other| other != key) {
@@ -120,9 +137,16 @@ impl<T: Row> Table<T> {
     /// Frees a key that is not listed, and lends its value one last time, to let go of what that
     /// holds.
     #[inline(always)]
-    pub(crate) fn free(&mut self, key: Key<T>) -> &mut T {
+    pub fn free(&mut self, key: Key<T>) -> &mut T {
         self.next[key.index()] = self.free.replace(key);
         &mut self[key]
+    }
+
+    /// Unlists and frees the value that has this id, and lends it one last time.
+    pub fn remove(&mut self, id: T::Id) -> Option<&mut T> {
+        let key = self.find(id)?;
+        self.unlist(key);
+        Some(self.free(key))
     }
 }
 
@@ -193,28 +217,26 @@ mod tests {
             *self
         }
 
-        fn number(id: u64) -> u64 {
-            id / 8
+        fn number(id: u64) -> u32 {
+            id as u32 / 8
         }
     }
 
     #[test]
     fn just_the_listed_values_are_found_as_the_table_grows_and_keys_are_used_again() {
         let (mut table, mut model) = (Table::default(), BTreeMap::new());
-        let hidden = table.insert(1_000);
+        let hidden = table.insert_with(|| 1_000);
         table.unlist(hidden);
         for turn in 0..2_000_u64 {
             let id = turn * turn % 211;
             match model.remove(&id) {
-                Some(key) => {
-                    table.unlist(key);
-                    assert_eq!(*table.free(key), id);
-                }
-                None => _ = model.insert(id, table.insert(id)),
+                Some(_) => assert_eq!(table.remove(id).copied(), Some(id)),
+                None => _ = model.insert(id, table.insert_with(|| id)),
             }
             assert!((0..211).all(|id| table.find(id) == model.get(&id).copied()));
         }
         assert!(table.values.len() <= 107);
+        assert_eq!(table.iter().count(), model.len());
         assert_eq!(table.find(1_000), None);
         table.list(hidden);
         assert_eq!(table.find(1_000), Some(hidden));
