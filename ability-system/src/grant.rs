@@ -305,7 +305,7 @@ impl Step<'_> {
     }
 
     /// Settles, and then has the new grants do what they do once.
-    #[inline(never)]
+    #[cold]
     fn welcome_arrivals(&mut self, mark: usize) {
         self.stabilise();
         let arrivals = mem::take(&mut self.system.work.arrivals);

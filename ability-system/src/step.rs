@@ -228,7 +228,7 @@ impl Step<'_> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn finish_part(&mut self, mark: usize) {
         self.settle();
         self.start_fresh(mark);

@@ -178,15 +178,14 @@ impl AbilitySystem {
     /// That is quicker, as an event is large.
     #[inline]
     pub fn drain_events_with(&mut self, read: impl FnMut(&ActorEvent)) {
-        self.events.queue.waiting().iter().for_each(read);
-        self.clear_events();
+        self.events.queue.drain_with(|events, _| events.iter().for_each(read));
     }
 
-    /// Forgets the waiting events, which have been read.
+    /// The waiting events, to take.
     #[inline]
     #[doc(hidden)]
-    pub fn clear_events(&mut self) {
-        self.events.queue.clear();
+    pub fn events_mut(&mut self) -> &mut EventQueue<ActorEvent> {
+        &mut self.events.queue
     }
 
     /// The waiting events.

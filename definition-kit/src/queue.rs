@@ -102,16 +102,14 @@ impl<E> EventQueue<E> {
         self.events.drain(..)
     }
 
-    /// The waiting events, oldest first, left where they are.
+    /// Lends `read` all waiting events, oldest first, with the number of the first, and then
+    /// forgets them.
     #[inline]
-    pub fn waiting(&self) -> &[E] {
-        &self.events[self.events.len().saturating_sub(self.limit)..]
-    }
-
-    /// Forgets the waiting events, as if they had been drained.
-    #[inline]
-    pub fn clear(&mut self) {
-        self.dropped += self.events.len().saturating_sub(self.limit) as u64;
+    pub fn drain_with(&mut self, read: impl FnOnce(&[E], u64)) {
+        if self.events.len() > self.limit {
+            self.drop_excess();
+        }
+        read(&self.events, self.first);
         self.first = self.raised();
         self.events.clear();
     }

@@ -56,11 +56,17 @@ impl<T: Row> Table<T> {
     /// The listed value that has this id.
     #[inline(always)]
     pub fn find(&self, id: T::Id) -> Option<Key<T>> {
-        let mut key = (*self.buckets.get(self.bucket(id))?)?;
-        while self[key].id() != id {
-            key = self.next[key.index()]?;
-        }
-        Some(key)
+        let first = (*self.buckets.get(self.bucket(id))?)?;
+        if self[first].id() == id { Some(first) } else { self.find_after(first, id) }
+    }
+
+    #[cold]
+    fn find_after(&self, first: Key<T>, id: T::Id) -> Option<Key<T>> {
+        self.chain(self.next[first.index()]).find(|&key| self[key].id() == id)
+    }
+
+    fn chain(&self, first: Option<Key<T>>) -> impl Iterator<Item = Key<T>> {
+        successors(first, |key| self.next[key.index()])
     }
 
     /// The same, as the value.
@@ -71,33 +77,23 @@ impl<T: Row> Table<T> {
 
     /// Every listed value, in an order that no result may depend on.
     pub fn iter(&self) -> impl Iterator<Item = &T> {
-        let bucket = |&first| successors(first, |key: &Key<T>| self.next[key.index()]);
-        self.buckets.iter().flat_map(bucket).map(|key| &self[key])
+        self.buckets.iter().flat_map(|&first| self.chain(first)).map(|key| &self[key])
     }
 
     /// Adds and lists a value, whose id no listed one may have. It is made where it stays.
     #[inline(always)]
     pub fn insert_with(&mut self, make: impl FnOnce() -> T) -> Key<T> {
-        let key = match self.free {
-            Some(key) => {
-                self.free = self.next[key.index()];
-                let place = &mut self[key];
-                *place = make();
-                key
-            }
-            None => {
-                let key = self.add_key();
-                self.values.push(make());
-                key
-            }
-        };
-        self.list(key);
+        let Some(key) = self.free else { return self.append(make()) };
+        let place = &mut self[key];
+        *place = make();
+        let id = place.id();
+        let bucket = self.bucket(id);
+        self.free = mem::replace(&mut self.next[key.index()], self.buckets[bucket].replace(key));
         key
     }
 
-    /// Makes room for one more value.
-    #[inline(never)]
-    fn add_key(&mut self) -> Key<T> {
+    #[cold]
+    fn append(&mut self, value: T) -> Key<T> {
         let len = self.values.len();
         if len == self.values.capacity() {
             self.values.reserve_exact(8 + len / 8);
@@ -113,11 +109,13 @@ impl<T: Row> Table<T> {
         }
         self.next.push(None);
         let number = u32::try_from(len + 1).ok().and_then(NonZeroU32::new);
-        Key(number.expect("memory runs out before keys do"), PhantomData)
+        let key = Key(number.expect("memory runs out before keys do"), PhantomData);
+        self.values.push(value);
+        self.list(key);
+        key
     }
 
     /// Lets a value that is not listed be found.
-    #[inline(always)]
     pub fn list(&mut self, key: Key<T>) {
         let bucket = self.bucket(self[key].id());
         self.next[key.index()] = self.buckets[bucket].replace(key);

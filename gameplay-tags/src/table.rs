@@ -79,6 +79,7 @@ impl TagTable {
         held == wanted || held > wanted && self.is_child(held, wanted)
     }
 
+    #[cold]
     fn is_child(&self, held: Tag, parent: Tag) -> bool {
         self.lineage(held).find(|&tag| tag <= parent) == Some(parent)
     }

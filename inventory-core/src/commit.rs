@@ -14,15 +14,14 @@ mod moves;
 pub(crate) use journal::Journal;
 
 use capacity_registry::Context;
-use definition_kit::EventQueue;
 
 use crate::marks::Marks;
 use crate::store::{ContainerKey, PileKey, Spot, Store};
 use crate::transaction::Outcome;
 use crate::view::Reader;
 use crate::{
-    ContainerId, ContainerRef, ExtractedItem, InventoryCatalog, InventoryEvent, ItemId, ItemRef,
-    Operation, OwnerId, Place, Receipt, Refusal, SlotRef, TransactionError,
+    ContainerId, ContainerRef, ExtractedItem, InventoryCatalog, ItemId, ItemRef, Operation,
+    OwnerId, Place, Receipt, Refusal, SlotRef, StampedEvents, TransactionError,
 };
 
 type Checked<T = ()> = Result<T, TransactionError>;
@@ -33,7 +32,7 @@ pub(crate) struct Commit<'a> {
     pub(crate) store: &'a mut Store,
     pub(crate) journal: &'a mut Journal,
     pub(crate) marks: &'a mut Marks,
-    pub(crate) events: &'a mut EventQueue<InventoryEvent>,
+    pub(crate) events: &'a mut StampedEvents,
     pub(crate) context: Context<'a>,
 }
 
@@ -73,13 +72,13 @@ impl Commit<'_> {
         let (last_id, marks) = (self.store.last_id, self.marks.lengths());
         let mut receipt = Receipt::default();
         self.store.last_version += 1;
-        self.events.begin();
+        self.events.queue.begin();
         if let Err(error) = self.run_all(operations, &mut receipt) {
             self.roll_back(last_id, &error);
             self.marks.truncate(marks);
             return Err(error);
         }
-        self.events.confirm();
+        self.events.queue.confirm();
         self.publish();
         Ok(receipt)
     }
@@ -141,7 +140,7 @@ impl Commit<'_> {
         operation(self, pile, self.find_target(to, run.receipt)?)
     }
 
-    #[inline(never)]
+    #[cold]
     fn run_other(&mut self, operation: &Operation, run: &mut Run<'_>) -> Checked {
         let pile = |item: &ItemRef| self.find_pile(*item, run.receipt);
         let target = |place: &Place| self.find_target(place, run.receipt);
@@ -211,7 +210,7 @@ impl Commit<'_> {
         Ok(Target { container, slot })
     }
 
-    #[inline(never)]
+    #[cold]
     fn find_slot(&self, container: ContainerKey, slot: &SlotRef) -> Checked<usize> {
         let view = self.reader().container(container);
         view.slot_number(slot).ok_or_else(|| Refusal::NoSuchSlot.error().within(view.id()))

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use definition_kit::EventQueue;
+
 use crate::{ContainerId, ContainerName, ItemId, ItemKind, OwnerId};
 
 /// Something that happened in an inventory. A refused transaction raises none.
@@ -134,5 +136,23 @@ impl fmt::Debug for Location {
             .field("container", &self.container())
             .field("slot", &self.slot)
             .finish()
+    }
+}
+
+/// The waiting events. Each has the stamp that was set when it was raised, by which the link puts
+/// it in order among those of an ability system.
+#[derive(Clone, Debug, Default)]
+#[doc(hidden)]
+pub struct StampedEvents {
+    /// The events, each after its stamp.
+    pub queue: EventQueue<(u64, InventoryEvent)>,
+    /// What the next ones get.
+    pub stamp: u64,
+}
+
+impl StampedEvents {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, event: InventoryEvent) {
+        self.queue.push((self.stamp, event));
     }
 }

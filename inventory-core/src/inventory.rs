@@ -1,7 +1,7 @@
 //! The store of every container and item, and the ways in and out of it.
 
 use capacity_registry::Context;
-use definition_kit::{EventQueue, Lineage, UnknownName};
+use definition_kit::{Lineage, UnknownName};
 use gameplay_tags::Key;
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
@@ -11,7 +11,8 @@ use crate::store::Store;
 use crate::view::Reader;
 use crate::{
     ContainerId, ContainerName, ContainerView, ExtractedItem, InventoryCatalog, InventoryEvent,
-    ItemId, ItemQuery, ItemView, LayoutId, Marks, OwnerId, Receipt, Transaction, TransactionError,
+    ItemId, ItemQuery, ItemView, LayoutId, Marks, OwnerId, Receipt, StampedEvents, Transaction,
+    TransactionError,
 };
 
 /// Why [`Inventory::add_container`] added none.
@@ -47,7 +48,7 @@ pub struct Inventory {
     pub(crate) store: Store,
     journal: Journal,
     pub(crate) marks: Marks,
-    pub(crate) events: EventQueue<InventoryEvent>,
+    pub(crate) events: StampedEvents,
     pub(crate) lineage: Lineage,
 }
 
@@ -59,7 +60,7 @@ impl Inventory {
             store: Store::default(),
             journal: Journal::default(),
             marks: Marks::default(),
-            events: EventQueue::new(),
+            events: StampedEvents::default(),
             lineage: Lineage::default(),
         }
     }
@@ -253,30 +254,23 @@ impl Inventory {
     /// Takes all events that have happened, oldest first.
     #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = InventoryEvent> {
-        self.events.drain()
+        self.events.queue.drain().map(|(_, event)| event)
     }
 
     /// Sets how many events may wait before the oldest are dropped. It is 65,536 at first.
     pub fn set_event_limit(&mut self, limit: usize) {
-        self.events.set_limit(limit);
+        self.events.queue.set_limit(limit);
     }
 
     /// How many events were ever dropped unread.
     pub fn dropped_events(&self) -> u64 {
-        self.events.dropped()
+        self.events.queue.dropped()
     }
 
-    /// The queue of events.
+    /// The queue of events, for the link.
     #[inline]
     #[doc(hidden)]
-    pub fn events(&self) -> &EventQueue<InventoryEvent> {
-        &self.events
-    }
-
-    /// The queue of events, for the link to replace.
-    #[inline]
-    #[doc(hidden)]
-    pub fn events_mut(&mut self) -> &mut EventQueue<InventoryEvent> {
+    pub fn events_mut(&mut self) -> &mut StampedEvents {
         &mut self.events
     }
 

@@ -84,7 +84,7 @@ pub use catalog::{InventoryCatalog, InventoryCatalogBuilder};
 pub use definition::{
     CapacityDef, ItemDef, ItemDefinition, LayoutDef, LayoutDefinition, SlotDef, SlotDefinition,
 };
-pub use event::{InventoryEvent, Location, PileChange};
+pub use event::{InventoryEvent, Location, PileChange, StampedEvents};
 pub use extracted::ExtractedItem;
 pub use id::{ContainerId, ContainerName, ItemId, ItemKind, LayoutId, OwnerId};
 pub use inventory::{AddContainerError, Inventory};

@@ -3,7 +3,7 @@
 use gameplay_tags::NameId;
 
 use crate::ItemKind;
-use crate::store::{PileKey, Piles};
+use crate::store::{Pile, PileKey, Piles};
 
 const WORD: usize = u64::BITS as usize;
 
@@ -118,16 +118,18 @@ impl Slots {
     #[inline(always)]
     pub(crate) fn next_free(&self, from: usize) -> usize {
         let free = |number| self.groups.get(number).map_or(HIGH_BITS, Group::free);
-        match free(from / GROUP) >> (8 * (from % GROUP)) {
-            0 => {
-                let number = self.next_not_full(from / GROUP + 1);
-                number * GROUP + first(free(number))
+        let mut number = from / GROUP;
+        if !from.is_multiple_of(GROUP) {
+            match free(number) >> (8 * (from % GROUP)) {
+                0 => number += 1,
+                here => return from + first(here),
             }
-            here => from + first(here),
         }
+        number = self.next_not_full(number);
+        number * GROUP + first(free(number))
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_not_full(&self, mut number: usize) -> usize {
         loop {
             match !self.full.get(number / WORD).copied().unwrap_or(0) >> (number % WORD) {
@@ -156,8 +158,13 @@ impl Slots {
         self.next(from, Group::used)
     }
 
-    /// The first pile of a kind at or after `from`, with its slot.
+    /// Whether there may be a pile of this kind.
     #[inline(always)]
+    pub(crate) fn may_have(&self, kind: ItemKind) -> bool {
+        self.groups.iter().any(|group| group.hinting_at(kind) != 0)
+    }
+
+    /// The first pile of a kind at or after `from`, with its slot.
     pub(crate) fn next_of_kind(
         &self,
         piles: &Piles,
@@ -182,14 +189,24 @@ impl Slots {
         self.iter_from(0)
     }
 
-    #[inline]
-    pub(crate) fn of_kind(&self, piles: &Piles, kind: ItemKind) -> impl Iterator<Item = PileKey> {
-        let mut from = 0;
-        std::iter::from_fn(move || {
-            let (slot, pile) = self.next_of_kind(piles, kind, from)?;
-            from = slot + 1;
-            Some(pile)
-        })
+    /// Visits the piles of a kind, in slot order.
+    #[inline(always)]
+    pub(crate) fn for_each_of_kind(
+        &self,
+        piles: &Piles,
+        kind: ItemKind,
+        mut visit: impl FnMut(PileKey, &Pile),
+    ) {
+        for group in &self.groups {
+            let mut selection = group.hinting_at(kind);
+            while selection != 0 {
+                let found = group.piles[first(selection)].map(|key| (key, &piles[key]));
+                if let Some((key, pile)) = found.filter(|(_, pile)| pile.goods.kind == kind) {
+                    visit(key, pile);
+                }
+                selection &= selection - 1;
+            }
+        }
     }
 }
 

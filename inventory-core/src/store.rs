@@ -312,7 +312,7 @@ impl Store {
     }
 
     /// Frees a container that is not listed.
-    #[inline(never)]
+    #[cold]
     pub(crate) fn free_container(&mut self, container: ContainerKey) {
         self.containers.free(container).slots = Slots::default();
     }

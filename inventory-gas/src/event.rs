@@ -42,12 +42,11 @@ impl LinkedInventory {
         system: &'a mut AbilitySystem,
     ) -> impl Iterator<Item = Event> + 'a {
         let mut next_of_actors = system.events().first_waiting();
-        let (mut of_actors, mut of_items) = (system.drain_events(), self.inventory.drain_events());
-        let mut stamps = self.stamps.drain();
+        let mut of_actors = system.drain_events();
+        let mut of_items = self.inventory.events_mut().queue.drain();
         std::iter::from_fn(move || {
-            if stamps.as_slice().first().is_some_and(|&before| before <= next_of_actors) {
-                stamps.next();
-                return of_items.next().map(Event::Inventory);
+            if of_items.as_slice().first().is_some_and(|&(before, _)| before <= next_of_actors) {
+                return of_items.next().map(|(_, event)| Event::Inventory(event));
             }
             next_of_actors += 1;
             of_actors.next().map(Event::Actor)
@@ -62,45 +61,36 @@ impl LinkedInventory {
         system: &mut AbilitySystem,
         mut read: impl FnMut(EventRef<'_>),
     ) {
-        let (first, mut told) = (system.events().first_waiting(), 0);
-        let of_actors = system.events().waiting();
-        let mut of_items = self.inventory.events().waiting().iter().zip(self.stamps.waiting());
-        loop {
-            let next = of_items.next();
-            let until = next.map_or(u64::MAX, |(_, before)| before.saturating_sub(first));
-            let until = until.min(of_actors.len() as u64).max(told as u64) as usize;
-            of_actors[told..until].iter().for_each(|event| read(EventRef::Actor(event)));
-            let Some((event, _)) = next else { break };
-            read(EventRef::Inventory(event));
-            told = until;
-        }
-        system.clear_events();
-        self.inventory.events_mut().clear();
-        self.stamps.clear();
+        system.events_mut().drain_with(|of_actors, first| {
+            self.inventory.events_mut().queue.drain_with(|of_items, _| {
+                let (mut of_actors, mut number) = (of_actors.iter(), first);
+                for (before, event) in of_items {
+                    while number < *before
+                        && let Some(earlier) = of_actors.next()
+                    {
+                        read(EventRef::Actor(earlier));
+                        number += 1;
+                    }
+                    read(EventRef::Inventory(event));
+                }
+                of_actors.for_each(|event| read(EventRef::Actor(event)));
+            });
+        });
     }
 
     /// Sets how many events of each store may wait before the oldest are dropped.
     pub fn set_event_limit(&mut self, system: &mut AbilitySystem, limit: usize) {
         self.inventory.set_event_limit(limit);
-        self.stamps.set_limit(limit);
         system.set_event_limit(limit);
     }
 
     /// How many events were ever dropped unread.
     pub fn dropped_events(&self, system: &AbilitySystem) -> u64 {
-        self.stamps.dropped() + system.dropped_events()
-    }
-
-    /// Numbers the inventory's new events by the system's event that they come before.
-    #[inline]
-    pub(crate) fn stamp_events(&mut self, system: &AbilitySystem) {
-        for _ in self.stamps.raised()..self.inventory.events().raised() {
-            self.stamps.push(system.events().raised());
-        }
+        self.inventory.dropped_events() + system.dropped_events()
     }
 
     /// Starts again with no events.
     pub(crate) fn forget_events(&mut self) {
-        (*self.inventory.events_mut(), self.stamps) = Default::default();
+        *self.inventory.events_mut() = Default::default();
     }
 }

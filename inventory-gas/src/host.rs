@@ -56,7 +56,7 @@ impl LinkedInventory {
         system.changed_actors().for_each(|actor| self.refresh_capacities_for(system, actor));
     }
 
-    #[inline(never)]
+    #[cold]
     fn reconcile_with_suspects(&mut self, change: &mut Change<'_>) {
         self.suspects.extend_from_slice(change.play_changed());
         let (items, containers) = self.marks_with_suspects();

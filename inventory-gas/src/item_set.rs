@@ -35,6 +35,7 @@ impl Reconciler<'_, '_> {
         self.ledger.touched_sets.push((self.catalog.set(set).position, actor, set));
     }
 
+    #[cold]
     pub(crate) fn revoke_bonuses(&mut self) {
         self.ledger.touched_sets.sort_unstable();
         self.ledger.touched_sets.dedup();
@@ -53,6 +54,7 @@ impl Reconciler<'_, '_> {
         }
     }
 
+    #[cold]
     pub(crate) fn grant_bonuses(&mut self) {
         for at in 0..self.ledger.touched_sets.len() {
             let (_, actor, id) = self.ledger.touched_sets[at];

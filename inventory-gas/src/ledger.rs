@@ -124,7 +124,7 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     /// Makes the entry of an item that has none, with room for so many grants.
-    #[inline(never)]
+    #[cold]
     pub(crate) fn open(
         &mut self,
         item: ItemView<'_>,

@@ -4,7 +4,6 @@ use std::any::Any;
 
 use ability_system::{AbilitySystem, ActorId, NoSuchActor};
 use capacity_registry::Context;
-use definition_kit::EventQueue;
 use gameplay_tags::Key;
 use inventory_core::{
     AddContainerError, ContainerId, ContainerName, ExtractedItem, Inventory, LayoutId, OwnerId,
@@ -31,8 +30,6 @@ pub struct LinkedInventory {
     pub(crate) suspects: Vec<ActorId>,
     /// A replica is taking the server's state in, whose capacities stand as they were sent.
     pub(crate) is_mirroring: bool,
-    /// For each event of the inventory, the number of the ability system's that it comes before.
-    pub(crate) stamps: EventQueue<u64>,
 }
 
 impl LinkedInventory {
@@ -43,7 +40,7 @@ impl LinkedInventory {
 
     pub(crate) fn around(mut inventory: Inventory, catalog: GearCatalog) -> Self {
         inventory.set_marking(true);
-        *inventory.events_mut() = EventQueue::new();
+        *inventory.events_mut() = Default::default();
         Self {
             catalog,
             inventory,
@@ -52,7 +49,6 @@ impl LinkedInventory {
             due: Vec::new(),
             suspects: Vec::new(),
             is_mirroring: false,
-            stamps: EventQueue::new(),
         }
     }
 
@@ -176,9 +172,9 @@ impl LinkedInventory {
         change: impl FnOnce(&mut Inventory, Context<'_>) -> R,
     ) -> R {
         let lent: [&dyn Any; 3] = [system, &self.links, &self.catalog];
-        let result = change(&mut self.inventory, Context::new(&lent));
-        self.stamp_events(system);
-        result
+        // An event of the inventory is stamped with the number of the system's that it comes before.
+        self.inventory.events_mut().stamp = system.events().raised();
+        change(&mut self.inventory, Context::new(&lent))
     }
 
     pub(crate) fn refresh_capacities(&mut self, system: &AbilitySystem, owner: OwnerId) {

@@ -64,7 +64,7 @@ impl<'a> Reconciler<'a, '_> {
         self.items_and_weights(items, containers);
     }
 
-    #[inline(never)]
+    #[cold]
     fn run_in_span(&mut self, items: &[ItemId], containers: &[ContainerId]) {
         let _span = tracing::debug_span!("reconcile", items = items.len()).entered();
         self.items_and_weights(items, containers);
@@ -79,9 +79,8 @@ impl<'a> Reconciler<'a, '_> {
         if !self.ledger.touched_sets.is_empty() {
             self.revoke_bonuses();
         }
-        if !self.due.is_empty() {
-            self.grant_due();
-        }
+        (0..self.due.len()).for_each(|at| self.grant(self.due[at]));
+        self.due.clear();
         if !self.ledger.touched_sets.is_empty() {
             self.grant_bonuses();
         }
@@ -99,7 +98,7 @@ impl<'a> Reconciler<'a, '_> {
     }
 
     /// Takes back what an item should no longer give, and notes what is due.
-    #[inline(always)]
+    #[inline(never)]
     fn judge(&mut self, id: ItemId) {
         let Candidate { item, placement, rules, actor } = match self.candidate(id) {
             Ok(candidate) => candidate,
@@ -129,7 +128,7 @@ impl<'a> Reconciler<'a, '_> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn trace_lapse(&self, id: ItemId, grant: &catalog::Grant) {
         if let Ok(Candidate { item, placement, actor, .. }) = self.candidate(id)
             && let Err(reason) = grant.filter.check(item, &placement)
@@ -139,7 +138,7 @@ impl<'a> Reconciler<'a, '_> {
     }
 
     /// Takes back all that an item gives.
-    #[inline(never)]
+    #[cold]
     fn revoke_all(&mut self, item: ItemId, reason: Verdict) {
         let Some(ItemEntry { actor, kind, grants, sets, .. }) = self.ledger.close(item) else {
             return;
@@ -155,7 +154,7 @@ impl<'a> Reconciler<'a, '_> {
     }
 
     /// Counts an item towards just those sets whose filters it passes.
-    #[inline(never)]
+    #[cold]
     fn count_pieces(&mut self, id: ItemId) {
         let Ok(Candidate { item, placement, rules, actor }) = self.candidate(id) else { return };
         for &set in &rules.sets {
@@ -172,47 +171,41 @@ impl<'a> Reconciler<'a, '_> {
         }
     }
 
-    /// Makes the grants that are missing, and brings the others to their present terms.
+    /// Makes a grant that is missing, or brings it to its present terms.
     #[inline(never)]
-    fn grant_due(&mut self) {
-        for &Due { entry, index } in &*self.due {
-            let entry = &mut self.ledger.items[entry];
-            let (id, actor) = (entry.id(), entry.actor);
-            let Some(item) = self.inventory.item(id) else { continue };
-            let Some(rules) = self.catalog.rules(entry.kind) else { continue };
-            let (grant, slot) = (&rules.grants[index as usize], &mut entry.grants[index as usize]);
-            let (source_object, level) = (self.catalog.source_object(item), grant.level(item));
-            let terms = Grant::new(&source_object, index).level(level).counters(item.counters());
-            if let Some(held) = *slot {
-                held.update(self.change, terms);
-            } else {
-                if is_tracing() {
-                    trace_grant(self.catalog, id, actor, grant.granted, level);
-                }
-                *slot = Held::grant(self.change, actor, grant.granted, terms);
+    fn grant(&mut self, Due { entry, index }: Due) {
+        let entry = &mut self.ledger.items[entry];
+        let (id, actor) = (entry.id(), entry.actor);
+        let Some(item) = self.inventory.item(id) else { return };
+        let Some(rules) = self.catalog.rules(entry.kind) else { return };
+        let (grant, slot) = (&rules.grants[index as usize], &mut entry.grants[index as usize]);
+        let level = grant.level(item);
+        let source_object = self.catalog.source_object(item);
+        let terms = Grant::new(&source_object, index).level(level).counters(item.counters());
+        if let Some(held) = *slot {
+            held.update(self.change, terms);
+        } else {
+            if is_tracing() {
+                trace_grant(self.catalog, id, actor, grant.granted, level);
             }
+            *slot = Held::grant(self.change, actor, grant.granted, terms);
         }
-        self.due.clear();
     }
 }
 
 /// Asked first, this keeps the making of a record out of the way of a game that wants none.
 #[inline(always)]
 fn is_tracing() -> bool {
-    let is_on = Level::DEBUG <= LevelFilter::current();
-    if is_on {
-        std::hint::cold_path();
-    }
-    is_on
+    Level::DEBUG <= LevelFilter::current()
 }
 
-#[inline(never)]
+#[cold]
 fn trace_grant(catalog: &GearCatalog, item: ItemId, actor: ActorId, what: Granted, level: f64) {
     let (item, what) = (item.get(), || catalog.granted_name(what));
     tracing::debug!(item, %actor, what = what(), level, reason = "it passes its filters", "grant");
 }
 
-#[inline(never)]
+#[cold]
 fn trace_revoke(catalog: &GearCatalog, item: ItemId, actor: ActorId, what: Granted, why: Verdict) {
     let (item, what) = (item.get(), || catalog.granted_name(what));
     tracing::debug!(item, %actor, what = what(), reason = %why, "revoke");

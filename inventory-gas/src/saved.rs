@@ -135,7 +135,6 @@ impl LinkedInventory {
     pub fn succeed(&mut self, mut old: Self) {
         self.inventory.number_from(self.inventory.next_id().max(old.inventory.next_id()));
         std::mem::swap(self.inventory.events_mut(), old.inventory.events_mut());
-        self.stamps = old.stamps;
     }
 
     /// One actor by itself.

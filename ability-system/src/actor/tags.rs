@@ -60,7 +60,7 @@ impl Step<'_> {
         self.count_tags(actor, &[new.tag], i64::from(new.count) - i64::from(old));
     }
 
-    #[inline(never)]
+    #[cold]
     pub(crate) fn report_tags(&mut self) {
         let AbilitySystem { actors, work, events, .. } = &mut *self.system;
         for &id in &work.retagged {

@@ -4,7 +4,6 @@
 //! The list's order depends on the modifiers alone, so equal states give equal bits.
 
 use std::cmp::Ordering;
-use std::hint::cold_path;
 use std::iter;
 
 use crate::Op;
@@ -118,11 +117,10 @@ pub(crate) fn execute(base: f64, op: Op, value: f64, stacks: u32) -> f64 {
     if op == Op::AddBase && sum.is_finite() {
         return sum;
     }
-    cold_path();
     execute_any(base, op, value, stacks)
 }
 
-#[inline(never)]
+#[cold]
 fn execute_any(base: f64, op: Op, value: f64, stacks: u32) -> f64 {
     combine(base, op, iter::once((value, stacks))) + 0.0
 }

@@ -51,7 +51,6 @@ impl Step<'_> {
             if done == def.modifiers.len() && def.executes_only_modifiers {
                 events.emit(ActorEvent::EffectExecuted(active.event(id)));
             } else {
-                std::hint::cold_path();
                 self.finish_period(id, timer.seat, def, done);
             }
         }
@@ -59,7 +58,7 @@ impl Step<'_> {
     }
 
     /// Executes all of a period but the first modifiers, which are `done`.
-    #[inline(never)]
+    #[cold]
     fn finish_period(&mut self, actor: ActorId, seat: Seat, def: &EffectDefinition, done: usize) {
         // A hook may remove the effect while it executes.
         let active = &self.system.actors[actor].effects[seat];

@@ -78,7 +78,7 @@ impl Step<'_> {
     }
 
     /// Keeps the actor's list of the effects that suppression must look at.
-    #[inline(never)]
+    #[cold]
     pub(super) fn watch(&mut self, way: Way, id: ActorId, serial: Serial, def: &EffectDefinition) {
         let actor = &mut self.system.actors[id];
         way.edit(&mut actor.effects.watched, (def.rank, serial));
@@ -86,7 +86,7 @@ impl Step<'_> {
     }
 
     /// Keeps the source's list of those who would miss it.
-    #[inline(never)]
+    #[cold]
     pub(super) fn depend(
         &mut self,
         way: Way,
@@ -122,7 +122,7 @@ impl Step<'_> {
     }
 
     /// Gives all that an effect gives, but for its modifiers before `first`.
-    #[inline(never)]
+    #[cold]
     fn contribute_from(
         &mut self,
         first: usize,
@@ -136,7 +136,7 @@ impl Step<'_> {
     }
 
     /// Takes back all that an effect gives, but for its modifiers before `first`.
-    #[inline(never)]
+    #[cold]
     pub(super) fn withdraw_from(
         &mut self,
         first: usize,

@@ -86,7 +86,7 @@ impl Step<'_> {
     }
 
     /// Strikes an effect off the lists that have it, and notes what its end sets off.
-    #[inline(never)]
+    #[cold]
     fn take_leave(
         &mut self,
         id: ActorId,

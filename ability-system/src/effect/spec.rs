@@ -119,7 +119,7 @@ impl EffectSpec {
     /// Makes it blank but for its source.
     #[inline(always)]
     pub(super) fn clear(&mut self) {
-        #[inline(never)]
+        #[cold]
         fn reset(spec: &mut EffectSpec) {
             *spec = EffectSpec::blank(spec.effect, spec.level);
         }
@@ -185,7 +185,7 @@ impl EffectSpec {
     }
 
     /// Takes the snapshots of one side that it does not have yet.
-    #[inline(never)]
+    #[cold]
     pub(crate) fn snapshot(
         &mut self,
         def: &EffectDefinition,

@@ -70,7 +70,7 @@ impl Returning {
     }
 
     /// The age that a granted effect had, and when its next period was due.
-    #[inline(never)]
+    #[cold]
     pub(crate) fn effect(
         &mut self,
         actor: ActorId,

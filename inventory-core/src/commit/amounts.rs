@@ -99,7 +99,7 @@ impl Commit<'_> {
         goods
     }
 
-    #[inline(never)]
+    #[cold]
     fn add_traits(&self, new: &NewItem, traits: &mut Traits) {
         for (name, value) in &new.counters {
             let name = name.intern_in(self.catalog.vocabulary().values());
@@ -124,7 +124,7 @@ impl Commit<'_> {
     }
 
     /// Adds units to the alike piles of the target, in slot order. The source keeps its own.
-    #[inline(never)]
+    #[cold]
     fn top_up(&mut self, source: Source, target: Target, filling: &mut Filling) -> Checked {
         let mut from = target.slot.unwrap_or(0);
         loop {
@@ -147,7 +147,7 @@ impl Commit<'_> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn give_the_rest(
         &mut self,
         goods: &Goods,
@@ -174,13 +174,13 @@ impl Commit<'_> {
     ) -> Checked {
         let source = Source::Outside(goods, None);
         let entry = self.entry(source, target.container)?;
-        let is_first = filling.next_slot.is_none();
-        let from = *filling.next_slot.get_or_insert(0);
-        if filling.left == 0 || is_first && entry.next_to_top_up(0).is_some() {
+        let (is_first, from) = (filling.next_slot.is_none(), *filling.next_slot.get_or_insert(0));
+        if filling.left == 0 || is_first && entry.may_top_up() {
             return self.top_up(source, target, filling);
         }
         let spot = match target.slot {
             Some(slot) => {
+                std::hint::cold_path();
                 entry.check_not_full(slot)?;
                 if filling.first_new.is_some() {
                     return Err(entry.full(slot));
@@ -279,10 +279,10 @@ impl Commit<'_> {
         let piles = &mut self.journal.piles;
         piles.clear();
         let mut held = 0;
-        for pile in container.slots.of_kind(all, kind) {
-            piles.push(pile);
-            held += u64::from(all[pile].units);
-        }
+        container.slots.for_each_of_kind(all, kind, |key, pile| {
+            piles.push(key);
+            held += u64::from(pile.units);
+        });
         if units == 0 || units > held {
             let error = Refusal::BadAmount.error().about(None, kind).within(container.id);
             return Err(error.limited_to(held as f64));

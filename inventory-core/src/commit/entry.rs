@@ -67,7 +67,7 @@ impl Commit<'_> {
         if self.store.piles[pile].contents.is_none() { Ok(()) } else { self.check_host(pile, into) }
     }
 
-    #[inline(never)]
+    #[cold]
     fn check_host(&self, pile: PileKey, into: ContainerKey) -> Checked {
         let moved = &self.store.piles[pile];
         let depth = |container| self.store.hosts(container).count();
@@ -131,11 +131,16 @@ impl Commit<'_> {
     }
 }
 
-/// An item whose definition is gone has no tags.
-#[inline]
+#[inline(always)]
 fn passes(item: Option<&ItemDefinition>, query: &TagQuery) -> bool {
+    query.is_empty() || matches(item, query)
+}
+
+/// An item whose definition is gone has no tags.
+#[cold]
+fn matches(item: Option<&ItemDefinition>, query: &TagQuery) -> bool {
     static NO_TAGS: TagSet = TagSet::new();
-    query.is_empty() || query.matches(item.map_or(&NO_TAGS, ItemDefinition::tags))
+    query.matches(item.map_or(&NO_TAGS, ItemDefinition::tags))
 }
 
 impl Entry<'_> {
@@ -172,8 +177,16 @@ impl Entry<'_> {
         fewest: u32,
         most: u32,
     ) -> Result<Spot, RuledOut> {
+        let slot = self.container.slots.next_free(from);
+        let will_do = slot < self.container.limits.slots
+            && self.layout.rules.is_empty()
+            && self.is_usable(slot, fewest);
+        if will_do { Ok(self.spot(slot)) } else { self.search_on(slot, fewest, most) }
+    }
+
+    #[cold]
+    fn search_on(&self, mut slot: usize, fewest: u32, most: u32) -> Result<Spot, RuledOut> {
         let mut ruled_out = None;
-        let mut slot = from;
         loop {
             slot = self.container.slots.next_free(slot);
             if slot >= self.container.limits.slots {
@@ -274,8 +287,14 @@ impl Entry<'_> {
         self.stack_limit(slot).saturating_sub(held)
     }
 
-    /// The first pile from `from` on that the units could top up, with its slot.
+    /// Whether there may be a pile that the units could top up.
     #[inline(always)]
+    pub(super) fn may_top_up(&self) -> bool {
+        self.definition.is_some_and(|item| item.max_stack() > 1)
+            && self.container.slots.may_have(self.goods.kind)
+    }
+
+    /// The first pile from `from` on that the units could top up, with its slot.
     pub(super) fn next_to_top_up(&self, mut from: usize) -> Option<(usize, PileKey)> {
         if self.definition?.max_stack() == 1 {
             return None;
@@ -346,7 +365,7 @@ impl Entry<'_> {
             && (self.container.blockers == 0 || !self.is_blocked(slot))
     }
 
-    #[inline(never)]
+    #[cold]
     fn is_blocked(&self, slot: usize) -> bool {
         self.commit.rivals(self.key).any(|(other, _)| self.commit.blocks(other, slot))
     }
@@ -356,7 +375,7 @@ impl Entry<'_> {
         if self.layout.rules.is_empty() { Ok(()) } else { self.ask_each_rule(slot, units) }
     }
 
-    #[inline(never)]
+    #[cold]
     fn ask_each_rule(&self, slot: usize, units: u32) -> Result<(), &'static str> {
         let query = RuleQuery {
             item: self.item,

@@ -23,7 +23,7 @@ impl Commit<'_> {
         if self.journal.has_blockers { self.judge_blocked_slots() } else { Ok(()) }
     }
 
-    #[inline(never)]
+    #[cold]
     fn judge_blocked_slots(&self) -> Checked {
         for step in &self.journal.steps {
             let &Step::Laid(key) = step else { continue };
@@ -78,7 +78,7 @@ impl Commit<'_> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn publish_touched(&mut self) {
         for &Touched { container: key, weight, overflow } in &self.journal.touched {
             self.store.containers[key].is_touched = false;
@@ -108,7 +108,7 @@ impl Commit<'_> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     pub(super) fn mark_heirs(&mut self, contents: ContainerKey) {
         if self.reader().container(contents).layout().is_some_and(|layout| layout.inherits()) {
             self.for_each_pile(contents, Self::mark_with_heirs);
@@ -116,7 +116,7 @@ impl Commit<'_> {
     }
 
     /// Keeps track of whose provided capacities a container has.
-    #[inline(never)]
+    #[cold]
     fn follow_owner(&mut self, step: Step) {
         match step {
             Step::Created(pile) | Step::Retired(pile) => {

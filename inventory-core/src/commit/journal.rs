@@ -111,7 +111,7 @@ impl Commit<'_> {
 
     /// Does what reaches past the slot, for a pile that is about to leave a container or enter it:
     /// weights, overflow, and the versions of the containers around.
-    #[inline(never)]
+    #[cold]
     fn bear(&mut self, pile: PileKey, container: ContainerKey, sign: fn(Weight) -> Weight) {
         self.add_weight(container, sign(self.store.weight_of(&self.store.piles[pile])));
         self.store.advance_version_of(container);
@@ -150,7 +150,7 @@ impl Commit<'_> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn clear_own_state(&mut self, pile: PileKey) {
         self.journal.replaced.push(Field::State(self.store.piles[pile].own_state.take()));
         self.journal.steps.push(Step::Edited(pile, PileChange::State));
@@ -175,7 +175,7 @@ impl Commit<'_> {
         container.location(spot.slot)
     }
 
-    #[inline(never)]
+    #[cold]
     fn rehome(&mut self, container: ContainerKey, owner: OwnerId) {
         let before = std::mem::replace(&mut self.store.containers[container].owner, owner);
         if before == owner {
@@ -192,7 +192,7 @@ impl Commit<'_> {
     }
 
     /// Makes a pile with a new id in a free slot.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn create(
         &mut self,
         definition: Option<&ItemDefinition>,
@@ -230,7 +230,7 @@ impl Commit<'_> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn record_contents(&mut self, contents: ContainerKey) {
         self.mark_host(contents);
         let limits = self.ask_limits(contents);
@@ -243,7 +243,7 @@ impl Commit<'_> {
     }
 
     /// Removes a pile with its contents.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn remove(&mut self, pile: PileKey) {
         let Lifted { pile, from } = self.lift(pile);
         self.retire(pile, from);
@@ -262,7 +262,7 @@ impl Commit<'_> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn retire_contents(&mut self, contents: ContainerKey) {
         self.mark_host(contents);
         self.for_each_pile(contents, |commit, pile| {
@@ -276,6 +276,7 @@ impl Commit<'_> {
         if after == 0 { self.remove(key) } else { self.resize(key, after) }
     }
 
+    #[inline(never)]
     fn resize(&mut self, key: PileKey, after: u32) {
         let pile = &self.store.piles[key];
         let before = pile.units;
@@ -321,7 +322,7 @@ impl Commit<'_> {
     #[cold]
     pub(super) fn roll_back(&mut self, last_id: u64, error: &TransactionError) {
         tracing::debug!(reason = error.reason(), operation = error.operation(), "refused");
-        self.events.retract();
+        self.events.queue.retract();
         self.journal.retired.clear();
         (self.journal.has_blockers, self.journal.has_hosts) = (false, false);
         self.store.last_id = last_id;

@@ -56,7 +56,7 @@ impl Commit<'_> {
     }
 
     /// Moves a pile to a slot, and stows those that are in its way.
-    #[inline(never)]
+    #[cold]
     fn displace(&mut self, pile: PileKey, spot: Spot) -> Checked {
         let from = self.store.piles[pile].spot();
         let before_at_home = self.piles_in(from.container);

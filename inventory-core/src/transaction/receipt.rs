@@ -62,7 +62,7 @@ impl Receipt {
     }
 
     /// The outcome of the operation that is running, to fill in.
-    #[inline(never)]
+    #[cold]
     pub(crate) fn outcome(&mut self, operation: usize) -> &mut Outcome {
         self.outcomes.resize(operation + 1, Outcome::default());
         &mut self.outcomes[operation]

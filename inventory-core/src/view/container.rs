@@ -111,8 +111,11 @@ impl<'a> ContainerView<'a> {
     /// How many units of an item lie directly in it.
     pub fn count(self, kind: impl Key<ItemKind>) -> u64 {
         let Some(kind) = kind.find_in(self.catalog().items().names()) else { return 0 };
-        let piles = self.container.slots.of_kind(&self.reader.store.piles, kind);
-        piles.map(|pile| u64::from(self.reader.item(pile).units())).sum()
+        let (piles, mut count) = (&self.reader.store.piles, 0);
+        self.container
+            .slots
+            .for_each_of_kind(piles, kind, |_, pile| count += u64::from(pile.units));
+        count
     }
 
     #[inline]
