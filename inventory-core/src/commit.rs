@@ -2,9 +2,10 @@
 //!
 //! Operations change the store in place, through the few steps of [`journal`], which can undo
 //! them with their events and marks. [`entry`] decides what may go where, and [`finish`] judges
-//! the final state.
+//! the final state. The simplest transactions need none of that, and are run [`direct`]ly.
 
 mod amounts;
+mod direct;
 mod edits;
 mod entry;
 mod finish;
@@ -115,36 +116,12 @@ impl Commit<'_> {
         self.judge_final_state()
     }
 
-    /// The commonest operations each have a function of their own.
-    #[inline(always)]
     fn run_one(&mut self, operation: &Operation, run: &mut Run<'_>) -> Checked {
-        match operation {
-            Operation::Move { item, to } => self.run_on_pile(*item, to, run, Self::move_to),
-            Operation::Equip { item, to } => self.run_on_pile(*item, to, run, Self::equip),
-            Operation::Give { to, item, partial } => self.give(item, to, *partial, run),
-            Operation::Take { from, kind, units } => self.take(from, kind, *units, run.receipt),
-            _ => self.run_other(operation, run),
-        }
-    }
-
-    #[inline(never)]
-    fn run_on_pile(
-        &mut self,
-        item: ItemRef,
-        to: &Place,
-        run: &mut Run<'_>,
-        operation: impl FnOnce(&mut Self, PileKey, Target) -> Checked,
-    ) -> Checked {
-        let pile = self.find_pile(item, run.receipt)?;
-        run.record_pile(self.store.piles[pile].id);
-        operation(self, pile, self.find_target(to, run.receipt)?)
-    }
-
-    #[cold]
-    fn run_other(&mut self, operation: &Operation, run: &mut Run<'_>) -> Checked {
         let pile = |item: &ItemRef| self.find_pile(*item, run.receipt);
         let target = |place: &Place| self.find_target(place, run.receipt);
         let result = match operation {
+            Operation::Move { item, to } => self.move_to(pile(item)?, target(to)?)?,
+            Operation::Equip { item, to } => self.equip(pile(item)?, target(to)?)?,
             Operation::Transfer { item, to } => self.transfer(pile(item)?, target(to)?)?,
             Operation::Swap { first, second } => self.swap(pile(first)?, pile(second)?)?,
             Operation::Split { item, units, to } => self.split(pile(item)?, *units, target(to)?)?,
@@ -158,6 +135,12 @@ impl Commit<'_> {
             Operation::SetInstance { item, instance } => {
                 self.set_instance(pile(item)?, instance.as_ref())
             }
+            Operation::Give { to, item, partial } => {
+                return self.give(item, target(to)?, *partial, run);
+            }
+            Operation::Take { from, kind, units } => {
+                return self.take(self.find_container(*from, run.receipt)?, kind, *units);
+            }
             Operation::Destroy { item, units } => return self.destroy(pile(item)?, *units),
             Operation::Select { place } => return self.select(target(place)?),
             Operation::Extract { item } => {
@@ -166,10 +149,6 @@ impl Commit<'_> {
                 self.remove(pile);
                 return Ok(());
             }
-            Operation::Move { .. }
-            | Operation::Equip { .. }
-            | Operation::Give { .. }
-            | Operation::Take { .. } => return self.run_one(operation, run),
         };
         run.record_pile(self.store.piles[result].id);
         Ok(())

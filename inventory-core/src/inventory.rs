@@ -131,8 +131,22 @@ impl Inventory {
         self.run(transaction, context)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn run(
+        &mut self,
+        transaction: &Transaction,
+        context: Context,
+    ) -> Result<Receipt, TransactionError> {
+        if let [only] = transaction.operations()
+            && let Some(receipt) = self.run_directly(only)
+        {
+            return Ok(receipt);
+        }
+        self.run_journaled(transaction, context)
+    }
+
+    #[inline(never)]
+    fn run_journaled(
         &mut self,
         transaction: &Transaction,
         context: Context,
@@ -275,7 +289,7 @@ impl Inventory {
     }
 
     #[inline]
-    fn reader(&self) -> Reader<'_> {
+    pub(crate) fn reader(&self) -> Reader<'_> {
         Reader { catalog: &self.catalog, store: &self.store }
     }
 

@@ -114,8 +114,17 @@ impl Slots {
         self.len -= 1;
     }
 
-    /// The first free slot at or after `from`.
+    /// The first free slot.
     #[inline(always)]
+    pub(crate) fn first_free(&self) -> usize {
+        let number = self.full.first().map_or(0, |full| full.trailing_ones() as usize);
+        match self.groups.get(number).map_or(HIGH_BITS, Group::free) {
+            0 => self.next_free(number * GROUP),
+            free => number * GROUP + first(free),
+        }
+    }
+
+    /// The first free slot at or after `from`.
     pub(crate) fn next_free(&self, from: usize) -> usize {
         let free = |number| self.groups.get(number).map_or(HIGH_BITS, Group::free);
         let mut number = from / GROUP;
@@ -189,6 +198,18 @@ impl Slots {
         self.iter_from(0)
     }
 
+    /// The pile of a kind that has the lowest id.
+    #[inline(always)]
+    pub(crate) fn oldest_of_kind(&self, piles: &Piles, kind: ItemKind) -> Option<PileKey> {
+        let mut oldest = None;
+        self.for_each_of_kind(piles, kind, |key, pile| {
+            if oldest.is_none_or(|(_, id)| pile.id < id) {
+                oldest = Some((key, pile.id));
+            }
+        });
+        oldest.map(|(key, _)| key)
+    }
+
     /// Visits the piles of a kind, in slot order.
     #[inline(always)]
     pub(crate) fn for_each_of_kind(
@@ -219,12 +240,12 @@ mod tests {
         let (pile, kind) = (PileKey::default(), ItemKind::from_index(0));
         let mut slots = Slots::default();
         for slot in 0..8_192 {
-            assert_eq!(slots.next_free(0), slot);
+            assert_eq!((slots.first_free(), slots.next_free(0)), (slot, slot));
             slots.fill(slot, pile, kind);
         }
         for hole in [8_191, 4_096, 4_095, 64, 63, 0] {
             slots.clear(hole);
-            assert_eq!((slots.next_free(0), slots.next_free(hole)), (hole, hole));
+            assert_eq!((slots.first_free(), slots.next_free(hole)), (hole, hole));
         }
         assert_eq!(slots.next_free(65), 4_095);
         assert_eq!(slots.iter().count(), slots.len());

@@ -42,6 +42,12 @@ impl UnitWeight {
         Self(Weight::from_f64(weight).0 as u64)
     }
 
+    /// The weight of some units, unless they have none.
+    #[inline]
+    pub(crate) fn of(self, units: u32) -> Option<Weight> {
+        (self.0 != 0).then(|| self.times(units))
+    }
+
     #[inline]
     pub(crate) fn times(self, units: u32) -> Weight {
         Weight(i128::from(self.0) * i128::from(units))

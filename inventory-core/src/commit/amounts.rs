@@ -1,21 +1,18 @@
 //! Operations on units: give, transfer, split, merge, take, destroy.
 
-use gameplay_tags::{Key, OwnedKey};
+use gameplay_tags::OwnedKey;
 
 use super::entry::Source;
 use super::{Checked, Commit, Run, Target};
-use crate::goods::{Goods, Traits};
+use crate::goods::Goods;
 use crate::store::{ContainerKey, PileKey};
 use crate::weight::UnitWeight;
-use crate::{
-    ContainerRef, ItemDefinition, ItemKind, NewItem, Place, Receipt, Refusal, TransactionError,
-};
+use crate::{ItemDefinition, ItemKind, NewItem, Refusal, TransactionError};
 
 /// How far a give or a transfer has come.
 struct Filling {
     left: u64,
-    /// Where the search for a free slot goes on, once alike piles have been topped up.
-    next_slot: Option<usize>,
+
     first_topped_up: Option<PileKey>,
     first_new: Option<PileKey>,
     /// The first top-up that a rule refused.
@@ -24,13 +21,7 @@ struct Filling {
 
 impl Filling {
     fn new(units: u64) -> Self {
-        Self {
-            left: units,
-            next_slot: None,
-            first_topped_up: None,
-            first_new: None,
-            ruled_out: None,
-        }
+        Self { left: units, first_topped_up: None, first_new: None, ruled_out: None }
     }
 
     /// As many of the units left as fit in `room`.
@@ -45,15 +36,13 @@ impl Filling {
 }
 
 impl Commit<'_> {
-    #[inline(never)]
     pub(super) fn give(
         &mut self,
         new: &NewItem,
-        to: &Place,
+        target: Target,
         partial: bool,
         run: &mut Run<'_>,
     ) -> Checked {
-        let target = self.find_target(to, run.receipt)?;
         let (kind, definition) = self.catalog.items().find(new.kind.key()).map_err(unknown)?;
         if new.units == 0 {
             let container = self.store.containers[target.container].id;
@@ -62,17 +51,14 @@ impl Commit<'_> {
         if definition.holds().is_some() {
             self.check_depth(1, target.container).map_err(|error| error.about(None, kind))?;
         }
-        let goods = self.goods_for(new, kind, definition);
+        let goods = new.goods(self.catalog, kind, definition);
         let bearable = match partial {
             true => new.units.min(self.spare_units(target.container, definition.unit_weight)),
             false => new.units,
         };
 
         let mut filling = Filling::new(bearable);
-        let mut filled = self.give_some(&goods, definition, target, partial, &mut filling);
-        if filled.is_ok() && filling.left > 0 {
-            filled = self.give_the_rest(&goods, definition, target, partial, &mut filling);
-        }
+        let filled = self.fill(&goods, definition, target, partial, &mut filling);
         if let Err(error) = filled {
             let lacks_room = matches!(error.0.refusal, Refusal::NoRoom | Refusal::SlotOccupied);
             let has_begun = filling.left < bearable;
@@ -90,26 +76,6 @@ impl Commit<'_> {
         Ok(())
     }
 
-    #[inline]
-    fn goods_for(&self, new: &NewItem, kind: ItemKind, definition: &ItemDefinition) -> Goods {
-        let mut goods = Goods { kind, traits: definition.traits.clone() };
-        if !new.counters.is_empty() || new.instance.is_some() {
-            self.add_traits(new, goods.traits.edit());
-        }
-        goods
-    }
-
-    #[cold]
-    fn add_traits(&self, new: &NewItem, traits: &mut Traits) {
-        for (name, value) in &new.counters {
-            let name = name.intern_in(self.catalog.vocabulary().values());
-            traits.counters.set(name, Some(*value));
-        }
-        if let Some(instance) = &new.instance {
-            traits.instance = Some(instance.clone());
-        }
-    }
-
     /// How many units of a weight a container, and each that bears it, can take before the
     /// transaction would be too heavy.
     fn spare_units(&self, container: ContainerKey, unit: UnitWeight) -> u64 {
@@ -124,7 +90,6 @@ impl Commit<'_> {
     }
 
     /// Adds units to the alike piles of the target, in slot order. The source keeps its own.
-    #[cold]
     fn top_up(&mut self, source: Source, target: Target, filling: &mut Filling) -> Checked {
         let mut from = target.slot.unwrap_or(0);
         loop {
@@ -147,8 +112,8 @@ impl Commit<'_> {
         }
     }
 
-    #[cold]
-    fn give_the_rest(
+    /// Tops up alike piles, and then makes new ones.
+    fn fill(
         &mut self,
         goods: &Goods,
         definition: &ItemDefinition,
@@ -156,50 +121,32 @@ impl Commit<'_> {
         partial: bool,
         filling: &mut Filling,
     ) -> Checked {
+        let (source, mut from) = (Source::Outside(goods, None), 0);
+        self.top_up(source, target, filling)?;
         while filling.left > 0 {
-            self.give_some(goods, definition, target, partial, filling)?;
-        }
-        Ok(())
-    }
-
-    /// Tops up the alike piles, if there are any and that has not been done. Else makes one pile.
-    #[inline(always)]
-    fn give_some(
-        &mut self,
-        goods: &Goods,
-        definition: &ItemDefinition,
-        target: Target,
-        partial: bool,
-        filling: &mut Filling,
-    ) -> Checked {
-        let source = Source::Outside(goods, None);
-        let entry = self.entry(source, target.container)?;
-        let (is_first, from) = (filling.next_slot.is_none(), *filling.next_slot.get_or_insert(0));
-        if filling.left == 0 || is_first && entry.may_top_up() {
-            return self.top_up(source, target, filling);
-        }
-        let spot = match target.slot {
-            Some(slot) => {
-                std::hint::cold_path();
-                entry.check_not_full(slot)?;
-                if filling.first_new.is_some() {
-                    return Err(entry.full(slot));
+            let entry = self.entry(source, target.container)?;
+            let spot = match target.slot {
+                Some(slot) => {
+                    entry.check_not_full(slot)?;
+                    if filling.first_new.is_some() {
+                        return Err(entry.full(slot));
+                    }
+                    entry.place_whole(target, filling.portion(entry.room_at(slot)))?
                 }
-                entry.place_whole(target, filling.portion(entry.room_at(slot)))?
+                None => entry.first_free(from, 1, filling.portion(definition.max_stack()))?,
+            };
+            // Overflow counts against the capacity. A give that cannot fit ends here, before it has
+            // made thousands of piles to undo.
+            let needed = if partial { 1 } else { filling.left };
+            if needed > entry.spare_slots() as u64 * u64::from(definition.max_stack()) {
+                return Err(entry.no_slot(None));
             }
-            None => entry.first_free(from, 1, filling.portion(definition.max_stack()))?,
-        };
-        // Overflow counts against the capacity. A give that cannot fit ends here, before it has
-        // made thousands of piles to undo.
-        let needed = if partial { 1 } else { filling.left };
-        if needed > entry.spare_slots() as u64 * u64::from(definition.max_stack()) {
-            return Err(entry.no_slot(None));
+            let units = filling.portion(entry.stack_limit(spot.slot));
+            let pile = self.create(Some(definition), goods.clone(), units, spot);
+            filling.left -= u64::from(units);
+            filling.first_new.get_or_insert(pile);
+            from = spot.slot + 1;
         }
-        let units = filling.portion(entry.stack_limit(spot.slot));
-        let pile = self.create(Some(definition), goods.clone(), units, spot);
-        filling.left -= u64::from(units);
-        filling.first_new.get_or_insert(pile);
-        filling.next_slot = Some(spot.slot + 1);
         Ok(())
     }
 
@@ -219,11 +166,9 @@ impl Commit<'_> {
             |slot| self.entry(Source::Pile(pile), target.container)?.check_not_full(slot);
         (target.slot.map_or(Ok(()), has_room))
             .and_then(|()| self.move_to(pile, target))
-            .map_err(|error| filling.blame(error))?;
-        Ok(pile)
+            .map_err(|error| filling.blame(error))
     }
 
-    #[inline(never)]
     pub(super) fn split(&mut self, pile: PileKey, units: u64, target: Target) -> Checked<PileKey> {
         let source = &self.store.piles[pile];
         let (held, home) = (source.units, source.spot().container);
@@ -247,7 +192,6 @@ impl Commit<'_> {
         Ok(new)
     }
 
-    #[inline(never)]
     pub(super) fn merge(&mut self, from: PileKey, into: PileKey) -> Checked<PileKey> {
         let (giver, taker) = (&self.store.piles[from], &self.store.piles[into]);
         if giver.contents.or(taker.contents).is_some() || !giver.goods.is_like(&taker.goods) {
@@ -265,15 +209,12 @@ impl Commit<'_> {
         Ok(into)
     }
 
-    #[inline(never)]
     pub(super) fn take(
         &mut self,
-        from: &ContainerRef,
+        from: ContainerKey,
         kind: &OwnedKey<ItemKind>,
         units: u64,
-        receipt: &Receipt,
     ) -> Checked {
-        let from = self.find_container(*from, receipt)?;
         let (kind, _) = self.catalog.items().find(kind.key()).map_err(unknown)?;
         let (container, all) = (&self.store.containers[from], &self.store.piles);
         let piles = &mut self.journal.piles;
@@ -301,7 +242,6 @@ impl Commit<'_> {
         Ok(())
     }
 
-    #[inline(never)]
     pub(super) fn destroy(&mut self, pile: PileKey, units: Option<u64>) -> Checked {
         let held = self.store.piles[pile].units;
         let units = self.check_amount(pile, units.unwrap_or(held.into()), held)?;

@@ -4,9 +4,8 @@
 //! container's `not_accepted`, `no_such_slot`, the slot's `not_accepted`, `slot_occupied`,
 //! `no_room`, a game's rule.
 
-use gameplay_tags::{TagQuery, TagSet};
-
 use super::{Checked, Commit, Target};
+use crate::definition::passes;
 use crate::goods::Goods;
 use crate::store::{Container, ContainerKey, PileKey, Spot};
 use crate::{
@@ -39,7 +38,7 @@ pub(super) struct Entry<'a> {
 
 impl Commit<'_> {
     /// Begins an entry, with the checks that hold for the whole container.
-    #[inline(always)]
+    #[inline]
     pub(super) fn entry<'a>(&'a self, source: Source<'a>, key: ContainerKey) -> Checked<Entry<'a>> {
         let (goods, item, holds_container) = match source {
             Source::Pile(pile) => {
@@ -131,21 +130,9 @@ impl Commit<'_> {
     }
 }
 
-#[inline(always)]
-fn passes(item: Option<&ItemDefinition>, query: &TagQuery) -> bool {
-    query.is_empty() || matches(item, query)
-}
-
-/// An item whose definition is gone has no tags.
-#[cold]
-fn matches(item: Option<&ItemDefinition>, query: &TagQuery) -> bool {
-    static NO_TAGS: TagSet = TagSet::new();
-    query.matches(item.map_or(&NO_TAGS, ItemDefinition::tags))
-}
-
 impl Entry<'_> {
     /// The free slot for a whole pile: the named one, or else the first that will do.
-    #[inline(always)]
+    #[inline]
     pub(super) fn place_whole(&self, target: Target, units: u32) -> Checked<Spot> {
         let Some(slot) = target.slot else { return self.first_free(0, units, units) };
         self.check_slot(slot)?;
@@ -164,28 +151,18 @@ impl Entry<'_> {
 
     /// The first free slot from `from` on that accepts the units, is not blocked, and holds at
     /// least `fewest`. Rules are asked about as many as it holds, up to `most`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn first_free(&self, from: usize, fewest: u32, most: u32) -> Checked<Spot> {
         self.search_free(from, fewest, most).map_err(|ruled_out| self.no_slot(ruled_out))
     }
 
     /// The same search, for a caller that has another way if it fails.
-    #[inline(always)]
     pub(super) fn search_free(
         &self,
-        from: usize,
+        mut slot: usize,
         fewest: u32,
         most: u32,
     ) -> Result<Spot, RuledOut> {
-        let slot = self.container.slots.next_free(from);
-        let will_do = slot < self.container.limits.slots
-            && self.layout.rules.is_empty()
-            && self.is_usable(slot, fewest);
-        if will_do { Ok(self.spot(slot)) } else { self.search_on(slot, fewest, most) }
-    }
-
-    #[cold]
-    fn search_on(&self, mut slot: usize, fewest: u32, most: u32) -> Result<Spot, RuledOut> {
         let mut ruled_out = None;
         loop {
             slot = self.container.slots.next_free(slot);
@@ -193,7 +170,7 @@ impl Entry<'_> {
                 return Err(ruled_out);
             }
             if self.is_usable(slot, fewest) {
-                match self.ask_rules(slot, most.min(self.slot_limit(slot))) {
+                match self.ask_rules(slot, most.min(self.layout.slot_limit(slot))) {
                     Ok(()) => return Ok(self.spot(slot)),
                     Err(reason) => _ = ruled_out.get_or_insert((slot, reason)),
                 }
@@ -249,7 +226,7 @@ impl Entry<'_> {
 
     #[inline]
     fn check_limit(&self, slot: usize, units: u32) -> Checked {
-        let limit = self.slot_limit(slot);
+        let limit = self.layout.slot_limit(slot);
         if units <= limit {
             return Ok(());
         }
@@ -287,13 +264,6 @@ impl Entry<'_> {
         self.stack_limit(slot).saturating_sub(held)
     }
 
-    /// Whether there may be a pile that the units could top up.
-    #[inline(always)]
-    pub(super) fn may_top_up(&self) -> bool {
-        self.definition.is_some_and(|item| item.max_stack() > 1)
-            && self.container.slots.may_have(self.goods.kind)
-    }
-
     /// The first pile from `from` on that the units could top up, with its slot.
     pub(super) fn next_to_top_up(&self, mut from: usize) -> Option<(usize, PileKey)> {
         if self.definition?.max_stack() == 1 {
@@ -315,7 +285,7 @@ impl Entry<'_> {
     /// How high the units stack in a slot.
     #[inline]
     pub(super) fn stack_limit(&self, slot: usize) -> u32 {
-        self.definition.map_or(0, |item| item.max_stack()).min(self.slot_limit(slot))
+        self.definition.map_or(0, |item| item.max_stack()).min(self.layout.slot_limit(slot))
     }
 
     /// A refusal that concerns these units and this container.
@@ -347,21 +317,14 @@ impl Entry<'_> {
         Spot { container: self.key, slot }
     }
 
-    #[inline]
     fn accepts(&self, slot: usize) -> bool {
-        self.layout.slots().get(slot).is_none_or(|slot| passes(self.definition, slot.accepts()))
-    }
-
-    /// A whole pile answers only to this, so one that content has made too high can still move.
-    #[inline]
-    fn slot_limit(&self, slot: usize) -> u32 {
-        self.layout.slots().get(slot).and_then(SlotDefinition::max_stack).unwrap_or(u32::MAX)
+        self.layout.slot_accepts(slot, self.definition)
     }
 
     #[inline(always)]
     fn is_usable(&self, slot: usize, units: u32) -> bool {
         self.accepts(slot)
-            && units <= self.slot_limit(slot)
+            && units <= self.layout.slot_limit(slot)
             && (self.container.blockers == 0 || !self.is_blocked(slot))
     }
 

@@ -7,24 +7,23 @@ use crate::store::{ContainerKey, PileKey, Spot};
 use crate::{ExtractedItem, Refusal};
 
 impl Commit<'_> {
-    #[inline(always)]
-    pub(super) fn move_to(&mut self, pile: PileKey, target: Target) -> Checked {
+    pub(super) fn move_to(&mut self, pile: PileKey, target: Target) -> Checked<PileKey> {
         let (from, units) = (self.store.piles[pile].spot(), self.store.piles[pile].units);
         if target.includes(from) {
-            return Ok(());
+            return Ok(pile);
         }
         self.check_nesting(pile, target.container)?;
-        let entry = self.entry(Source::Pile(pile), target.container)?;
-        let (spot, is_full) = (entry.place_whole(target, units)?, entry.spare_slots() == 0);
-        self.shift(pile, spot, is_full)
+        let spot = self.entry(Source::Pile(pile), target.container)?.place_whole(target, units)?;
+        let before = self.piles_in(spot.container);
+        let lifted = self.lift(pile);
+        self.stow(lifted, spot, before)?;
+        Ok(pile)
     }
 
-    #[inline(always)]
-    pub(super) fn equip(&mut self, pile: PileKey, target: Target) -> Checked {
-        let moved = &self.store.piles[pile];
-        let (from, units, is_blocker) = (moved.spot(), moved.units, moved.is_blocker);
+    pub(super) fn equip(&mut self, pile: PileKey, target: Target) -> Checked<PileKey> {
+        let (from, units) = (self.store.piles[pile].spot(), self.store.piles[pile].units);
         if target.includes(from) {
-            return Ok(());
+            return Ok(pile);
         }
         self.check_nesting(pile, target.container)?;
         let entry = self.entry(Source::Pile(pile), target.container)?;
@@ -32,31 +31,13 @@ impl Commit<'_> {
             Some(slot) => entry.replace_at(slot, units)?,
             None => entry.search_free(0, units, units).or_else(|_| entry.first_accepting(units))?,
         };
-        let container = &self.store.containers[spot.container];
-        let (before, occupant) = (container.slots.len(), container.slots.get(spot.slot));
-        if occupant.is_none() && container.blockers == 0 && !is_blocker {
-            return self.shift(pile, spot, entry.spare_slots() == 0);
-        }
+        let before = self.piles_in(spot.container);
         self.displace(pile, spot)?;
-        self.check_crowding(pile, before)
-    }
-
-    /// Moves a pile to a free slot, in a container that may be full of overflow.
-    #[inline(always)]
-    fn shift(&mut self, pile: PileKey, spot: Spot, is_full: bool) -> Checked {
-        let before = is_full.then(|| self.piles_in(spot.container));
-        self.carry(pile, spot);
-        before.map_or(Ok(()), |before| self.check_crowding(pile, before))
-    }
-
-    #[inline(never)]
-    fn carry(&mut self, pile: PileKey, spot: Spot) {
-        let lifted = self.lift(pile);
-        self.lay(lifted, spot);
+        self.check_crowding(pile, before)?;
+        Ok(pile)
     }
 
     /// Moves a pile to a slot, and stows those that are in its way.
-    #[cold]
     fn displace(&mut self, pile: PileKey, spot: Spot) -> Checked {
         let from = self.store.piles[pile].spot();
         let before_at_home = self.piles_in(from.container);

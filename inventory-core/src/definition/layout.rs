@@ -10,8 +10,12 @@ use serde::{Deserialize, Deserializer};
 use serde_untagged::UntaggedEnumVisitor;
 
 use super::capacity::{Capacity, Limits, too_many_slots};
+use super::passes;
 use crate::weight::Weight;
-use crate::{CapacityDef, ContainerRule, MAX_SLOTS, OwnerId, SlotDef, SlotDefinition, state_tag};
+use crate::{
+    CapacityDef, ContainerRule, ItemDefinition, MAX_SLOTS, OwnerId, SlotDef, SlotDefinition,
+    state_tag,
+};
 
 /// A kind of container, as it is written.
 #[derive(Clone, Debug, Deserialize)]
@@ -301,6 +305,19 @@ impl LayoutDefinition {
     #[doc(hidden)]
     pub fn has_provided_capacity(&self) -> bool {
         self.slot_count.is_provided() || self.max_weight.as_ref().is_some_and(Capacity::is_provided)
+    }
+
+    /// Whether a slot's own query lets an item in. A plain slot has none.
+    #[inline(always)]
+    pub(crate) fn slot_accepts(&self, slot: usize, item: Option<&ItemDefinition>) -> bool {
+        self.slots.get(slot).is_none_or(|slot| passes(item, slot.accepts()))
+    }
+
+    /// The most units that a slot holds. A whole pile answers only to this, so one that content
+    /// has made too high can still move.
+    #[inline]
+    pub(crate) fn slot_limit(&self, slot: usize) -> u32 {
+        self.slots.get(slot).and_then(SlotDefinition::max_stack).unwrap_or(u32::MAX)
     }
 
     pub(crate) fn ask_limits(&self, owner: OwnerId, context: Context) -> Limits {

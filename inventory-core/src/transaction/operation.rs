@@ -4,7 +4,10 @@ use definition_kit::{Data, ValueName};
 use gameplay_tags::{Key, OwnedKey, Tag};
 use thin_vec::ThinVec;
 
-use crate::{ContainerRef, ExtractedItem, ItemKind, ItemRef, Place};
+use crate::goods::{Goods, SharedTraits};
+use crate::{
+    ContainerRef, ExtractedItem, InventoryCatalog, ItemDefinition, ItemKind, ItemRef, Place,
+};
 
 /// One step of a [`Transaction`](crate::Transaction), whose methods make them.
 #[derive(Clone, Debug, PartialEq)]
@@ -225,6 +228,32 @@ impl NewItem {
     pub fn instance(mut self, instance: Data) -> Self {
         self.instance = Some(instance);
         self
+    }
+
+    /// What its piles are made of, once its kind is resolved.
+    #[inline(always)]
+    pub(crate) fn goods(
+        &self,
+        catalog: &InventoryCatalog,
+        kind: ItemKind,
+        definition: &ItemDefinition,
+    ) -> Goods {
+        let mut traits = definition.traits.clone();
+        if !self.counters.is_empty() || self.instance.is_some() {
+            traits = self.lay_over(traits, catalog);
+        }
+        Goods { kind, traits }
+    }
+
+    fn lay_over(&self, mut traits: SharedTraits, catalog: &InventoryCatalog) -> SharedTraits {
+        let edited = traits.edit();
+        for (name, value) in &self.counters {
+            edited.counters.set(name.intern_in(catalog.vocabulary().values()), Some(*value));
+        }
+        if let Some(instance) = &self.instance {
+            edited.instance = Some(instance.clone());
+        }
+        traits
     }
 }
 

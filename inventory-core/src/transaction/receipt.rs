@@ -53,6 +53,12 @@ impl Receipt {
         self.outcomes.into_iter().filter_map(|outcome| outcome.extracted)
     }
 
+    /// That of a single operation on this pile.
+    #[inline]
+    pub(crate) fn of(pile: ItemId) -> Self {
+        Self { first: pile.get(), outcomes: ThinVec::new() }
+    }
+
     #[inline]
     pub(crate) fn record_pile(&mut self, operation: usize, pile: ItemId) {
         match operation {

@@ -136,6 +136,17 @@ fn check_events(inventory: &mut Inventory, mirror: &mut Mirror) {
     assert_eq!(*mirror, piles.collect());
 }
 
+/// Commits, and describes the result, the state, the events, the marks and whose version has moved.
+fn all_that_shows(inventory: &mut Inventory, transaction: &Transaction) -> String {
+    let before = [HERO, FRIEND].map(|owner| (owner, inventory.version(owner)));
+    let result = inventory.commit(transaction);
+    let moved = before.map(|(owner, version)| inventory.version(owner) != version);
+    check_consistency(inventory);
+    let marks = inventory.take_marks(|_, marks| format!("{marks:?}"));
+    let events = Vec::from_iter(inventory.drain_events());
+    format!("{result:?} {moved:?} {marks} {events:?} {:?}", describe(inventory))
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 24,
@@ -181,6 +192,27 @@ proptest! {
             prop_assert!(!conserves || totals(&world.inventory) == totals(&before));
             check_consistency(&world.inventory);
             check_changes_are_told(&before, &world.inventory, &marks);
+        }
+    }
+
+    /// One operation by itself may take a shorter way than one of several.
+    #[test]
+    fn an_operation_alone_does_what_it_does_beside_one_that_does_nothing(
+        rounds in prop::collection::vec((any::<Dice>(), 0..5_u8), 400),
+    ) {
+        let mut world = World::new();
+        world.add("elastic");
+        let unselected = world.add("pocket");
+        world.inventory.set_marking(true);
+        for (dice, size) in rounds {
+            world.inventory.refresh_capacities(HERO, Context::new(&[&Sizes(size.into(), 2.0)]));
+            let (alone, _) = add_operation(&world, &[], tx(), dice);
+            if matches!(alone.operations(), [Operation::Select { .. }]) {
+                continue;
+            }
+            let mut other = world.inventory.clone();
+            let expected = all_that_shows(&mut other, &alone.clone().select(unselected));
+            prop_assert_eq!(all_that_shows(&mut world.inventory, &alone), expected);
         }
     }
 }

@@ -7,8 +7,8 @@ use ability_system::{AbilityCatalog, AbilitySystem};
 use inventory_core::{Context, Inventory, InventoryCatalogBuilder, ItemDef, LayoutDef, OwnerId};
 use panoply::{
     ActorEvent, ActorId, Application, ArchetypeDef, AttributeId, AttributeSetDef, ContainerId,
-    Content, EffectDef, EffectId, EventRef, ItemId, ItemKind, ItemView, ModifierDef, NewItem, Realm,
-    Transaction,
+    Content, EffectDef, EffectId, EventRef, ItemId, ItemKind, ItemView, ModifierDef, NewItem,
+    Realm, Transaction,
 };
 
 use crate::setting::*;
@@ -189,8 +189,11 @@ impl Contender for Tick {
     fn run(&mut self, operations: u32) {
         for _ in 0..operations {
             self.realm.tick(TICK).unwrap();
-            self.realm.drain_events_with(|event| { if let EventRef::Actor(ActorEvent::EffectRemoved { effect, .. }) = event {
-                    self.expired.push((effect.target, effect.effect, effect.level)); } });
+            self.realm.drain_events_with(|event| {
+                if let EventRef::Actor(ActorEvent::EffectRemoved { effect, .. }) = event {
+                    self.expired.push((effect.target, effect.effect, effect.level));
+                }
+            });
             self.reapplied += self.expired.len();
             for (soldier, buff, seconds) in self.expired.drain(..) {
                 let mut soldier = self.realm.actor_mut(soldier).unwrap();
