@@ -132,18 +132,16 @@ fn merge_runs(timers: &mut Vec<Timer>, spare: &mut Vec<Timer>) {
     }
 }
 
-fn merge(mut first: &[Timer], mut second: &[Timer], into: &mut Vec<Timer>) {
-    while let ([a, after_a @ ..], [b, after_b @ ..]) = (first, second) {
-        if a.serial < b.serial || a.serial == b.serial && a <= b {
-            into.push(*a);
-            first = after_a;
-        } else {
-            into.push(*b);
-            second = after_b;
-        }
-    }
-    into.extend_from_slice(first);
-    into.extend_from_slice(second);
+fn merge(first: &[Timer], second: &[Timer], into: &mut Vec<Timer>) {
+    let (mut first, mut second) = (first.iter(), second.iter());
+    into.extend((0..first.len() + second.len()).map(|_| {
+        let is_first = match (first.as_slice(), second.as_slice()) {
+            ([a, ..], [b, ..]) => a.serial < b.serial || a.serial == b.serial && a <= b,
+            (_, rest) => rest.is_empty(),
+        };
+        let next = if is_first { first.next() } else { second.next() };
+        *next.expect("there is a timer for each turn")
+    }));
 }
 
 impl Step<'_> {
@@ -173,18 +171,12 @@ impl Step<'_> {
 
     #[inline(never)]
     fn run_periods(&mut self, due: &[Timer]) {
-        for (at, &timer) in due.iter().enumerate() {
-            self.prefetch_for(Phase::Period, &due[at..]);
-            self.run_period_if_due(timer);
-        }
+        self.run_clocks(Phase::Period, due);
     }
 
     #[inline(never)]
     fn run_expiries(&mut self, due: &[Timer]) {
-        for (at, &timer) in due.iter().enumerate() {
-            self.prefetch_for(Phase::Expiry, &due[at..]);
-            self.expire_if_due(timer);
-        }
+        self.run_clocks(Phase::Expiry, due);
     }
 
     /// Wakes or ends a running ability, if it is still due.

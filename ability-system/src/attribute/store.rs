@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gameplay_tags::NameId;
-use prefetch_index::prefetch_index;
+
 use smallvec::SmallVec;
 
 use super::Node;
@@ -62,11 +62,6 @@ impl Attributes {
     #[inline]
     pub(crate) fn cell_mut(&mut self, id: AttributeId) -> Option<&mut Cell> {
         self.cells.get_mut(id.index())
-    }
-
-    #[inline]
-    pub(crate) fn prefetch(&self, id: AttributeId) {
-        prefetch_index(&self.cells, id.index());
     }
 
     /// The cells that have a base, in an order that no result may depend on.

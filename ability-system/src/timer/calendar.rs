@@ -24,7 +24,7 @@ pub(super) struct Moment {
 }
 
 #[derive(Clone, Debug)]
-#[repr(C)]
+#[repr(C, align(128))]
 struct Link<T> {
     // The moment, in parts that leave no padding. An unused link has no phase.
     at: Nanos,

@@ -2,7 +2,8 @@
 //!
 //! Each timer reaches another actor, which in a large game is not in the cache, and waiting for it
 //! would take longer than the work. An actor leads to its effect, and that to the attributes, so
-//! each is asked for once the one before has had time to arrive.
+//! each is asked for once the one before has had time to arrive. They are asked for in batches,
+//! because a processor can look up several pages at once only if the requests are close together.
 
 use prefetch_index::prefetch_index;
 
@@ -10,7 +11,7 @@ use super::{Phase, Timer};
 use crate::step::Step;
 
 /// How many timers run while memory answers.
-const LEAD: usize = 5;
+const BATCH: usize = 8;
 
 #[inline(always)]
 fn prefetch<T>(value: &T) {
@@ -18,27 +19,47 @@ fn prefetch<T>(value: &T) {
 }
 
 impl Step<'_> {
-    /// Call this before each of `due` runs, with those that are left.
+    /// Runs the periods or the expiries that are due, each in its turn.
     #[inline(always)]
-    pub(super) fn prefetch_for(&self, phase: Phase, due: &[Timer]) {
+    pub(super) fn run_clocks(&mut self, phase: Phase, due: &[Timer]) {
+        let mut coming = due.chunks(BATCH);
+        let mut line: [&[Timer]; 4] = [&[]; 4];
+        for _ in 0..coming.len() + line.len() {
+            line = [line[1], line[2], line[3], coming.next().unwrap_or_default()];
+            self.prefetch_for(phase, line);
+            for &timer in line[0] {
+                match phase {
+                    Phase::Period => self.run_period_if_due(timer),
+                    _ => self.expire_if_due(timer),
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_for(&self, phase: Phase, [now, next, later, last]: [&[Timer]; 4]) {
         let (actors, is_ending) = (&self.system.actors, phase == Phase::Expiry);
-        let ahead = |by: usize| due.get(by).and_then(|it| Some((actors.at(it.actor)?, it.seat)));
-        // Most effects modify one attribute, and others lie near it.
-        let modified = |by: usize| {
-            let (actor, seat) = ahead(by)?;
-            let def = self.catalog.effects().get(actor.effects.at(seat)?.spec.effect)?;
-            Some((&actor.attributes, def.modifiers.first()?.attribute))
+        let effect = |timer: &Timer| {
+            let actor = actors.at(timer.actor)?;
+            Some((actor, actor.effects.at(timer.seat)?))
         };
-        if let Some((actor, _)) = ahead(3 * LEAD) {
+        // Most effects modify one attribute, and others lie near it.
+        let modified = |timer: &Timer| {
+            let (actor, active) = effect(timer)?;
+            let def = self.catalog.effects().get(active.spec.effect)?;
+            actor.attributes.cell(def.modifiers.first()?.attribute)
+        };
+        if is_ending {
+            now.iter().filter_map(modified).for_each(|cell| prefetch_index(&cell.entries[..], 0));
+        }
+        for actor in last.iter().filter_map(|timer| actors.at(timer.actor)) {
             prefetch(&actor.id);
             if is_ending {
                 prefetch(&actor.effects.applied);
                 prefetch(&actor.tags);
             }
         }
-        if let Some((actor, seat)) = ahead(2 * LEAD)
-            && let Some(active) = actor.effects.at(seat)
-        {
+        for (actor, active) in later.iter().filter_map(effect) {
             prefetch(active);
             if is_ending {
                 prefetch(&active.spec.context.extras);
@@ -46,11 +67,6 @@ impl Step<'_> {
                 actor.effects.prefetch_order();
             }
         }
-        if let Some((attributes, attribute)) = modified(LEAD) {
-            attributes.prefetch(attribute);
-        }
-        if is_ending && let Some(cell) = modified(LEAD / 2).and_then(|(all, id)| all.cell(id)) {
-            prefetch_index(&cell.entries[..], 0);
-        }
+        next.iter().filter_map(modified).for_each(prefetch);
     }
 }
