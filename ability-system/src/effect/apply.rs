@@ -202,8 +202,10 @@ impl Step<'_> {
         let Lifetime::Timed(seconds) = &def.lifetime else {
             return Ok(None);
         };
-        let duration = time::from_seconds(self.on_the_spot(target, spec, seconds));
-        duration.filter(|&duration| duration >= SHORTEST).map(Some).ok_or(ApplyError::BadDuration)
+        match time::from_seconds(self.on_the_spot(target, spec, seconds)) {
+            Some(duration) if duration >= SHORTEST => Ok(Some(duration)),
+            _ => Err(ApplyError::BadDuration),
+        }
     }
 
     /// The instance that an application would add a stack to.

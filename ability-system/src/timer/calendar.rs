@@ -1,8 +1,8 @@
 //! Entries listed by the moment when they are due.
 //!
 //! A game sets its timers at the ends of ticks, so many share a moment. Those are gathered in one
-//! list, and only the lists are kept in order. All are linked through one vector: memory follows
-//! the number of entries, however they are spread.
+//! list, and only the lists are kept in order. Lists are chains of links from one pool: memory
+//! follows the number of entries, however they are spread.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,8 +14,8 @@ use crate::time::Nanos;
 /// Ends a list. It is past the end of any vector of links.
 const END: u32 = u32::MAX;
 
-/// So many timers make a link two cache lines long.
-const PER_LINK: usize = 7;
+/// So many timers fill two cache lines.
+const PER_LINK: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Moment {
@@ -23,16 +23,18 @@ pub(super) struct Moment {
     pub(super) phase: Phase,
 }
 
-#[derive(Clone, Debug)]
-#[repr(C, align(128))]
-struct Link<T> {
-    // The moment, in parts that leave no padding. An unused link has no phase.
+/// The moment of a link and how many entries it has, in parts that leave no padding.
+#[derive(Clone, Copy, Debug)]
+struct Label {
     at: Nanos,
+    /// An unused link has none.
     phase: Option<Phase>,
     len: u8,
-    next: u32,
-    entries: [T; PER_LINK],
 }
+
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+struct Entries<T>([T; PER_LINK]);
 
 #[derive(Clone, Debug)]
 pub(super) struct Calendar<T> {
@@ -41,7 +43,11 @@ pub(super) struct Calendar<T> {
     /// By the hash of a moment: the link that was last begun for it. This is only a cache. A
     /// moment that has lost its place here begins another list.
     tails: Vec<u32>,
-    links: Vec<Link<T>>,
+    // The parts of each link. Apart, the small ones stay in the cache, so that following a chain or
+    // adding to it never waits for entries.
+    next: Vec<u32>,
+    labels: Vec<Label>,
+    entries: Vec<Entries<T>>,
     /// The head of the list of unused links.
     free: u32,
     in_use: usize,
@@ -49,8 +55,8 @@ pub(super) struct Calendar<T> {
 
 impl<T> Default for Calendar<T> {
     fn default() -> Self {
-        let (lists, tails, links) = Default::default();
-        Self { lists, tails, links, free: END, in_use: 0 }
+        let (lists, tails, next, labels, entries) = Default::default();
+        Self { lists, tails, next, labels, entries, free: END, in_use: 0 }
     }
 }
 
@@ -76,35 +82,38 @@ impl<T: Copy> Calendar<T> {
 
     /// The last link of a list for this moment, if the cache has one.
     #[inline(always)]
-    fn tail(&mut self, moment: Moment) -> Option<&mut Link<T>> {
-        let link = *self.tails.get(self.hash(moment))?;
-        let link = self.links.get_mut(link as usize)?;
-        (link.at == moment.at && link.phase == Some(moment.phase)).then_some(link)
+    fn tail(&self, moment: Moment) -> Option<usize> {
+        let link = *self.tails.get(self.hash(moment))? as usize;
+        let label = self.labels.get(link)?;
+        (label.at == moment.at && label.phase == Some(moment.phase)).then_some(link)
     }
 
     /// Adds an entry if that needs no further link, and says whether it did.
     #[inline(always)]
     pub(super) fn push_within(&mut self, moment: Moment, entry: T) -> bool {
         let Some(link) = self.tail(moment) else { return false };
-        let Some(room) = link.entries.get_mut(usize::from(link.len)) else { return false };
+        let len = &mut self.labels[link].len;
+        let Some(room) = self.entries[link].0.get_mut(usize::from(*len)) else { return false };
+        *len += 1;
         *room = entry;
-        link.len += 1;
         true
     }
 
     /// Adds an entry in a link of its own.
     pub(super) fn push_link(&mut self, moment: Moment, entry: T) {
-        let (at, phase) = (moment.at, Some(moment.phase));
-        let new = self.free.min(self.links.len() as u32);
+        let label = Label { at: moment.at, phase: Some(moment.phase), len: 1 };
+        let new = self.free.min(self.next.len() as u32);
         match self.tail(moment) {
-            Some(tail) => tail.next = new,
+            Some(tail) => self.next[tail] = new,
             None => self.lists.push(Reverse((moment, new))),
         }
-        if let Some(link) = self.links.get_mut(new as usize) {
-            self.free = mem::replace(&mut link.next, END);
-            (link.at, link.phase, link.len, link.entries[0]) = (at, phase, 1, entry);
+        if let Some(next) = self.next.get_mut(new as usize) {
+            self.free = mem::replace(next, END);
+            (self.labels[new as usize], self.entries[new as usize].0[0]) = (label, entry);
         } else {
-            self.links.push(Link { at, phase, len: 1, next: END, entries: [entry; PER_LINK] });
+            self.next.push(END);
+            self.labels.push(label);
+            self.entries.push(Entries([entry; PER_LINK]));
         }
         self.in_use += 1;
         if self.tails.len() < 4 * self.lists.len() {
@@ -118,12 +127,16 @@ impl<T: Copy> Calendar<T> {
     pub(super) fn pop(&mut self, until: Nanos, taken: &mut Vec<T>) -> Option<Moment> {
         let moment = self.first().filter(|first| first.at <= until)?;
         while self.first() == Some(moment)
-            && let Some(Reverse((_, mut next))) = self.lists.pop()
+            && let Some(Reverse((_, mut link))) = self.lists.pop()
         {
-            while let Some(link) = self.links.get_mut(next as usize) {
-                taken.extend_from_slice(&link.entries[..link.len.into()]);
-                link.phase = None;
-                next = mem::replace(&mut link.next, mem::replace(&mut self.free, next));
+            while let Some(next) = self.next.get_mut(link as usize) {
+                let label = &mut self.labels[link as usize];
+                let len = taken.len() + usize::from(label.len);
+                // A copy of a fixed size is a few instructions, and need not wait for the label.
+                taken.extend_from_slice(&self.entries[link as usize].0);
+                taken.truncate(len);
+                label.phase = None;
+                link = mem::replace(next, mem::replace(&mut self.free, link));
                 self.in_use -= 1;
             }
         }
@@ -162,6 +175,6 @@ mod tests {
             assert_eq!(found, expected);
         }
         assert_eq!(calendar.size(), 0);
-        assert!(calendar.links.len() < 2_500, "{} links", calendar.links.len());
+        assert!(calendar.next.len() < 2_500, "{} links", calendar.next.len());
     }
 }
