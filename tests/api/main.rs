@@ -3,6 +3,7 @@
 mod abilities;
 mod actor_saves;
 mod effects;
+mod events;
 mod finer_points;
 mod format_1;
 mod inspection;
@@ -10,3 +11,4 @@ mod limits;
 mod loading;
 mod seams;
 mod support;
+mod timers;

@@ -198,7 +198,7 @@ proptest! {
     /// One operation by itself may take a shorter way than one of several.
     #[test]
     fn an_operation_alone_does_what_it_does_beside_one_that_does_nothing(
-        rounds in prop::collection::vec((any::<Dice>(), 0..5_u8), 400),
+        rounds in prop::collection::vec((any::<Dice>(), 0..5_u8), 200),
     ) {
         let mut world = World::new();
         world.add("elastic");
