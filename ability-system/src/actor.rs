@@ -12,6 +12,7 @@ pub(crate) use arena::Actors;
 use gameplay_tags::{Tag, TagCounts};
 pub use read::ActorView;
 pub(crate) use tags::LooseTag;
+use thin_vec::ThinVec;
 pub use write::ActorMut;
 
 use crate::ability::Abilities;
@@ -25,9 +26,9 @@ use crate::{ActorId, ReplicationMode};
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Actor {
-    pub(crate) loose_tags: Vec<LooseTag>,
+    pub(crate) loose_tags: ThinVec<LooseTag>,
     /// The target of each effect elsewhere that would miss this actor as its source. Sorted.
-    pub(crate) dependents: Vec<ActorId>,
+    pub(crate) dependents: ThinVec<ActorId>,
     pub(crate) attributes: Attributes,
     pub(crate) id: ActorId,
     /// Moves on whenever it is borrowed to be changed.
@@ -65,8 +66,8 @@ impl Actor {
             effects: Effects::default(),
             abilities: Abilities::default(),
             tags: TagCounts::new(),
-            loose_tags: Vec::new(),
-            dependents: Vec::new(),
+            loose_tags: ThinVec::new(),
+            dependents: ThinVec::new(),
             remains: None,
             mirror: None,
             version: 0,
@@ -86,11 +87,11 @@ impl Actor {
 }
 
 /// Makes room for one more entry. An actor has many short lists, and there are many actors, so
-/// they grow by a quarter where a vector would double.
+/// they grow by an eighth where a vector would double.
 #[inline]
 pub(crate) fn grow_tightly<T>(list: &mut Vec<T>) {
     if list.len() == list.capacity() {
-        list.reserve_exact(1 + list.len() / 4);
+        list.reserve_exact(1 + list.len() / 8);
     }
 }
 
@@ -103,10 +104,10 @@ mod tests {
 
     #[test]
     fn what_a_period_touches_is_one_cache_line_of_the_actor_and_one_of_the_effect() {
-        let cells = offset_of!(Actor, id) - size_of::<Box<[u8]>>();
+        let cells = offset_of!(Actor, id) - size_of::<(Box<[u8]>, usize)>();
         let seats_end = offset_of!(Actor, effects) + size_of::<Vec<u8>>();
         assert_eq!(cells / 64, (seats_end - 1) / 64);
         assert!(offset_of!(Active, spec.context.source) < 64);
-        assert_eq!((size_of::<Actor>(), size_of::<Active>()), (384, 192));
+        assert_eq!((size_of::<Actor>(), size_of::<Active>()), (320, 192));
     }
 }

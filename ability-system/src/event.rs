@@ -66,8 +66,9 @@ macro_rules! events {
         /// whether they are read.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
-        // A plain tag is quicker to read than one that the compiler hides in a field.
-        #[repr(u64)]
+        // A plain tag is quicker to read than one that the compiler hides in a field. It is no
+        // promise, and so not shown.
+        #[cfg_attr(not(doc), repr(u64))]
         pub enum ActorEvent {
             $($(#[$meta])+ $name $(($payload))? $({ $($fields)* })?,)+
         }
@@ -80,7 +81,7 @@ macro_rules! events {
         }
 
         impl ActorEventKind {
-            /// Every kind.
+            /// Every kind, in no order that is promised.
             pub const ALL: &[Self] = &[$(Self::$name),+];
         }
 

@@ -57,7 +57,8 @@ impl From<ActorId> for u64 {
     }
 }
 
-/// No actor reaches the last generation, so those numbers all give one id that none has.
+/// No actor reaches the last generation, so the numbers from `0xFFFF_FFFF_0000_0000` up all give
+/// one id that none has: that of the number before them.
 impl From<u64> for ActorId {
     #[inline]
     fn from(bits: u64) -> Self {

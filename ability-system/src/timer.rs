@@ -5,14 +5,17 @@ mod prefetch;
 
 use std::mem;
 
-use crate::ActorId;
+use gameplay_tags::NameId;
+
 use crate::ability::Ending;
 use crate::actor::Actors;
 use crate::effect::Seat;
 use crate::id::Serial;
 use crate::step::Step;
 use crate::time::Nanos;
+use crate::{ActorId, EffectDefinition};
 use calendar::{Calendar, Moment};
+pub(crate) use prefetch::prefetch_for;
 
 /// At one instant, timers run in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,25 +35,34 @@ pub(crate) struct Timer {
     pub(crate) serial: Serial,
     /// The index alone will do, as the next actor to have it has other serials.
     pub(crate) actor: u32,
-    pub(crate) seat: Seat,
+    /// Where the effect is likely to be, and the attribute that it modifies first. They are cut
+    /// short, and no result depends on them.
+    pub(crate) seat: u16,
+    attribute: u16,
 }
 
 impl Timer {
     #[inline]
-    pub(crate) fn of_effect(actor: ActorId, serial: Serial, seat: Seat) -> Self {
-        Self { serial, actor: actor.index(), seat }
+    pub(crate) fn of_effect(
+        actor: ActorId,
+        serial: Serial,
+        seat: Seat,
+        def: &EffectDefinition,
+    ) -> Self {
+        let attribute = def.modifiers.first().map_or(0, |it| it.attribute.index() as u16);
+        Self { serial, actor: actor.index(), seat: seat.hint(), attribute }
     }
 
     pub(crate) fn of_run(actor: ActorId, serial: Serial) -> Self {
-        Self::of_effect(actor, serial, Seat::default())
+        Self { serial, actor: actor.index(), seat: 0, attribute: 0 }
     }
 
     /// Its actor, if it is still set for this moment.
     fn if_set_for(self, Moment { at, phase }: Moment, actors: &Actors) -> Option<ActorId> {
         let actor = actors.at(self.actor)?;
         let deadline = match phase {
-            Phase::Period => actor.effects.timed_by(self)?.next_period.get(),
-            Phase::Expiry => actor.effects.timed_by(self)?.expires_at.get(),
+            Phase::Period => actor.effects[actor.effects.timed_by(self)?].next_period.get(),
+            Phase::Expiry => actor.effects[actor.effects.timed_by(self)?].expires_at.get(),
             Phase::Wake => actor.abilities.running(self.serial)?.waits.until,
             Phase::End => actor.abilities.running(self.serial)?.ends_at,
         };
@@ -70,6 +82,15 @@ pub(crate) struct Timers {
 }
 
 impl Timers {
+    /// Call this once the deadline is stored.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, phase: Phase, timer: Timer, at: Nanos, actors: &Actors) {
+        let moment = Moment { at, phase };
+        if !self.calendar.push_within(moment, timer) {
+            self.push_link(moment, timer, actors);
+        }
+    }
+
     #[inline(never)]
     fn push_link(&mut self, moment: Moment, timer: Timer, actors: &Actors) {
         const SLACK: usize = 64;
@@ -115,7 +136,7 @@ impl Timers {
 /// buffer.
 fn merge_runs(timers: &mut Vec<Timer>, spare: &mut Vec<Timer>) {
     loop {
-        let mut runs = timers.chunk_by(|a, b| a.serial < b.serial || a <= b);
+        let mut runs = timers.chunk_by(is_in_order);
         let mut merged = 0;
         while let Some(first) = runs.next() {
             if first.len() == timers.len() {
@@ -132,26 +153,31 @@ fn merge_runs(timers: &mut Vec<Timer>, spare: &mut Vec<Timer>) {
     }
 }
 
+#[inline(never)]
 fn merge(first: &[Timer], second: &[Timer], into: &mut Vec<Timer>) {
-    let (mut first, mut second) = (first.iter(), second.iter());
-    into.extend((0..first.len() + second.len()).map(|_| {
-        let is_first = match (first.as_slice(), second.as_slice()) {
-            ([a, ..], [b, ..]) => a.serial < b.serial || a.serial == b.serial && a <= b,
-            (_, rest) => rest.is_empty(),
-        };
-        let next = if is_first { first.next() } else { second.next() };
-        *next.expect("there is a timer for each turn")
+    let (mut a, mut b) = (0, 0);
+    into.extend((0..first.len() + second.len()).map(move |_| {
+        if b >= second.len() || a < first.len() && is_in_order(&first[a], &second[b]) {
+            a += 1;
+            first[a - 1]
+        } else {
+            b += 1;
+            second[b - 1]
+        }
     }));
+}
+
+/// This is `a <= b`, with the comparison first that nearly always decides.
+#[inline(always)]
+fn is_in_order(a: &Timer, b: &Timer) -> bool {
+    if a.serial == b.serial { a <= b } else { a.serial < b.serial }
 }
 
 impl Step<'_> {
     /// Call this once the deadline is stored.
     #[inline(always)]
     pub(crate) fn schedule(&mut self, phase: Phase, timer: Timer, at: Nanos) {
-        let (timers, moment) = (&mut self.system.timers, Moment { at, phase });
-        if !timers.calendar.push_within(moment, timer) {
-            timers.push_link(moment, timer, &self.system.actors);
-        }
+        self.system.timers.set(phase, timer, at, &self.system.actors);
     }
 
     /// Runs every timer that is due now. Each is a cause of its own.
@@ -167,16 +193,6 @@ impl Step<'_> {
         self.system.timers.due = due;
         // The end of the step is a cause too, whatever the last timer has used up.
         self.begin_cause();
-    }
-
-    #[inline(never)]
-    fn run_periods(&mut self, due: &[Timer]) {
-        self.run_clocks(Phase::Period, due);
-    }
-
-    #[inline(never)]
-    fn run_expiries(&mut self, due: &[Timer]) {
-        self.run_clocks(Phase::Expiry, due);
     }
 
     /// Wakes or ends a running ability, if it is still due.

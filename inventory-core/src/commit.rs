@@ -44,7 +44,7 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    #[inline(always)]
+    #[inline]
     fn record_pile(&mut self, pile: ItemId) {
         self.receipt.record_pile(self.number, pile);
     }
@@ -68,11 +68,10 @@ impl Target {
 }
 
 impl Commit<'_> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn run(mut self, operations: &[Operation]) -> Checked<Receipt> {
         let (last_id, marks) = (self.store.last_id, self.marks.lengths());
         let mut receipt = Receipt::default();
-        self.store.last_version += 1;
         self.events.queue.begin();
         if let Err(error) = self.run_all(operations, &mut receipt) {
             self.roll_back(last_id, &error);
@@ -87,7 +86,6 @@ impl Commit<'_> {
     pub(crate) fn remove_owner(mut self, owner: OwnerId) -> Vec<ExtractedItem> {
         let containers = self.store.containers_of(owner).to_vec();
         let mut items = Vec::new();
-        self.store.last_version += 1;
         for &(_, container) in &containers {
             self.for_each_pile(container, |commit, pile| {
                 items.push(commit.store.pack(pile));
@@ -104,7 +102,7 @@ impl Commit<'_> {
         items
     }
 
-    #[inline(always)]
+    #[inline]
     fn run_all(&mut self, operations: &[Operation], receipt: &mut Receipt) -> Checked {
         for (number, operation) in operations.iter().enumerate() {
             let mut run = Run { receipt, number };
@@ -154,7 +152,7 @@ impl Commit<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn find_pile(&self, item: ItemRef, receipt: &Receipt) -> Checked<PileKey> {
         let item = match item {
             ItemRef::Id(item) => Some(item),
@@ -163,7 +161,7 @@ impl Commit<'_> {
         item.and_then(|item| self.store.pile_key(item)).ok_or_else(|| no_such_item(item))
     }
 
-    #[inline(always)]
+    #[inline]
     fn find_container(&self, container: ContainerRef, receipt: &Receipt) -> Checked<ContainerKey> {
         let id = match container {
             ContainerRef::Id(id) => id,
@@ -182,7 +180,7 @@ impl Commit<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn find_target(&self, place: &Place, receipt: &Receipt) -> Checked<Target> {
         let container = self.find_container(place.container(), receipt)?;
         let slot = place.slot().map(|slot| self.find_slot(container, slot)).transpose()?;

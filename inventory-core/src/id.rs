@@ -59,6 +59,15 @@ impl ItemId {
     }
 }
 
+impl ItemId {
+    /// A number that few other items have.
+    #[inline]
+    #[doc(hidden)]
+    pub fn digest(self) -> u32 {
+        (self.0 ^ self.0 >> 32) as u32
+    }
+}
+
 impl fmt::Display for ItemId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "item {}", self.0)

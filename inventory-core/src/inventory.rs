@@ -215,9 +215,8 @@ impl Inventory {
         ItemQuery::new(self, owner)
     }
 
-    /// A number that changes whenever anything of this owner does, and perhaps when a transaction
-    /// is undone; 0 if it has no containers. It says nothing about another inventory, not even a
-    /// clone.
+    /// A number that changes whenever anything of this owner does; 0 if it has no containers. It
+    /// says nothing about another inventory, not even a clone.
     #[inline]
     pub fn version(&self, owner: OwnerId) -> u64 {
         self.store.version(owner)
@@ -269,6 +268,12 @@ impl Inventory {
     #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = InventoryEvent> {
         self.events.queue.drain().map(|(_, event)| event)
+    }
+
+    /// Takes all events like [`drain_events`](Self::drain_events), but only lends each to `read`.
+    #[inline]
+    pub fn drain_events_with(&mut self, mut read: impl FnMut(&InventoryEvent)) {
+        self.events.queue.drain_with(|events, _| events.iter().for_each(|(_, event)| read(event)));
     }
 
     /// Sets how many events may wait before the oldest are dropped. It is 65,536 at first.

@@ -6,6 +6,7 @@ use definition_kit::table::{Key, Row, Table};
 use gameplay_tags::Tag;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use crate::definition::Limits;
 use crate::goods::{Goods, SharedTraits};
@@ -74,12 +75,6 @@ pub(crate) struct Container {
 }
 
 impl Pile {
-    /// Whether it has no weight and no contents, so that where it lies concerns only its slot.
-    #[inline(always)]
-    pub(crate) fn is_light(&self) -> bool {
-        self.unit_weight == UnitWeight::default() && self.contents.is_none()
-    }
-
     /// Where it lies or, while it is lifted, where it last lay.
     #[inline(always)]
     pub(crate) fn spot(&self) -> Spot {
@@ -97,7 +92,7 @@ impl Row for Pile {
 
     #[inline]
     fn number(id: ItemId) -> u32 {
-        id.get() as u32
+        id.digest()
     }
 }
 
@@ -148,7 +143,7 @@ pub(crate) struct Owner {
     /// In the order they were added.
     pub(crate) containers: SmallVec<[(ContainerName, ContainerKey); 4]>,
     /// Those at any depth with a provided capacity: its own first, then by the id of the host.
-    pub(crate) provided: Vec<(Option<ItemId>, ContainerKey)>,
+    pub(crate) provided: ThinVec<(Option<ItemId>, ContainerKey)>,
     /// When it last changed other than by a transaction.
     version: u64,
 }

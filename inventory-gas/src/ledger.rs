@@ -83,7 +83,7 @@ impl Row for ItemEntry {
 
     #[inline]
     fn number(item: ItemId) -> u32 {
-        item.get() as u32
+        item.digest()
     }
 }
 
@@ -108,8 +108,8 @@ pub(crate) struct WeightEntry {
 pub(crate) struct ActorEntry {
     /// Sorted.
     pub(crate) items: Vec<ItemId>,
-    pub(crate) containers: Vec<ContainerId>,
-    pub(crate) sets: Vec<SetEntry>,
+    pub(crate) containers: ThinVec<ContainerId>,
+    pub(crate) sets: ThinVec<SetEntry>,
 }
 
 /// It is derived, and so never saved.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gameplay_tags::NameId;
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::Node;
 use super::cell::{Cell, Presence};
@@ -46,27 +47,28 @@ impl Bounds {
 #[repr(C)]
 pub(crate) struct Attributes {
     /// The live modifiers, on any actor, that read each attribute. Sorted.
-    pub(crate) readers: Vec<(AttributeId, Node)>,
+    pub(crate) readers: ThinVec<(AttributeId, Node)>,
     pub(crate) sets: SmallVec<[HeldSet; 2]>,
-    pub(crate) host_modifiers: Vec<HostModifier>,
-    /// By attribute id, up to the highest that it has needed.
+    pub(crate) host_modifiers: ThinVec<HostModifier>,
+    /// By attribute id, from the `lowest` to the highest that it has needed.
     cells: Box<[Cell]>,
+    lowest: usize,
 }
 
 impl Attributes {
     #[inline]
     pub(crate) fn cell(&self, id: AttributeId) -> Option<&Cell> {
-        self.cells.get(id.index())
+        self.cells.get(id.index().wrapping_sub(self.lowest))
     }
 
     #[inline]
     pub(crate) fn cell_mut(&mut self, id: AttributeId) -> Option<&mut Cell> {
-        self.cells.get_mut(id.index())
+        self.cells.get_mut(id.index().wrapping_sub(self.lowest))
     }
 
     /// The cells that have a base, in an order that no result may depend on.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (AttributeId, &Cell)> {
-        let cells = (0..).map(AttributeId::from_index).zip(&self.cells);
+        let cells = (self.lowest as u32..).map(AttributeId::from_index).zip(&self.cells);
         cells.filter(|(_, cell)| cell.presence != Presence::Never)
     }
 
@@ -78,22 +80,27 @@ impl Attributes {
     /// The cell of an attribute, which is made if need be.
     #[inline]
     pub(crate) fn entry(&mut self, id: AttributeId, catalog: &AbilityCatalog) -> &mut Cell {
-        if id.index() >= self.cells.len() {
+        if self.cell(id).is_none() {
             self.make_room_for(&[id], catalog);
         }
-        &mut self.cells[id.index()]
+        &mut self.cells[id.index() - self.lowest]
     }
 
     #[inline(never)]
     pub(super) fn make_room_for(&mut self, attributes: &[AttributeId], catalog: &AbilityCatalog) {
-        let mut cells = std::mem::take(&mut self.cells).into_vec();
-        let needed = attributes.iter().map(|id| id.index() + 1).fold(cells.len(), usize::max);
-        cells.reserve_exact(needed - cells.len());
-        cells.extend((cells.len()..needed).map(|index| {
-            let def = catalog.attributes().get(AttributeId::from_index(index as u32));
-            Cell::new(def.map_or(0.0, |def| def.base))
-        }));
-        self.cells = cells.into();
+        let held = self.lowest..self.lowest + self.cells.len();
+        let needed = attributes.iter().map(|id| id.index()).chain(held.clone());
+        let (Some(lowest), Some(highest)) = (needed.clone().min(), needed.max()) else { return };
+        if held == (lowest..highest + 1) {
+            return;
+        }
+        let mut old = std::mem::take(&mut self.cells).into_iter();
+        let cells = (lowest..=highest).map(|index| {
+            let def = || catalog.attributes().get(AttributeId::from_index(index as u32));
+            let old = held.contains(&index).then(|| old.next()).flatten();
+            old.unwrap_or_else(|| Cell::new(def().map_or(0.0, |def| def.base)))
+        });
+        (self.cells, self.lowest) = (cells.collect(), lowest);
     }
 
     #[inline]

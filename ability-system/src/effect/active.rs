@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use gameplay_tags::NameId;
 use prefetch_index::prefetch_index;
+use thin_vec::ThinVec;
 
 use super::EffectSpec;
 use crate::actor::grow_tightly;
@@ -64,8 +65,21 @@ impl Active {
 }
 
 /// Where an effect is kept, for as long as it lasts. No result may depend on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Seat(u32);
+
+impl Seat {
+    /// As much of it as a timer has room for.
+    #[inline]
+    pub(crate) fn hint(self) -> u16 {
+        self.0 as u16
+    }
+
+    #[inline]
+    pub(crate) fn at_hint(hint: u16) -> Self {
+        Self(hint.into())
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
@@ -80,7 +94,7 @@ pub(crate) struct Effects {
     /// How many are not granted.
     pub(crate) applied: usize,
     /// Those that suppression must look at, in the order that it does.
-    pub(crate) watched: Vec<(Rank, Serial)>,
+    pub(crate) watched: ThinVec<(Rank, Serial)>,
 }
 
 impl Effects {
@@ -126,15 +140,16 @@ impl Effects {
         prefetch_index(&self.order, 0);
     }
 
-    /// The effect that a timer was set for. It may have ended, and then has no deadlines.
-    #[inline]
-    pub(crate) fn timed_by(&self, timer: Timer) -> Option<&Active> {
-        self.at(timer.seat).filter(|active| active.serial == timer.serial)
-    }
-
-    #[inline]
-    pub(crate) fn timed_by_mut(&mut self, timer: Timer) -> Option<&mut Active> {
-        self.seats.get_mut(timer.seat.0 as usize).filter(|active| active.serial == timer.serial)
+    /// The seat of the effect that a timer was set for. If that has ended it may still be there,
+    /// and then has no deadlines.
+    #[inline(always)]
+    pub(crate) fn timed_by(&self, timer: Timer) -> Option<Seat> {
+        let seat = Seat::at_hint(timer.seat);
+        if self.at(seat).is_some_and(|active| active.serial == timer.serial) {
+            return Some(seat);
+        }
+        std::hint::cold_path();
+        self.search(timer.serial)
     }
 
     /// Oldest first.

@@ -2,6 +2,8 @@
 //!
 //! Everything here is structure.
 
+use thin_vec::ThinVec;
+
 use super::{Active, Inputs, Moment, Seat, Standing};
 use crate::ability::Holder;
 use crate::attribute::Node;
@@ -20,7 +22,7 @@ pub(super) enum Way {
 
 impl Way {
     /// Adds an entry to a sorted list, or removes one.
-    fn edit<T: Ord>(self, list: &mut Vec<T>, entry: T) {
+    fn edit<T: Ord>(self, list: &mut ThinVec<T>, entry: T) {
         match (self, list.binary_search(&entry)) {
             (Self::In, Ok(at) | Err(at)) => list.insert(at, entry),
             (Self::Out, Ok(at)) => _ = list.remove(at),
@@ -73,7 +75,7 @@ impl Step<'_> {
             self.depend(Way::In, id, self.system.actors[id].effects[seat].spec.context.source, def);
         }
         if is_timed {
-            self.start_clocks(id, seat);
+            self.start_clocks(id, seat, def);
         }
     }
 

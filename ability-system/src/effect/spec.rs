@@ -17,7 +17,7 @@ use crate::{
 
 /// Where an effect comes from.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[repr(C)]
+#[cfg_attr(not(doc), repr(C))]
 pub struct EffectContext {
     pub(crate) source: Option<ActorId>,
     pub(crate) source_object: Option<SourceObject>,
@@ -73,7 +73,7 @@ impl EffectContext {
 /// An effect with its level, context and caller values, and what it has captured of its source.
 /// It can be applied later, and to many.
 #[derive(Clone, Debug, PartialEq)]
-#[repr(C)]
+#[cfg_attr(not(doc), repr(C))]
 pub struct EffectSpec {
     pub(crate) effect: EffectId,
     pub(crate) level: f64,

@@ -1,14 +1,17 @@
 //! Asking memory, ahead of time, for what the next timers will touch.
 //!
 //! Each timer reaches another actor, which in a large game is not in the cache, and waiting for it
-//! would take longer than the work. An actor leads to its effect, and that to the attributes, so
-//! each is asked for once the one before has had time to arrive. They are asked for in batches,
-//! because a processor can look up several pages at once only if the requests are close together.
+//! would take longer than the work. An actor leads to its effect and its attributes, and those to
+//! their modifiers, so each is asked for once the one before has had time to arrive. They are asked
+//! for in batches, because a processor looks up several pages at once only if they come close together.
 
+use gameplay_tags::NameId;
 use prefetch_index::prefetch_index;
 
 use super::{Phase, Timer};
-use crate::step::Step;
+use crate::AttributeId;
+use crate::actor::Actors;
+use crate::effect::Seat;
 
 /// How many timers run while memory answers.
 const BATCH: usize = 8;
@@ -18,55 +21,41 @@ fn prefetch<T>(value: &T) {
     prefetch_index(std::slice::from_ref(value), 0);
 }
 
-impl Step<'_> {
-    /// Runs the periods or the expiries that are due, each in its turn.
-    #[inline(always)]
-    pub(super) fn run_clocks(&mut self, phase: Phase, due: &[Timer]) {
-        let mut coming = due.chunks(BATCH);
-        let mut line: [&[Timer]; 4] = [&[]; 4];
-        for _ in 0..coming.len() + line.len() {
-            line = [line[1], line[2], line[3], coming.next().unwrap_or_default()];
-            self.prefetch_for(phase, line);
-            for &timer in line[0] {
-                match phase {
-                    Phase::Period => self.run_period_if_due(timer),
-                    _ => self.expire_if_due(timer),
-                }
-            }
+/// Call this before each of `due` runs, with its position.
+#[inline(always)]
+pub(crate) fn prefetch_for(phase: Phase, actors: &Actors, due: &[Timer], position: usize) {
+    if !position.is_multiple_of(BATCH) {
+        return;
+    }
+    let is_ending = phase == Phase::Expiry;
+    // The batch that is so many ahead and, at the start, those before it.
+    let ahead = |batches: usize| {
+        let start = if position == 0 { 0 } else { position + batches * BATCH };
+        let batch = due.get(start..due.len().min(position + (batches + 1) * BATCH));
+        batch.unwrap_or_default().iter().filter_map(|timer| Some((actors.at(timer.actor)?, timer)))
+    };
+    let attribute = |timer: &Timer| AttributeId::from_index(timer.attribute.into());
+
+    for (actor, _) in ahead(2) {
+        prefetch(&actor.id);
+        if is_ending {
+            prefetch(&actor.effects.applied);
+            prefetch(&actor.tags);
         }
     }
-
-    #[inline(always)]
-    fn prefetch_for(&self, phase: Phase, [now, next, later, last]: [&[Timer]; 4]) {
-        let (actors, is_ending) = (&self.system.actors, phase == Phase::Expiry);
-        let effect = |timer: &Timer| {
-            let actor = actors.at(timer.actor)?;
-            Some((actor, actor.effects.at(timer.seat)?))
-        };
+    for (actor, timer) in ahead(1) {
         // Most effects modify one attribute, and others lie near it.
-        let modified = |timer: &Timer| {
-            let (actor, active) = effect(timer)?;
-            let def = self.catalog.effects().get(active.spec.effect)?;
-            actor.attributes.cell(def.modifiers.first()?.attribute)
-        };
+        actor.attributes.cell(attribute(timer)).into_iter().for_each(prefetch);
+        let Some(active) = actor.effects.at(Seat::at_hint(timer.seat)) else { continue };
+        prefetch(active);
         if is_ending {
-            now.iter().filter_map(modified).for_each(|cell| prefetch_index(&cell.entries[..], 0));
+            prefetch(&active.spec.context.extras);
+            prefetch(&active.duration);
+            actor.effects.prefetch_order();
         }
-        for actor in last.iter().filter_map(|timer| actors.at(timer.actor)) {
-            prefetch(&actor.id);
-            if is_ending {
-                prefetch(&actor.effects.applied);
-                prefetch(&actor.tags);
-            }
-        }
-        for (actor, active) in later.iter().filter_map(effect) {
-            prefetch(active);
-            if is_ending {
-                prefetch(&active.spec.context.extras);
-                prefetch(&active.duration);
-                actor.effects.prefetch_order();
-            }
-        }
-        next.iter().filter_map(modified).for_each(prefetch);
+    }
+    if is_ending {
+        let cells = ahead(0).filter_map(|(actor, timer)| actor.attributes.cell(attribute(timer)));
+        cells.for_each(|cell| prefetch_index(&cell.entries[..], 0));
     }
 }

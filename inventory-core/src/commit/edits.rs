@@ -64,7 +64,7 @@ impl Commit<'_> {
         let before = std::mem::replace(&mut selecting.selected, slot);
         if before != slot {
             self.journal.steps.push(Step::Selected(key, before));
-            self.store.advance_version_of(key);
+            self.touch(key);
             for slot in before.into_iter().chain(slot) {
                 if let Some(pile) = self.store.containers[key].slots.get(slot) {
                     self.mark_with_heirs(pile);

@@ -59,11 +59,9 @@ impl Commit<'_> {
     }
 
     /// Does what has waited for the final state, and forgets how to undo the steps.
-    #[inline(always)]
+    #[inline]
     pub(super) fn publish(&mut self) {
-        if !self.journal.touched.is_empty() {
-            self.publish_touched();
-        }
+        self.publish_touched();
         if std::mem::take(&mut self.journal.has_hosts) {
             (0..self.journal.steps.len()).for_each(|at| self.follow_owner(self.journal.steps[at]));
         }
@@ -73,15 +71,13 @@ impl Commit<'_> {
         }
         self.journal.steps.clear();
         self.journal.has_blockers = false;
-        if !self.journal.replaced.is_empty() {
-            self.journal.replaced.clear();
-        }
+        self.journal.replaced.clear();
     }
 
-    #[cold]
     fn publish_touched(&mut self) {
         for &Touched { container: key, weight, overflow } in &self.journal.touched {
             self.store.containers[key].is_touched = false;
+            self.store.advance_version_of(key);
             let container = &self.store.containers[key];
             if container.weight != weight {
                 self.marks.container(container.id);

@@ -1,9 +1,5 @@
 //! The steps that operations are made of, each with its undoing.
 
-use std::convert::identity;
-use std::hint::cold_path;
-use std::ops::Neg;
-
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Tag, TagSet};
 
@@ -58,7 +54,7 @@ pub(super) enum Field {
     Instance(Option<Data>),
 }
 
-/// A container whose weight or overflow may have changed, as it was before.
+/// A container in which anything has changed, as it was before.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Touched {
     pub(super) container: ContainerKey,
@@ -83,7 +79,7 @@ struct Summary {
 }
 
 impl Summary {
-    #[inline(always)]
+    #[inline]
     fn of(pile: &Pile) -> Self {
         Self { item: pile.id, kind: pile.goods.kind, units: pile.units, contents: pile.contents }
     }
@@ -109,32 +105,21 @@ impl Commit<'_> {
         }
     }
 
-    /// Does what reaches past the slot, for a pile that is about to leave a container or enter it:
-    /// weights, overflow, and the versions of the containers around.
-    #[cold]
-    fn bear(&mut self, pile: PileKey, container: ContainerKey, sign: fn(Weight) -> Weight) {
-        self.add_weight(container, sign(self.store.weight_of(&self.store.piles[pile])));
-        self.store.advance_version_of(container);
+    pub(super) fn touch(&mut self, container: ContainerKey) {
+        self.add_weight(container, Weight::ZERO);
     }
 
-    #[inline(always)]
     pub(super) fn lift(&mut self, key: PileKey) -> Lifted {
-        let mut pile = &self.store.piles[key];
+        let pile = &self.store.piles[key];
         let from = pile.spot();
-        let mut container = &mut self.store.containers[from.container];
-        if !(pile.is_light() && container.host.is_none() && container.overflow == 0) {
-            self.bear(key, from.container, Weight::neg);
-            (pile, container) =
-                (&self.store.piles[key], &mut self.store.containers[from.container]);
-        }
-        container.release(pile);
-        container.version = self.store.last_version;
+        self.add_weight(from.container, -self.store.weight_of(pile));
+        self.store.vacate(key);
         self.journal.steps.push(Step::Lifted(key, from));
-        Lifted { pile: key, from: container.location(from.slot) }
+        Lifted { pile: key, from: self.store.location(from) }
     }
 
     /// Ends a move in a free slot.
-    #[inline(always)]
+    #[inline]
     pub(super) fn lay(&mut self, Lifted { pile, from }: Lifted, spot: Spot) {
         let moved = &self.store.piles[pile];
         let (item, contents) = (moved.id, moved.contents);
@@ -157,22 +142,12 @@ impl Commit<'_> {
     }
 
     /// No operation lays a pile past the capacity, so this changes no overflow.
-    #[inline(always)]
     fn occupy(&mut self, key: PileKey, spot: Spot) -> Location {
-        let mut pile = &mut self.store.piles[key];
-        let mut container = &mut self.store.containers[spot.container];
-        if !(pile.is_light() && container.host.is_none()) {
-            self.bear(key, spot.container, identity);
-            pile = &mut self.store.piles[key];
-            container = &mut self.store.containers[spot.container];
-        }
-        container.admit(key, pile, spot);
-        container.version = self.store.last_version;
-        if container.blockers > 0 {
-            self.journal.has_blockers = true;
-        }
+        self.add_weight(spot.container, self.store.weight_of(&self.store.piles[key]));
+        self.store.occupy(key, spot);
+        self.journal.has_blockers |= self.store.containers[spot.container].blockers > 0;
         self.journal.steps.push(Step::Laid(key));
-        container.location(spot.slot)
+        self.store.location(spot)
     }
 
     #[cold]
@@ -192,7 +167,7 @@ impl Commit<'_> {
     }
 
     /// Makes a pile with a new id in a free slot.
-    #[inline(always)]
+    #[inline]
     pub(super) fn create(
         &mut self,
         definition: Option<&ItemDefinition>,
@@ -203,7 +178,6 @@ impl Commit<'_> {
         let id = ItemId::new(self.store.last_id + 1);
         let pile = self.store.add_pile(definition, id, goods, units);
         if let Some(layout) = definition.and_then(ItemDefinition::holds) {
-            cold_path();
             let owner = self.store.containers[spot.container].owner;
             let contents = ContainerId::contents_of(id);
             self.store.add_container(self.catalog, contents, owner, layout, Limits::CLOSED);
@@ -213,7 +187,7 @@ impl Commit<'_> {
     }
 
     /// Lays a pile that the store has just made in a free slot.
-    #[inline(always)]
+    #[inline]
     pub(super) fn introduce(&mut self, key: PileKey, spot: Spot) {
         let added = Summary::of(&self.store.piles[key]);
         self.journal.steps.push(Step::Created(key));
@@ -221,7 +195,7 @@ impl Commit<'_> {
         self.tell_added(added, at);
     }
 
-    #[inline(always)]
+    #[inline]
     fn tell_added(&mut self, Summary { item, kind, units, contents }: Summary, at: Location) {
         self.events.push(InventoryEvent::Added { item, kind, units, at });
         self.marks.item(item);
@@ -243,13 +217,13 @@ impl Commit<'_> {
     }
 
     /// Removes a pile with its contents.
-    #[inline(always)]
+    #[inline]
     pub(super) fn remove(&mut self, pile: PileKey) {
         let Lifted { pile, from } = self.lift(pile);
         self.retire(pile, from);
     }
 
-    #[inline(always)]
+    #[inline]
     fn retire(&mut self, key: PileKey, from: Location) {
         let Summary { item, kind, units, contents } = Summary::of(&self.store.piles[key]);
         self.store.retire(key);
@@ -271,7 +245,7 @@ impl Commit<'_> {
     }
 
     /// Sets the units of a pile. With none it is gone.
-    #[inline(always)]
+    #[inline]
     pub(super) fn set_units(&mut self, key: PileKey, after: u32) {
         if after == 0 { self.remove(key) } else { self.resize(key, after) }
     }
@@ -295,7 +269,7 @@ impl Commit<'_> {
         self.journal.steps.push(Step::Edited(pile, change));
         let at = self.store.location(spot);
         self.events.push(InventoryEvent::Changed { item, at, change });
-        self.store.advance_version_of(spot.container);
+        self.touch(spot.container);
         match change {
             PileChange::State | PileChange::Tags => self.mark_with_heirs(pile),
             _ => self.marks.item(item),

@@ -143,7 +143,9 @@ fn all_that_shows(inventory: &mut Inventory, transaction: &Transaction) -> Strin
     let moved = before.map(|(owner, version)| inventory.version(owner) != version);
     check_consistency(inventory);
     let marks = inventory.take_marks(|_, marks| format!("{marks:?}"));
-    let events = Vec::from_iter(inventory.drain_events());
+    let (events, mut lent) = (Vec::from_iter(inventory.clone().drain_events()), Vec::new());
+    inventory.drain_events_with(|event| lent.push(*event));
+    assert_eq!(lent, events);
     format!("{result:?} {moved:?} {marks} {events:?} {:?}", describe(inventory))
 }
 
@@ -187,6 +189,7 @@ proptest! {
                     prop_assert_eq!(describe(&world.inventory), describe(&before));
                     prop_assert!(marks.items().is_empty() && marks.containers().is_empty());
                     prop_assert!(world.inventory.drain_events().next().is_none());
+                    prop_assert_eq!(world.inventory.version(HERO), before.version(HERO));
                 }
             }
             prop_assert!(!conserves || totals(&world.inventory) == totals(&before));

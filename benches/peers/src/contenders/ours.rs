@@ -281,7 +281,7 @@ impl Contender for GiveAndTake {
             self.give();
             let take = Transaction::new().take(self.bag, self.kind, UNITS.into());
             self.inventory.commit(&take).unwrap();
-            self.inventory.drain_events().for_each(|event| _ = black_box(&event));
+            self.inventory.drain_events_with(|event| _ = black_box(event));
         }
     }
 
