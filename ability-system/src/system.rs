@@ -178,14 +178,7 @@ impl AbilitySystem {
     /// That is quicker, as an event is large.
     #[inline]
     pub fn drain_events_with(&mut self, read: impl FnMut(&ActorEvent)) {
-        self.events.queue.drain_with(|events, _| events.iter().for_each(read));
-    }
-
-    /// The waiting events, to take.
-    #[inline]
-    #[doc(hidden)]
-    pub fn events_mut(&mut self) -> &mut EventQueue<ActorEvent> {
-        &mut self.events.queue
+        self.events.queue.drain_with(read);
     }
 
     /// The waiting events.

@@ -13,7 +13,7 @@ use crate::effect::Seat;
 use crate::id::Serial;
 use crate::step::Step;
 use crate::time::Nanos;
-use crate::{ActorId, EffectDefinition};
+use crate::{ActorId, AttributeId, EffectDefinition};
 use calendar::{Calendar, Moment};
 pub(crate) use prefetch::prefetch_for;
 
@@ -33,12 +33,8 @@ pub(crate) enum Phase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Timer {
     pub(crate) serial: Serial,
-    /// The index alone will do, as the next actor to have it has other serials.
-    pub(crate) actor: u32,
-    /// Where the effect is likely to be, and the attribute that it modifies first. They are cut
-    /// short, and no result depends on them.
-    pub(crate) seat: u16,
-    attribute: u16,
+    /// Its actor, seat and attribute in one word, so that a timer travels in two registers.
+    place: u64,
 }
 
 impl Timer {
@@ -50,16 +46,35 @@ impl Timer {
         def: &EffectDefinition,
     ) -> Self {
         let attribute = def.modifiers.first().map_or(0, |it| it.attribute.index() as u16);
-        Self { serial, actor: actor.index(), seat: seat.hint(), attribute }
+        let hints = u64::from(seat.hint()) << 16 | u64::from(attribute);
+        Self { serial, place: u64::from(actor.index()) << 32 | hints }
     }
 
     pub(crate) fn of_run(actor: ActorId, serial: Serial) -> Self {
-        Self { serial, actor: actor.index(), seat: 0, attribute: 0 }
+        Self { serial, place: u64::from(actor.index()) << 32 }
+    }
+
+    /// The index alone will do, as the next actor to have it has other serials.
+    #[inline]
+    pub(crate) fn actor(self) -> u32 {
+        (self.place >> 32) as u32
+    }
+
+    /// Where its effect is likely to be. The number is cut short.
+    #[inline]
+    pub(crate) fn seat(self) -> Seat {
+        Seat::at_hint((self.place >> 16) as u16)
+    }
+
+    /// What its effect is likely to modify. This too is cut short, and no result depends on it.
+    #[inline]
+    fn attribute(self) -> AttributeId {
+        AttributeId::from_index((self.place as u16).into())
     }
 
     /// Its actor, if it is still set for this moment.
     fn if_set_for(self, Moment { at, phase }: Moment, actors: &Actors) -> Option<ActorId> {
-        let actor = actors.at(self.actor)?;
+        let actor = actors.at(self.actor())?;
         let deadline = match phase {
             Phase::Period => actor.effects[actor.effects.timed_by(self)?].next_period.get(),
             Phase::Expiry => actor.effects[actor.effects.timed_by(self)?].expires_at.get(),

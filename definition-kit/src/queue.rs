@@ -102,16 +102,17 @@ impl<E> EventQueue<E> {
         self.events.drain(..)
     }
 
-    /// Lends `read` all waiting events, oldest first, with the number of the first, and then
-    /// forgets them.
+    /// Lends `read` each waiting event, oldest first, and drops it where it lies.
     #[inline]
-    pub fn drain_with(&mut self, read: impl FnOnce(&[E], u64)) {
+    pub fn drain_with(&mut self, mut read: impl FnMut(&E)) {
         if self.events.len() > self.limit {
             self.drop_excess();
         }
-        read(&self.events, self.first);
         self.first = self.raised();
-        self.events.clear();
+        self.events.retain(|event| {
+            read(event);
+            false
+        });
     }
 
     /// The waiting events from this number on, left where they are.

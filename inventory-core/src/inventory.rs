@@ -273,7 +273,7 @@ impl Inventory {
     /// Takes all events like [`drain_events`](Self::drain_events), but only lends each to `read`.
     #[inline]
     pub fn drain_events_with(&mut self, mut read: impl FnMut(&InventoryEvent)) {
-        self.events.queue.drain_with(|events, _| events.iter().for_each(|(_, event)| read(event)));
+        self.events.queue.drain_with(|(_, event)| read(event));
     }
 
     /// Sets how many events may wait before the oldest are dropped. It is 65,536 at first.

@@ -61,21 +61,20 @@ impl LinkedInventory {
         system: &mut AbilitySystem,
         mut read: impl FnMut(EventRef<'_>),
     ) {
-        system.events_mut().drain_with(|of_actors, first| {
-            self.inventory.events_mut().queue.drain_with(|of_items, _| {
-                let (mut of_actors, mut number) = (of_actors.iter(), first);
-                for (before, event) in of_items {
-                    while number < *before
-                        && let Some(earlier) = of_actors.next()
-                    {
-                        read(EventRef::Actor(earlier));
-                        number += 1;
-                    }
-                    read(EventRef::Inventory(event));
-                }
-                of_actors.for_each(|event| read(EventRef::Actor(event)));
-            });
+        let mut number = system.events().first_waiting();
+        let of_items = self.inventory.events_mut().queue.drain();
+        let mut of_items = of_items.as_slice();
+        system.drain_events_with(|event| {
+            while let [(before, earlier), rest @ ..] = of_items
+                && *before <= number
+            {
+                read(EventRef::Inventory(earlier));
+                of_items = rest;
+            }
+            read(EventRef::Actor(event));
+            number += 1;
         });
+        of_items.iter().for_each(|(_, event)| read(EventRef::Inventory(event)));
     }
 
     /// Sets how many events of each store may wait before the oldest are dropped.

@@ -144,3 +144,28 @@ fn a_refusal_names_the_attribute_that_falls_short_and_a_typo_is_not_ready() {
     assert!(matches!(refusal, Err(ActivationError::Cost { attribute, .. }) if attribute == might));
     assert_eq!(["heave", "haeve"].map(|it| game.view().cooldown(it)), [Some(seconds(0.0)), None]);
 }
+
+#[test]
+fn attribute_sets_can_arrive_in_any_order_and_disturb_none_that_are_there() {
+    const SETS: &str = r#"
+    attribute_sets.A = { a = 1 }
+    attribute_sets.B = { b = 2 }
+    attribute_sets.C = { c = 3 }
+    effects.up = { duration = "infinite", modifiers = [{ attribute = "b", value = 20 }] }
+    items.A = { grants = [{ attribute_set = "A" }] }
+    items.B = { grants = [{ attribute_set = "B" }, { effect = "up" }] }
+    items.C = { grants = [{ attribute_set = "C" }] }
+    actors.blank = { containers = { bag = "backpack" } }
+    "#;
+    for order in ["ABC", "ACB", "BAC", "BCA", "CAB", "CBA"] {
+        let mut realm = Game::new(SETS).realm;
+        let blank = realm.spawn("blank").unwrap();
+        let bag = realm.container(blank, "bag").unwrap();
+        for count in 1..=3 {
+            realm.give(bag, &order[count - 1..count], 1).unwrap();
+            let expected = [('A', 1.0), ('B', 22.0), ('C', 3.0)]
+                .map(|(set, value)| order[..count].contains(set).then_some(value));
+            assert_eq!(["a", "b", "c"].map(|name| realm.attribute(blank, name)), expected);
+        }
+    }
+}

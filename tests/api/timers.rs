@@ -43,3 +43,23 @@ fn the_timers_of_removed_effects_neither_run_nor_take_others_with_them() {
     assert_eq!([game.foe, game.hero].map(might), [Some(13.0), Some(14.0)]);
     assert_eq!(game.realm.system().next_timer(), None);
 }
+
+#[test]
+fn an_actor_with_more_effects_than_a_timer_can_point_at_runs_each_once() {
+    const RUNES: u32 = 260;
+    let grants = ["{ effect = 'hum' }"; RUNES as usize].join(", ");
+    let mut game = Game::new(&format!(
+        r#"
+        effects.hum = {{ duration = "infinite", period = 1, modifiers = [{{ attribute = "Might", value = 1 }}] }}
+        items.rune = {{ grants = [{grants}] }}
+        containers.vault = {{ type = "Container.Bag", slots = {RUNES} }}
+        actors.idol = {{ attribute_sets = ["Combat"], containers = {{ bag = "vault" }} }}
+        "#
+    ));
+    let idol = game.realm.spawn("idol").unwrap();
+    let bag = game.realm.container(idol, "bag").unwrap();
+    game.realm.give(bag, "rune", RUNES.into()).unwrap();
+    assert!(game.realm.actor(idol).unwrap().effects().count() > u16::MAX.into());
+    game.tick(2.0);
+    assert_eq!(game.realm.attribute(idol, "Might"), Some(f64::from(10 + 2 * RUNES * RUNES)));
+}

@@ -69,17 +69,34 @@ impl Attributes {
         moves: &mut Vec<Move>,
         change: impl Fn(&mut Cell, &Modifier) -> Option<f64>,
     ) -> usize {
+        // Most effects have one, and that is quicker without a loop.
+        if let [only] = modifiers {
+            return self.if_alone(actor, only, moves, &change).into();
+        }
         for (done, modifier) in modifiers.iter().enumerate() {
-            if let Magnitude::Constant(_) = modifier.magnitude
-                && let Some(cell) = self.cell_mut(modifier.attribute)
-                && cell.stands_alone
-                && let Some(value) = change(cell, modifier)
-            {
-                cell.set_current(actor, modifier.attribute, Current::of(value), moves);
-            } else {
+            if !self.if_alone(actor, modifier, moves, &change) {
                 return done;
             }
         }
         modifiers.len()
+    }
+
+    #[inline(always)]
+    fn if_alone(
+        &mut self,
+        actor: ActorId,
+        modifier: &Modifier,
+        moves: &mut Vec<Move>,
+        change: &impl Fn(&mut Cell, &Modifier) -> Option<f64>,
+    ) -> bool {
+        if let Magnitude::Constant(_) = modifier.magnitude
+            && let Some(cell) = self.cell_mut(modifier.attribute)
+            && cell.stands_alone
+            && let Some(value) = change(cell, modifier)
+        {
+            cell.set_current(actor, modifier.attribute, Current::of(value), moves);
+            return true;
+        }
+        false
     }
 }

@@ -144,12 +144,12 @@ impl Effects {
     /// and then has no deadlines.
     #[inline(always)]
     pub(crate) fn timed_by(&self, timer: Timer) -> Option<Seat> {
-        let seat = Seat::at_hint(timer.seat);
-        if self.at(seat).is_some_and(|active| active.serial == timer.serial) {
-            return Some(seat);
+        let mut seat = timer.seat();
+        while self.at(seat)?.serial != timer.serial {
+            std::hint::cold_path();
+            seat = self.search(timer.serial)?;
         }
-        std::hint::cold_path();
-        self.search(timer.serial)
+        Some(seat)
     }
 
     /// Oldest first.

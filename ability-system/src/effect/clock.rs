@@ -34,7 +34,7 @@ impl AbilitySystem {
         for position in first..due.len() {
             prefetch_for(Phase::Period, actors, due, position);
             let timer = due[position];
-            let Some(state) = actors.at_mut(timer.actor) else { continue };
+            let Some(state) = actors.at_mut(timer.actor()) else { continue };
             let Some(seat) = state.effects.timed_by(timer) else { continue };
             let (actor, active) = (state.id, &mut state.effects[seat]);
             if active.next_period != Deadline::at(*now) {
@@ -116,7 +116,7 @@ impl Step<'_> {
 
     #[inline(always)]
     fn expire_if_due(&mut self, timer: Timer) {
-        let Some(state) = self.system.actors.at(timer.actor) else { return };
+        let Some(state) = self.system.actors.at(timer.actor()) else { return };
         let Some(seat) = state.effects.timed_by(timer) else { return };
         let (actor, active) = (state.id, &state.effects[seat]);
         if active.expires_at != Deadline::at(self.system.now) {

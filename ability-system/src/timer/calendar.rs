@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use std::mem;
 
 use super::Phase;
+use super::prefetch::prefetch;
 use crate::time::Nanos;
 
 /// Ends a list. It is past the end of any vector of links.
@@ -129,6 +130,12 @@ impl<T: Copy> Calendar<T> {
         while self.first() == Some(moment)
             && let Some(Reverse((_, mut link))) = self.lists.pop()
         {
+            let mut ahead = link as usize;
+            while let Some((&next, entries)) = self.next.get(ahead).zip(self.entries.get(ahead)) {
+                prefetch(entries);
+                prefetch(&entries.0[PER_LINK - 1]);
+                ahead = next as usize;
+            }
             while let Some(next) = self.next.get_mut(link as usize) {
                 let label = &mut self.labels[link as usize];
                 let len = taken.len() + usize::from(label.len);

@@ -5,36 +5,39 @@
 //! their modifiers, so each is asked for once the one before has had time to arrive. They are asked
 //! for in batches, because a processor looks up several pages at once only if they come close together.
 
-use gameplay_tags::NameId;
 use prefetch_index::prefetch_index;
 
 use super::{Phase, Timer};
-use crate::AttributeId;
 use crate::actor::Actors;
-use crate::effect::Seat;
 
 /// How many timers run while memory answers.
 const BATCH: usize = 8;
 
 #[inline(always)]
-fn prefetch<T>(value: &T) {
+pub(super) fn prefetch<T>(value: &T) {
     prefetch_index(std::slice::from_ref(value), 0);
 }
 
 /// Call this before each of `due` runs, with its position.
 #[inline(always)]
 pub(crate) fn prefetch_for(phase: Phase, actors: &Actors, due: &[Timer], position: usize) {
-    if !position.is_multiple_of(BATCH) {
-        return;
+    if position.is_multiple_of(BATCH) {
+        prefetch_batches(phase, actors, due, position);
     }
+}
+
+#[inline(never)]
+fn prefetch_batches(phase: Phase, actors: &Actors, due: &[Timer], position: usize) {
     let is_ending = phase == Phase::Expiry;
     // The batch that is so many ahead and, at the start, those before it.
     let ahead = |batches: usize| {
         let start = if position == 0 { 0 } else { position + batches * BATCH };
         let batch = due.get(start..due.len().min(position + (batches + 1) * BATCH));
-        batch.unwrap_or_default().iter().filter_map(|timer| Some((actors.at(timer.actor)?, timer)))
+        batch
+            .unwrap_or_default()
+            .iter()
+            .filter_map(|timer| Some((actors.at(timer.actor())?, timer)))
     };
-    let attribute = |timer: &Timer| AttributeId::from_index(timer.attribute.into());
 
     for (actor, _) in ahead(2) {
         prefetch(&actor.id);
@@ -45,8 +48,8 @@ pub(crate) fn prefetch_for(phase: Phase, actors: &Actors, due: &[Timer], positio
     }
     for (actor, timer) in ahead(1) {
         // Most effects modify one attribute, and others lie near it.
-        actor.attributes.cell(attribute(timer)).into_iter().for_each(prefetch);
-        let Some(active) = actor.effects.at(Seat::at_hint(timer.seat)) else { continue };
+        actor.attributes.cell(timer.attribute()).into_iter().for_each(prefetch);
+        let Some(active) = actor.effects.at(timer.seat()) else { continue };
         prefetch(active);
         if is_ending {
             prefetch(&active.spec.context.extras);
@@ -55,7 +58,7 @@ pub(crate) fn prefetch_for(phase: Phase, actors: &Actors, due: &[Timer], positio
         }
     }
     if is_ending {
-        let cells = ahead(0).filter_map(|(actor, timer)| actor.attributes.cell(attribute(timer)));
+        let cells = ahead(0).filter_map(|(actor, timer)| actor.attributes.cell(timer.attribute()));
         cells.for_each(|cell| prefetch_index(&cell.entries[..], 0));
     }
 }
