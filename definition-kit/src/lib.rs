@@ -4,8 +4,6 @@
 //! - A [`Vocabulary`] gives names their ids, and [`Definitions`] holds what they name.
 //! - A [`Checker`] collects every [`Problem`] of a compilation, each with its [`KeyPath`].
 //! - [`Fragments`] and [`Data`] carry a game's own types, on definitions and in saved state.
-//! - An [`EventQueue`] keeps events until the game drains them.
-//! - A [`table`] keeps values that are found by id.
 //! - [`saved`] turns ids into names for a save, and back.
 
 mod checker;
