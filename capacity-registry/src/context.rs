@@ -1,23 +1,23 @@
-//! What a caller lends to the game's code for the length of one call.
+//! The values that a provider or a container rule can read during one call.
 
 use std::any::Any;
 
-/// Borrowed values, found by their type. Providers and rules keep no state, so whatever they read
-/// comes to them this way.
+/// Borrowed values that are looked up by type. Providers and container rules keep no state, so the
+/// caller passes them whatever they need to read in a context.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Context<'a>(&'a [&'a dyn Any]);
 
 impl<'a> Context<'a> {
-    /// The context that lends nothing.
+    /// A context with no values.
     pub const EMPTY: Self = Self(&[]);
 
-    /// Lends these values.
+    /// A context that holds these values.
     #[inline]
     pub const fn new(values: &'a [&'a dyn Any]) -> Self {
         Self(values)
     }
 
-    /// The first value of a type.
+    /// The first value of type `T`, if there is one.
     #[inline]
     pub fn get<T: Any>(self) -> Option<&'a T> {
         self.0.iter().find_map(|value| value.downcast_ref())

@@ -1,8 +1,8 @@
-//! The question of how much fits, and the providers that answer it.
+//! Lets a game's own code decide how many slots, or how much weight, a container can hold.
 //!
-//! An inventory asks a [`CapacityQuery`] and never learns what the answer was read from: an
-//! attribute, a guild's rank, a purchase. A [`CapacityProvider`] is registered by name. It binds
-//! the argument that a designer wrote once, into a [`CapacitySource`], so asking touches no text.
+//! A [`CapacityProvider`] is registered by name. It parses a designer's argument, only once,
+//! into a [`CapacitySource`]. The source then answers each [`CapacityQuery`] from an attribute, a
+//! guild's rank, a purchase or anything else, and the inventory does not need to know which.
 //!
 //! ```
 //! use capacity_registry::{BindError, CapacityQuery, CapacityRegistry, Context, Measure};

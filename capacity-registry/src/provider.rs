@@ -1,4 +1,4 @@
-//! The code that answers.
+//! The traits that a game implements to supply a capacity.
 
 use std::fmt;
 
@@ -16,10 +16,10 @@ impl BindError {
     }
 }
 
-/// A kind of capacity that definitions can name. A closure from the argument to a
-/// [`CapacitySource`] is one.
+/// A way to work out a capacity, which definitions refer to by name. A closure that turns the
+/// argument into a [`CapacitySource`] implements this trait.
 pub trait CapacityProvider: Send + Sync + 'static {
-    /// Resolves an argument. This runs once for each use, when the definitions are compiled.
+    /// Parses an argument. This runs when definitions are compiled, once for each use in them.
     fn bind(&self, argument: &str) -> Result<Box<dyn CapacitySource>, BindError>;
 }
 
@@ -33,9 +33,9 @@ where
     }
 }
 
-/// A provider with its argument resolved. A closure over the query is one.
+/// Answers queries for one provider and argument. A closure that takes the query implements this.
 pub trait CapacitySource: Send + Sync + 'static {
-    /// How much fits. For `None`, or a number that is not finite, the asker uses its fallback.
+    /// The capacity. If this is `None` or is not finite, the caller uses its fallback.
     fn capacity(&self, query: &CapacityQuery) -> Option<f64>;
 }
 

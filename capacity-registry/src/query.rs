@@ -1,4 +1,4 @@
-//! The question.
+//! What an inventory passes to a provider when it needs a capacity.
 
 use crate::Context;
 
@@ -12,7 +12,7 @@ pub enum Measure {
     Weight,
 }
 
-/// How much fits in a container of this owner?
+/// A request for the number of slots, or the weight limit, of one of an owner's containers.
 #[derive(Clone, Copy, Debug)]
 pub struct CapacityQuery<'a> {
     owner: u64,
@@ -21,25 +21,25 @@ pub struct CapacityQuery<'a> {
 }
 
 impl<'a> CapacityQuery<'a> {
-    /// The question for one owner and measure.
+    /// A query for one owner and measure.
     #[inline]
     pub fn new(owner: u64, measure: Measure, context: Context<'a>) -> Self {
         Self { owner, measure, context }
     }
 
-    /// The number of the container's outermost owner.
+    /// The id of the container's owner. A nested container has the owner of the outermost one.
     #[inline]
     pub fn owner(&self) -> u64 {
         self.owner
     }
 
-    /// What is asked for.
+    /// Whether the query is for slots or for weight.
     #[inline]
     pub fn measure(&self) -> Measure {
         self.measure
     }
 
-    /// What the caller has lent.
+    /// The values that the caller has passed in for the provider to read.
     #[inline]
     pub fn context(&self) -> Context<'a> {
         self.context

@@ -1,4 +1,4 @@
-//! Providers by name.
+//! Looks up capacity providers by name.
 
 use std::sync::Arc;
 
@@ -16,13 +16,13 @@ impl CapacityRegistry {
         Self::default()
     }
 
-    /// Adds a provider, in place of any other of that name.
+    /// Adds a provider, replacing any other with that name.
     pub fn register(&mut self, name: &str, provider: impl CapacityProvider) {
         self.providers.retain(|(other, _)| !unicase::eq(&**other, name));
         self.providers.push((name.into(), Arc::new(provider)));
     }
 
-    /// The provider of a name.
+    /// The provider that is registered under this name.
     pub fn get(&self, name: &str) -> Option<&dyn CapacityProvider> {
         self.iter().find(|&(other, _)| unicase::eq(other, name)).map(|(_, provider)| provider)
     }

@@ -5,7 +5,7 @@ use crate::{HasTags, Tag, TagSet, TagTable};
 /// How many times each tag is held. A tag's count includes its children's.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TagCounts {
-    /// Sorted by tag, with no entry of total 0.
+    /// Sorted by tag. An entry is removed when its total reaches 0.
     entries: Vec<Entry>,
 }
 
@@ -17,7 +17,7 @@ struct Entry {
 }
 
 impl TagCounts {
-    /// No tags.
+    /// Counts with no tag held.
     pub fn new() -> Self {
         Self::default()
     }
@@ -39,7 +39,7 @@ impl TagCounts {
         self.entries.is_empty()
     }
 
-    /// Holds a tag `times` more.
+    /// Raises a tag's count by `times`.
     pub fn add(&mut self, table: &TagTable, tag: Tag, times: u32) {
         if times == 0 {
             return;
@@ -54,7 +54,7 @@ impl TagCounts {
         }
     }
 
-    /// Holds a tag up to `times` less. Its children stay.
+    /// Removes a tag `times` times, or as often as it is held if that is fewer. Its children stay.
     pub fn remove(&mut self, table: &TagTable, tag: Tag, times: u32) {
         let Ok(at) = self.position(tag) else { return };
         let times = self.entries[at].own.min(times.into());
@@ -68,12 +68,12 @@ impl TagCounts {
         }
     }
 
-    /// Each tag that is held itself, with how often, not counting children.
+    /// Each tag that is held directly, with a count that leaves out its children.
     pub fn iter(&self) -> impl Iterator<Item = (Tag, u64)> + '_ {
         self.entries.iter().filter(|entry| entry.own > 0).map(|entry| (entry.tag, entry.own))
     }
 
-    /// The tags held now.
+    /// The tags that are held, as a set without counts.
     pub fn to_set(&self) -> TagSet {
         let implied = self.entries.iter().filter(|entry| entry.own == 0).map(|entry| entry.tag);
         TagSet::from_parts(self.iter().map(|(tag, _)| tag), implied)

@@ -1,7 +1,7 @@
 //! Hierarchical gameplay tags: dotted names such as `State.Burning.Badly`.
 //!
-//! Holding `A.B` matches `A`; holding `A` does not match `A.B`. Names ignore letter case and keep
-//! the spelling that they were first met with.
+//! A set that holds `A.B` matches a test for `A`, but one that holds only `A` does not match `A.B`.
+//! Names ignore letter case, and keep the spelling with which they were first interned.
 //!
 //! ```
 //! use gameplay_tags::{TagQueryDef, TagSet, TagTable};
@@ -14,8 +14,8 @@
 //! # Ok::<(), gameplay_tags::BadTag>(())
 //! ```
 //!
-//! Only interning touches text. A [`Tag`] is four bytes, and a [`TagSet`] already holds the
-//! parents of its tags, so a match is a search among a few integers.
+//! Matching compares no strings. A name is interned once into a four-byte [`Tag`], and a [`TagSet`]
+//! also stores the parents of its tags, so a match is a search among a few integers.
 
 mod counts;
 mod key;
@@ -31,5 +31,5 @@ pub use query::{HasTags, TagQuery, TagQueryDef, TagTerm};
 pub use set::TagSet;
 pub use table::{BadTag, Tag, TagTable};
 
-/// How deep a tag or a query may nest.
+/// The most parts that a tag may have, and the deepest that queries may nest.
 pub const MAX_DEPTH: usize = 32;

@@ -8,9 +8,9 @@ use std::sync::{Arc, PoisonError, RwLock};
 use indexmap::{Equivalent, IndexMap};
 use unicase::UniCase;
 
-/// A dense id that stands for a name. It is not for a game to implement.
+/// An id that stands for a name: its index in a [`Names`] table. Games do not implement this.
 pub trait NameId: Copy + Eq + Hash + fmt::Debug + Send + Sync + 'static {
-    /// What the name is of, as a message would say it: "item", "attribute set".
+    /// What messages call this kind of thing, such as "item" or "attribute set".
     #[doc(hidden)]
     const KIND: &'static str;
 
@@ -55,13 +55,13 @@ macro_rules! name_id {
     )+};
 }
 
-/// Whether two names are the same but for letter case.
+/// Whether two names are equal, ignoring letter case.
 #[doc(hidden)]
 pub fn same_name(a: &str, b: &str) -> bool {
     unicase::eq(a, b)
 }
 
-/// A map from names, in the order they were inserted.
+/// A map whose keys are names that ignore letter case. It keeps the order of insertion.
 #[derive(Clone, Debug)]
 #[doc(hidden)]
 pub struct NameMap<T>(IndexMap<UniCase<Box<str>>, T>);
@@ -86,7 +86,7 @@ impl<T> NameMap<T> {
         self.0.get(&Borrowed(UniCase::new(name)))
     }
 
-    /// Stores a value and returns the one that it replaces. The first spelling stays.
+    /// Stores a value and returns the one that it replaces. The name keeps its first spelling.
     pub fn insert(&mut self, name: &str, value: T) -> Option<T> {
         self.0.insert(UniCase::new(name.into()), value)
     }
@@ -103,11 +103,11 @@ impl<T> Default for NameMap<T> {
     }
 }
 
-/// A table that gives each name an id, for good.
+/// A table that gives each name a permanent id.
 ///
-/// The table only grows, and a clone is a handle to the same table. So an id means the same in
-/// everything built on it, and a name can be added through a shared reference. Ids follow the
-/// order in which names were met: never save one, or let a result depend on their order.
+/// The table only grows, and its clones all share it, so an id means the same in every clone. A
+/// name can be added through a shared reference. Ids depend on the order in which names were
+/// added, so never save an id or let a result depend on the order of ids.
 pub struct Names<I> {
     table: Arc<Table>,
     id: PhantomData<I>,
@@ -125,12 +125,12 @@ impl<I: NameId> Names<I> {
         Self { table: Arc::default(), id: PhantomData }
     }
 
-    /// The id of a name, which is added if it is new.
+    /// The id of a name. A new name is added to the table.
     pub fn intern(&self, name: &str) -> I {
         self.intern_with(name, || ())
     }
 
-    /// Calls `on_new` for a new name, before any other thread can learn its id.
+    /// Interns a name. If it is new, `on_new` runs before any other thread can see its id.
     pub(crate) fn intern_with(&self, name: &str, on_new: impl FnOnce()) -> I {
         if let Some(id) = self.get(name) {
             return id;
@@ -145,13 +145,13 @@ impl<I: NameId> Names<I> {
         I::from_index(index)
     }
 
-    /// The id of a name that has been met.
+    /// The id of a name, if the name is already in the table.
     pub fn get(&self, name: &str) -> Option<I> {
         let indices = self.table.indices.read().unwrap_or_else(PoisonError::into_inner);
         indices.get(name).copied().map(I::from_index)
     }
 
-    /// The name of an id, or `?` for one that this table did not give.
+    /// The name of an id, or `?` if the table has no such id.
     pub fn name(&self, id: I) -> &str {
         self.table.spellings.get(id.index()).map_or("?", |name| name)
     }

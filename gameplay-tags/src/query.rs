@@ -5,7 +5,7 @@ use serde_untagged::UntaggedEnumVisitor;
 
 use crate::{BadTag, MAX_DEPTH, Tag, TagTable};
 
-/// Anything that a [`TagQuery`] can be asked of.
+/// Anything that holds tags, and so can be tested by a [`TagQuery`].
 pub trait HasTags {
     /// Whether it holds this tag or one of its children.
     fn has_tag(&self, tag: Tag) -> bool;
@@ -18,7 +18,7 @@ impl<A: HasTags, B: HasTags> HasTags for (&A, &B) {
     }
 }
 
-/// A query as it is written: `all`, `any` and `none` lists. An empty list asks nothing.
+/// A query with its tags given by name, in the lists `all`, `any` and `none`. Empty lists pass.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a tag query: a table of `all`, `any` or `none`")]
 #[must_use]
@@ -28,7 +28,7 @@ pub struct TagQueryDef {
     none: Vec<TagTerm>,
 }
 
-/// An entry in a list of a [`TagQueryDef`]: a tag's name, or a further query.
+/// An entry in a list of a [`TagQueryDef`]: a tag's name, or a nested query.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TagTerm(Term<String, TagQueryDef>);
 
@@ -61,7 +61,7 @@ impl<'de> Deserialize<'de> for TagTerm {
 }
 
 impl TagQueryDef {
-    /// The query that asks nothing, and so always holds.
+    /// An empty query, which always matches.
     pub fn new() -> Self {
         Self::default()
     }
@@ -84,7 +84,7 @@ impl TagQueryDef {
         self
     }
 
-    /// Resolves the names.
+    /// Interns the names in `table`, and returns a query that is ready to match.
     pub fn compile(&self, table: &TagTable) -> Result<TagQuery, BadTag> {
         let mut first_error = None;
         let query = self.compile_with(table, |_, _, tag| {
@@ -95,8 +95,8 @@ impl TagQueryDef {
         first_error.map_or(Ok(query), Err)
     }
 
-    /// Resolves the names, leaving out bad ones. `visit` hears of each, with the lists and
-    /// positions that lead to it.
+    /// Compiles the query, leaving out malformed tags. `visit` is called for every name, with its
+    /// path in the query as pairs of a list's key and an index.
     #[doc(hidden)]
     pub fn compile_with(
         &self,
@@ -141,7 +141,7 @@ impl TagQueryDef {
     }
 }
 
-/// A [`TagQueryDef`] with its names resolved. The default asks nothing.
+/// A [`TagQueryDef`] with its names interned. The default is empty, and always matches.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TagQuery {
     all: Box<[Term<Tag, TagQuery>]>,
@@ -168,8 +168,8 @@ impl TagQuery {
         self.all.is_empty() && self.any.is_empty() && self.none.is_empty()
     }
 
-    /// Tags of which one at least must match for the query to hold, if it has such. They let a
-    /// search start from an index.
+    /// Tags of which at least one must be held for the query to match, or `None` if there are no
+    /// such tags. A search can look these up in an index instead of testing every candidate.
     #[doc(hidden)]
     pub fn needs_one_of(&self) -> Option<Vec<Tag>> {
         let needs = |term: &Term<Tag, TagQuery>| match term {

@@ -4,10 +4,10 @@ use smallvec::SmallVec;
 
 use crate::{HasTags, Tag, TagTable};
 
-/// Some tags, kept together with their parents so that a match needs no table.
+/// A set of tags. It also stores their parents, so that matching does not need the [`TagTable`].
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct TagSet {
-    /// The tags as given, sorted, and then the parents that they imply, sorted.
+    /// Two sorted runs: first the tags that were given, and then the parents that they imply.
     tags: SmallVec<[Tag; 6]>,
 }
 
@@ -33,7 +33,7 @@ impl TagSet {
         Self { tags }
     }
 
-    /// Both lists must be sorted, and the second hold just the parents that the first lacks.
+    /// Both lists must be sorted. `implied` must hold exactly the parents that `given` lacks.
     pub(crate) fn from_parts(
         given: impl Iterator<Item = Tag>,
         implied: impl Iterator<Item = Tag>,
@@ -63,11 +63,11 @@ impl TagSet {
 
     /// The tags as given, without their parents, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = Tag> + '_ {
-        // A parent has a lower id than its children, so the order breaks where the parents begin.
+        // A parent has a lower id than its children, so the first drop in id starts the parents.
         self.tags.chunk_by(|a, b| a < b).next().unwrap_or_default().iter().copied()
     }
 
-    /// The names of the tags as given, sorted: the same in every run.
+    /// The names of the tags as given, sorted by name so that the order does not depend on ids.
     pub fn names<'t>(&self, table: &'t TagTable) -> Vec<&'t str> {
         let mut names: Vec<_> = self.iter().map(|tag| table.name(tag)).collect();
         names.sort_unstable();
@@ -75,7 +75,7 @@ impl TagSet {
     }
 }
 
-/// A derived clone would go through an iterator, and most sets are empty.
+/// Not derived, because a derived clone goes through an iterator, and most sets are empty.
 impl Clone for TagSet {
     #[inline]
     fn clone(&self) -> Self {

@@ -9,7 +9,7 @@ name_id! {
     pub struct Tag: "tag";
 }
 
-/// Text that is not a tag.
+/// The error for text that is not a valid tag.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{text}` is not a tag: {cause}")]
 pub struct BadTag {
@@ -23,7 +23,7 @@ impl BadTag {
     }
 }
 
-/// Every tag met so far. Like [`Names`], it only grows and a clone is a handle to the same table.
+/// Every tag interned so far. Like [`Names`], the table only grows, and its clones all share it.
 #[derive(Clone, Debug, Default)]
 pub struct TagTable {
     names: Names<Tag>,
@@ -36,7 +36,7 @@ impl TagTable {
         Self::default()
     }
 
-    /// The tag of a name, which is added with its parents if it is new.
+    /// The tag for a name. A new name is added to the table, along with its parents.
     pub fn intern(&self, key: impl Key<Tag>) -> Result<Tag, BadTag> {
         match key.id_or_name() {
             Ok(tag) if self.parents.get(tag.index()).is_some() => Ok(tag),
@@ -55,7 +55,7 @@ impl TagTable {
         }))
     }
 
-    /// The tag of a name that has been met.
+    /// The tag for a name, if the name is already in the table.
     #[inline]
     pub fn get(&self, key: impl Key<Tag>) -> Option<Tag> {
         key.find_in(&self.names)
@@ -72,10 +72,10 @@ impl TagTable {
         std::iter::successors(Some(tag), |tag| *self.parents.get(tag.index())?)
     }
 
-    /// Whether holding `held` matches `wanted`: it is that tag or one of its children.
+    /// Whether `held` is `wanted` or one of its children.
     #[inline]
     pub fn matches(&self, held: Tag, wanted: Tag) -> bool {
-        // A parent is in the table before its children, so only a later tag can be a child.
+        // A parent is interned before its children, so only a tag with a higher id can be a child.
         held == wanted || held > wanted && self.is_child(held, wanted)
     }
 
