@@ -29,7 +29,7 @@ mod realm;
 mod redirect;
 
 #[doc(inline)]
-pub use ability_system::saved::{Missing, SaveFilter, Tally};
+pub use ability_system::save::{Missing, SaveFilter, Tally};
 pub use actor::{ActorSave, ActorSaveError, Restored};
 #[doc(inline)]
 pub use definition_kit::saved::{Adjustment, AdjustmentKind, Inconsistent, Report};
@@ -37,7 +37,7 @@ pub use envelope::{Format, VERSION};
 pub use error::{FileError, LoadError};
 pub use inspect::Save;
 #[doc(inline)]
-pub use inventory_core::saved::DuplicateItem;
+pub use inventory_core::save::DuplicateItem;
 #[doc(inline)]
-pub use inventory_gas::saved::{Owners, RestoreError};
+pub use inventory_gas::save::{Owners, RestoreError};
 pub use realm::{RealmSave, ReloadError, hot_reload};

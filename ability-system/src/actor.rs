@@ -18,7 +18,7 @@ pub use write::ActorMut;
 use crate::ability::Abilities;
 use crate::attribute::Attributes;
 use crate::effect::{Effects, Remains};
-use crate::saved::Mirror;
+use crate::save::Mirror;
 use crate::{ActorId, ReplicationMode};
 
 /// In a large game an actor is seldom in the cache. So all that a period or a read touches is in

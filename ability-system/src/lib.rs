@@ -42,9 +42,8 @@ mod grant;
 mod host;
 mod id;
 mod random;
-mod save;
 #[doc(hidden)]
-pub mod saved;
+pub mod save;
 mod source;
 mod step;
 mod system;
@@ -97,6 +96,7 @@ pub use id::{
     AbilityId, ActorId, ArchetypeId, AttributeId, AttributeSetId, EffectHandle, EffectId, InputId,
     RunHandle, SpecHandle,
 };
+#[doc(inline)]
 pub use save::AbilitySave;
 pub use source::{SourceKey, SourceObject};
 pub use system::AbilitySystem;

@@ -14,7 +14,7 @@ use crate::ability::QueuedEvent;
 use crate::attribute::{Move, Queue, Unnoticed};
 use crate::effect::Farewell;
 use crate::grant::Arrival;
-use crate::saved::Returning;
+use crate::save::Returning;
 use crate::{AbilityCatalog, AbilitySystem, ActorEvent, ActorId, Host, RunHandle, SpecHandle};
 
 /// How deep a chain may go below its cause.

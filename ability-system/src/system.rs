@@ -11,7 +11,7 @@ use crate::actor::Actors;
 use crate::event::Events;
 use crate::id::Serial;
 use crate::random::Random;
-use crate::saved::CueEntry;
+use crate::save::CueEntry;
 use crate::step::Work;
 use crate::time::{self, END_OF_TIME, Nanos};
 use crate::timer::Timers;

@@ -56,9 +56,8 @@ mod observer;
 mod placement;
 mod query;
 mod rule;
-mod save;
 #[doc(hidden)]
-pub mod saved;
+pub mod save;
 mod slots;
 mod state;
 mod store;
@@ -93,6 +92,7 @@ pub use observer::{Observer, ObserverHandler};
 pub use placement::{FilterMiss, Placement, PlacementFilter, PlacementFilterDef};
 pub use query::ItemQuery;
 pub use rule::{ContainerRule, RuleQuery};
+#[doc(inline)]
 pub use save::InventorySave;
 pub use state::state_tag;
 pub use transaction::{

@@ -51,9 +51,8 @@ mod links;
 mod mirror;
 mod preview;
 mod reconcile;
-mod save;
 #[doc(hidden)]
-pub mod saved;
+pub mod save;
 mod source;
 mod weight;
 mod why;
@@ -71,6 +70,7 @@ pub use event::{Event, EventRef};
 pub use linked::LinkedInventory;
 pub use links::{Links, actor_of, owner_of};
 pub use preview::{Preview, PreviewedAttribute};
+#[doc(inline)]
 pub use save::GearSave;
 pub use source::{GearSource, SourceResolver, item_key};
 pub use why::{GrantReport, SetReport, Verdict, Why};

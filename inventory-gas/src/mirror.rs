@@ -1,9 +1,9 @@
 //! Both stores on a replica.
 
-use ability_system::saved::Reflection;
+use ability_system::save::Reflection;
 use ability_system::{AbilitySystem, ActorId};
 use definition_kit::saved::Inconsistent;
-use inventory_core::saved::Belongings;
+use inventory_core::save::Belongings;
 use inventory_core::{ItemId, OwnerId};
 
 use crate::{LinkedInventory, owner_of};

@@ -1,36 +1,237 @@
-//! Saving both stores, for a game that does without the `panoply` crate.
+//! Both stores and their links, saved together. Grants are not saved, but derived again.
 
-use ability_system::{AbilitySystem, Inconsistent, Report};
-use definition_kit::saved::{NameTable, Reader, Version, Writer};
+mod standalone;
+
+use ability_system::save::{Missing, SaveFilter, SavedActor, SavedSystem, Tally};
+use ability_system::{AbilitySystem, ActorId, ActorView, NoSuchActor};
+use definition_kit::Problems;
+use definition_kit::saved::{Inconsistent, Reader, Writer};
+use inventory_core::save::{DuplicateItem, SavedInventory};
+use inventory_core::{ExtractedItem, ItemId, OwnerId};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+pub use standalone::GearSave;
 
-use crate::saved::SavedWorld;
-use crate::{GearCatalog, LinkedInventory};
+use crate::{GearCatalog, LinkedInventory, owner_of};
 
-/// Every actor, item and link, by name, for any serde format. It carries its format's version.
-/// Grants are not saved, but derived again.
+/// Every actor, item and link.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct GearSave {
-    version: Version,
-    world: SavedWorld,
+#[non_exhaustive]
+pub struct SavedWorld {
+    /// The actors.
+    pub system: SavedSystem,
+    /// The items.
+    pub inventory: SavedInventory,
+    /// Each owner that feeds an actor.
+    pub links: Vec<(OwnerId, ActorId)>,
 }
 
-impl GearSave {
-    /// Saves both stores. Waiting events are not a part of it.
-    pub fn of(system: &AbilitySystem, items: &LinkedInventory) -> Self {
-        Self { version: Version, world: items.save(system, &mut Writer::spelling()) }
-    }
+/// One actor with its containers, and perhaps those of its linked owners.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SavedCharacter {
+    /// The actor.
+    pub actor: SavedActor,
+    /// The items.
+    pub inventory: SavedInventory,
+}
 
-    /// Makes both stores again. No load fails over content: the report lists whatever today's
-    /// could not take as it was.
+/// Whose containers an actor save takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Owners {
+    /// The actor's own.
+    #[default]
+    Own,
+    /// Those of every owner that is linked to it, too.
+    Linked,
+}
+
+/// Whether saved ids hold where the actor comes back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ids {
+    /// It is the same world: items keep their ids.
+    Keep,
+    /// It comes from another: items get new ids, and no source is taken by its id alone.
+    Renew,
+}
+
+/// Why a saved actor was not brought back. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// The actor to restore onto is gone.
+    #[error(transparent)]
+    NoSuchActor(#[from] NoSuchActor),
+    /// The saved actor had an ability system, and this one has none.
+    #[error("the save needs an ability system, and the actor has none")]
+    NoAbilitySystem,
+    /// The save has the containers of more linked owners than the actor has.
+    #[error(
+        "the save has a linked owner's containers, and the actor has no such owner to take them"
+    )]
+    NoSuchOwner,
+    /// One of the items lives elsewhere now.
+    #[error(transparent)]
+    DuplicateItem(#[from] DuplicateItem),
+    /// The save contradicts itself.
+    #[error("the save contradicts itself: {0}")]
+    Inconsistent(#[from] Inconsistent),
+}
+
+impl RestoreError {
+    /// The refusal's name, as scenarios spell it.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::NoSuchActor(error) => error.reason(),
+            Self::NoAbilitySystem => "no_ability_system",
+            Self::NoSuchOwner => "no_such_owner",
+            Self::DuplicateItem(_) => "duplicate_item",
+            Self::Inconsistent(_) => "inconsistent",
+        }
+    }
+}
+
+impl SavedWorld {
+    /// Makes both stores again, with no events waiting.
     pub fn load(
         &self,
-        catalog: GearCatalog,
-    ) -> Result<(AbilitySystem, LinkedInventory, Report), Inconsistent> {
-        let names = NameTable::default();
-        let mut reader = Reader::new(&names, &());
-        let (system, items) = self.world.load(&catalog, &mut reader)?;
-        Ok((system, items, reader.into_report()))
+        catalog: &GearCatalog,
+        reader: &mut Reader<'_>,
+    ) -> Result<(AbilitySystem, LinkedInventory), Inconsistent> {
+        let inventory = self.inventory.load(catalog.inventory().clone(), reader)?;
+        let mut linked = LinkedInventory::around(inventory, catalog.clone());
+        let actors: FxHashSet<ActorId> = self.system.actors().collect();
+        for &(owner, actor) in &self.links {
+            Inconsistent::unless(actors.contains(&actor), || {
+                format!("{owner} is linked to {actor}, which is not there")
+            })?;
+            Inconsistent::unless(linked.links.actor(owner).is_none(), || {
+                format!("{owner} is linked twice")
+            })?;
+            linked.links.set(owner, Some(actor));
+        }
+        let system = self.system.load(catalog.abilities().clone(), reader, &mut linked)?;
+        linked.inventory.owners().for_each(|owner| linked.refresh_capacities(&system, owner));
+        linked.forget_events();
+        Ok((system, linked))
+    }
+}
+
+impl LinkedInventory {
+    /// All that cannot be derived, of both stores.
+    #[doc(hidden)]
+    pub fn save(&self, system: &AbilitySystem, writer: &mut Writer) -> SavedWorld {
+        SavedWorld {
+            system: system.save(writer),
+            inventory: self.inventory.save(self.inventory.owners(), writer),
+            links: self.links.iter().collect(),
+        }
+    }
+
+    /// Takes the place of another inventory: takes over its waiting events and their limit, and
+    /// gives out no id that it has given.
+    #[doc(hidden)]
+    pub fn succeed(&mut self, mut old: Self) {
+        self.inventory.number_from(self.inventory.next_id().max(old.inventory.next_id()));
+        std::mem::swap(self.inventory.events_mut(), old.inventory.events_mut());
+    }
+
+    /// One actor by itself.
+    #[doc(hidden)]
+    pub fn save_actor(
+        &self,
+        actor: ActorView<'_>,
+        filter: &SaveFilter,
+        owners: Owners,
+        writer: &mut Writer,
+    ) -> Result<SavedCharacter, Problems> {
+        let others = self.other_owners(actor.id()).filter(|_| owners == Owners::Linked);
+        Ok(SavedCharacter {
+            actor: actor.save(filter, writer)?,
+            inventory: self
+                .inventory
+                .save(std::iter::once(owner_of(actor.id())).chain(others), writer),
+        })
+    }
+
+    fn other_owners(&self, actor: ActorId) -> impl Iterator<Item = OwnerId> + '_ {
+        self.links.owners(actor).iter().copied().filter(move |&owner| owner != owner_of(actor))
+    }
+
+    /// Brings a saved actor back onto a live one, and hands back the piles that this removes.
+    ///
+    /// A saved linked owner's containers go to the owner of the same id if that is linked to the
+    /// actor, and else to the lowest linked owner that is still free.
+    #[doc(hidden)]
+    pub fn restore(
+        &mut self,
+        system: &mut AbilitySystem,
+        actor: ActorId,
+        saved: &SavedCharacter,
+        (ids, missing): (Ids, Missing),
+        reader: &mut Reader<'_>,
+    ) -> Result<(Tally, Vec<ExtractedItem>), RestoreError> {
+        let target = system.actor(actor)?;
+        if saved.actor.has_ability_system() && !target.has_ability_system() {
+            return Err(RestoreError::NoAbilitySystem);
+        }
+        let mut restoration = saved.actor.read(target, reader)?;
+        let mut belongings = saved.inventory.read(self.catalog.inventory(), reader)?;
+        let pairs =
+            self.pair_owners(actor, owner_of(saved.actor.id()), belongings.owners(), ids)?;
+        belongings.reassign(|old| pairs.iter().find(|pair| pair.0 == old).map(|pair| pair.1));
+        let owners: Vec<OwnerId> = pairs.into_iter().map(|pair| pair.1).collect();
+        if ids == Ids::Renew {
+            let new_id = belongings.renumber(&self.inventory);
+            restoration.import(|old| new_id(ItemId::new(old)).map(ItemId::get));
+        }
+        belongings.check(&self.inventory, &owners)?;
+
+        // Nothing can fail from here on. A container that the save lacks comes back empty.
+        let containers = owners.iter().flat_map(|&owner| self.inventory.containers(owner));
+        let emptied: Vec<_> =
+            containers.filter_map(|c| Some((c.id().owner_and_name()?, c.layout_id()))).collect();
+        let replaced = self.change(system, |inventory, _| {
+            owners.iter().flat_map(|&owner| inventory.remove_owner(owner)).collect()
+        });
+        let tally = restoration.carry_out(system, self, missing, reader, |linked, system| {
+            linked.change(system, |inventory, context| {
+                let installed = inventory.install(&belongings);
+                debug_assert!(installed.is_ok(), "duplicates were checked for");
+                for ((owner, name), layout) in emptied {
+                    let _ = inventory.add_container(owner, name, layout, context);
+                }
+            });
+        });
+        owners.iter().for_each(|&owner| self.refresh_capacities(system, owner));
+        Ok((tally, belongings.leftovers(replaced)))
+    }
+
+    /// Each saved owner with the live one that takes its containers.
+    fn pair_owners(
+        &self,
+        actor: ActorId,
+        own: OwnerId,
+        saved: impl Iterator<Item = OwnerId>,
+        ids: Ids,
+    ) -> Result<Vec<(OwnerId, OwnerId)>, RestoreError> {
+        let mut saved: Vec<OwnerId> = saved.filter(|&owner| owner != own).collect();
+        let mut live: Vec<OwnerId> = self.other_owners(actor).collect();
+        let mut pairs = vec![(own, owner_of(actor))];
+        pairs.extend(
+            saved
+                .extract_if(.., |owner| ids == Ids::Keep && live.contains(owner))
+                .map(|same| (same, same)),
+        );
+        live.retain(|owner| pairs.iter().all(|pair| pair.1 != *owner));
+        if saved.len() > live.len() {
+            return Err(RestoreError::NoSuchOwner);
+        }
+        pairs.extend(saved.into_iter().zip(live));
+        Ok(pairs)
     }
 }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ability_system::saved::Appearance;
+use ability_system::save::Appearance;
 use definition_kit::EventQueue;
 use definition_kit::saved::Writer;
 use known::Known;

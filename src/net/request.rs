@@ -1,8 +1,8 @@
 //! What a client can ask for.
 
-use ability_system::saved::SentActivation;
+use ability_system::save::SentActivation;
 use gameplay_tags::OwnedKey;
-use inventory_core::saved::SentTransaction;
+use inventory_core::save::SentTransaction;
 use serde::{Deserialize, Serialize};
 
 use super::message::LONGEST_REQUEST;

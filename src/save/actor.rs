@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use definition_kit::saved::{NameTable, Reader};
-use inventory_gas::saved::{Ids, SavedCharacter};
+use inventory_gas::save::{Ids, SavedCharacter};
 
 use super::envelope::{self, Body};
 use super::redirect::Renames;

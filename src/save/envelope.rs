@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use definition_kit::saved::{NameTable, Writer};
-use inventory_gas::saved::{SavedCharacter, SavedWorld};
+use inventory_gas::save::{SavedCharacter, SavedWorld};
 use serde::{Deserialize, Serialize};
 
 use super::LoadError;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use definition_kit::saved::{NameTable, Reader};
-use inventory_gas::saved::SavedWorld;
+use inventory_gas::save::SavedWorld;
 
 use super::envelope::{self, Body};
 use super::redirect::Renames;

@@ -5,7 +5,7 @@ use gameplay_tags::Tag;
 use super::{EffectSpec, Inputs, Moment};
 use crate::catalog::Magnitude;
 use crate::code::Outputs;
-use crate::saved::CueEntry;
+use crate::save::CueEntry;
 use crate::step::Step;
 use crate::{
     ActorEvent, ActorId, AttributeId, Calculation, CuePhase, EffectDefinition, EffectEvent,

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ability_system::saved::Reflection;
+use ability_system::save::Reflection;
 use definition_kit::saved::{Inconsistent, Reader};
-use inventory_core::saved::{SavedHolder, SavedInventory};
+use inventory_core::save::{SavedHolder, SavedInventory};
 
 use super::{Replica, ReplicaEvent};
 use crate::net::message::Part;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use ability_system::saved::ExecutedCue;
+use ability_system::save::ExecutedCue;
 use definition_kit::saved::Reader;
 
 use super::known::{Known, KnownActor};

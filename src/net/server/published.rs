@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use ability_system::saved::ExecutedCue;
+use ability_system::save::ExecutedCue;
 use definition_kit::saved::Writer;
-use inventory_core::saved::SavedHolder;
+use inventory_core::save::SavedHolder;
 
 use super::ClientId;
 use crate::net::message::{self, Part, PartKey, Stamp};
