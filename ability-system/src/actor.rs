@@ -51,14 +51,14 @@ pub(crate) struct Actor {
     pub(crate) remains: Option<Arc<Remains>>,
     /// From when and as what it was spawned. It tells the actor from one with the same id in another
     /// system, unless that is its twin.
-    pub(crate) birthmark: u64,
+    pub(crate) spawn_stamp: u64,
 }
 
 impl Actor {
     pub(crate) fn new(id: ActorId) -> Self {
         Self {
             id,
-            birthmark: 0,
+            spawn_stamp: 0,
             has_ability_system: false,
             in_play: true,
             replication: ReplicationMode::default(),

@@ -21,8 +21,8 @@ pub(crate) use appearance::CueEntry;
 pub use appearance::{Appearance, ExecutedCue};
 use definition_kit::Data;
 use definition_kit::saved::{Name, Real};
+use filter::Filter;
 pub use filter::SaveFilter;
-use filter::Sieve;
 pub(crate) use mirror::Mirror;
 pub use mirror::Reflection;
 pub use part::{ActorPart, ActorPartKey};
@@ -56,7 +56,7 @@ pub struct SavedSystem {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SavedActor {
-    filter: Sieve<Name, Name, Name, Name>,
+    filter: Filter<Name, Name, Name, Name>,
     actor: ActorRecord,
     /// The other actors that its effects come from, with their birthmarks.
     sources: Vec<(ActorId, u64)>,

@@ -14,7 +14,7 @@ impl Step<'_> {
         self.system.actors[actor].replication = def.replication;
         let name = self.catalog.archetypes().name(archetype).bytes();
         let kind = name.fold(0_u16, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-        self.system.actors[actor].birthmark =
+        self.system.actors[actor].spawn_stamp =
             self.system.now + self.system.next_serial + u64::from(kind);
         self.host.spawned(self.system, actor, archetype);
         self.system.work.host_changed = true;

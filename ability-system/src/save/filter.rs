@@ -15,7 +15,7 @@ use crate::{AbilityCatalog, AbilityId, AttributeId, EffectId};
 /// save remembers its filter for that.
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct SaveFilter(Sieve<String, String, String, String>);
+pub struct SaveFilter(Filter<String, String, String, String>);
 
 fn strings(names: impl IntoIterator<Item: Into<String>>) -> Vec<String> {
     names.into_iter().map(Into::into).collect()
@@ -68,10 +68,10 @@ impl SaveFilter {
         self.compile(catalog).map(drop)
     }
 
-    pub(super) fn compile(&self, catalog: &AbilityCatalog) -> Result<Resolved, Problems> {
+    pub(super) fn compile(&self, catalog: &AbilityCatalog) -> Result<ResolvedFilter, Problems> {
         let (mut checker, filter) = (Checker::new(catalog.vocabulary()), &self.0);
         let c = &mut checker;
-        let sieve = Sieve {
+        let resolved = Filter {
             attributes: filter
                 .attributes
                 .compile(c, "attributes", |c, n| catalog.refer_to_attribute(c, n)),
@@ -85,7 +85,7 @@ impl SaveFilter {
             except_tagged: c.tags("except_tagged", &filter.except_tagged),
             add_missing_sets: filter.add_missing_sets,
         };
-        checker.finish().map(|_| sieve)
+        checker.finish().map(|_| resolved)
     }
 }
 
@@ -132,7 +132,7 @@ impl Choice<String> {
 /// A filter, over names as written, as saved, or resolved.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Sieve<Attribute, Effect, Ability, T> {
+pub(super) struct Filter<Attribute, Effect, Ability, T> {
     attributes: Choice<Attribute>,
     effects: Choice<Effect>,
     abilities: Choice<Ability>,
@@ -141,9 +141,9 @@ pub(super) struct Sieve<Attribute, Effect, Ability, T> {
     pub(super) add_missing_sets: bool,
 }
 
-pub(super) type Resolved = Sieve<AttributeId, EffectId, AbilityId, Tag>;
+pub(super) type ResolvedFilter = Filter<AttributeId, EffectId, AbilityId, Tag>;
 
-impl Resolved {
+impl ResolvedFilter {
     pub(super) fn has_attribute(&self, attribute: AttributeId) -> bool {
         self.attributes.passes(|&other| other == attribute)
     }
@@ -170,8 +170,8 @@ impl Resolved {
         &self,
         catalog: &AbilityCatalog,
         writer: &mut Writer,
-    ) -> Sieve<Name, Name, Name, Name> {
-        Sieve {
+    ) -> Filter<Name, Name, Name, Name> {
+        Filter {
             attributes: self
                 .attributes
                 .map(|&id| Some(writer.name(catalog.attributes().names(), id))),
@@ -189,10 +189,10 @@ impl Resolved {
 }
 
 impl Reading<'_, '_> {
-    pub(super) fn sieve(&mut self, saved: &Sieve<Name, Name, Name, Name>) -> Resolved {
+    pub(super) fn filter(&mut self, saved: &Filter<Name, Name, Name, Name>) -> ResolvedFilter {
         let (effects, abilities, tags) =
             (self.catalog.effects(), self.catalog.abilities(), self.catalog.tags());
-        Sieve {
+        Filter {
             attributes: saved.attributes.map(|name| self.attribute(name)),
             effects: saved
                 .effects

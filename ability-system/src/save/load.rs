@@ -79,7 +79,7 @@ impl SavedSystem {
 impl ActorRecord {
     pub(super) fn empty(&self) -> Actor {
         Actor {
-            birthmark: self.birthmark,
+            spawn_stamp: self.birthmark,
             has_ability_system: self.ability_system,
             in_play: self.in_play,
             replication: self.replication,

@@ -6,7 +6,7 @@ use definition_kit::saved::{AdjustmentKind, Inconsistent, MAX_SERIAL, Reader};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::SavedActor;
-use super::filter::Resolved;
+use super::filter::ResolvedFilter;
 use super::load::LooseEnds;
 use super::read::{Contents, Reading};
 use crate::ability::{Holder, Spec};
@@ -50,7 +50,7 @@ pub struct Tally {
 pub struct Restoration {
     saved: ActorId,
     target: ActorId,
-    sieve: Resolved,
+    filter: ResolvedFilter,
     contents: Contents,
     /// The saved sources that are the very same actors here.
     known: Vec<ActorId>,
@@ -85,18 +85,20 @@ impl SavedActor {
     ) -> Result<Restoration, Inconsistent> {
         let catalog = target.catalog();
         let mut reading = Reading { catalog, reader, epoch: target.system.now };
-        let sieve = reading.sieve(&self.filter);
+        let filter = reading.filter(&self.filter);
         let mut contents = reading.actor(&self.actor, MAX_SERIAL)?;
         if !target.has_ability_system() {
             contents = Contents::default();
         }
         // The content may have come to tag something `Save.NotSaved` since.
-        contents.effects.retain(|active| sieve.has_effect(catalog, active.spec.effect));
-        contents.specs.retain(|spec| sieve.has_ability(catalog, spec.ability));
+        contents.effects.retain(|active| filter.has_effect(catalog, active.spec.effect));
+        contents.specs.retain(|spec| filter.has_ability(catalog, spec.ability));
 
         let has = |set| target.state.attributes.sets.iter().any(|held| held.set == set);
-        let lacking: Vec<_> =
-            contents.sets.extract_if(.., |&mut set| !sieve.add_missing_sets && !has(set)).collect();
+        let lacking: Vec<_> = contents
+            .sets
+            .extract_if(.., |&mut set| !filter.add_missing_sets && !has(set))
+            .collect();
         contents
             .bases
             .retain(|&(attribute, _)| !lacking.contains(&catalog.attributes()[attribute].set));
@@ -104,10 +106,10 @@ impl SavedActor {
             reader.note(AdjustmentKind::MissingAttributeSet, catalog.attribute_sets().name(set));
         }
         let is_here = |&&(id, mark): &&(ActorId, u64)| {
-            target.system.actors.get(id).is_some_and(|it| it.birthmark == mark)
+            target.system.actors.get(id).is_some_and(|it| it.spawn_stamp == mark)
         };
         let known = self.sources.iter().filter(is_here).map(|source| source.0).collect();
-        Ok(Restoration { saved: self.actor.id, target: target.id(), sieve, contents, known })
+        Ok(Restoration { saved: self.actor.id, target: target.id(), filter, contents, known })
     }
 }
 
@@ -178,7 +180,7 @@ impl Restoration {
                 put_back(host, step.system);
             }
             let loose_ends =
-                Merge { step, actor: target, sieve: &self.sieve, missing }.all(self.contents);
+                Merge { step, actor: target, filter: &self.filter, missing }.all(self.contents);
             step.reconcile();
             step.tie_up(loose_ends, reader);
         });
@@ -190,7 +192,7 @@ impl Restoration {
 struct Merge<'a, 's> {
     step: &'a mut Step<'s>,
     actor: ActorId,
-    sieve: &'a Resolved,
+    filter: &'a ResolvedFilter,
     missing: Missing,
 }
 
@@ -199,10 +201,10 @@ impl Merge<'_, '_> {
         let Contents { sets, bases, tags, effects, specs, .. } = contents;
         let (actor, catalog) = (self.actor, self.step.catalog);
         self.step.cancel_runs(actor, |run, _| match self.missing {
-            Missing::Remove => self.sieve.has_ability(catalog, run.ability),
+            Missing::Remove => self.filter.has_ability(catalog, run.ability),
             Missing::Keep => specs.iter().any(|spec| spec.ability == run.ability),
         });
-        for set in sets.into_iter().filter(|_| self.sieve.add_missing_sets) {
+        for set in sets.into_iter().filter(|_| self.filter.add_missing_sets) {
             self.step.hold_set(actor, set, |held| held.innate = true);
         }
         self.bases(&bases);
@@ -212,7 +214,8 @@ impl Merge<'_, '_> {
         let kept: FxHashSet<Serial> = matches.values().copied().collect();
         if self.missing == Missing::Remove {
             self.step.remove_where(actor, u32::MAX, |active| {
-                !kept.contains(&active.serial) && self.sieve.has_effect(catalog, active.spec.effect)
+                !kept.contains(&active.serial)
+                    && self.filter.has_effect(catalog, active.spec.effect)
             });
         }
         // Ages from another time mean nothing, so all that is new gets new ones, in their old order.
@@ -252,7 +255,7 @@ impl Merge<'_, '_> {
             let state = &self.step.system.actors[actor].attributes;
             let kept =
                 state.iter().filter(|(_, cell)| cell.presence == Presence::Away).map(|(id, _)| id);
-            for attribute in kept.filter(|&id| self.sieve.has_attribute(id)).collect::<Vec<_>>() {
+            for attribute in kept.filter(|&id| self.filter.has_attribute(id)).collect::<Vec<_>>() {
                 self.step.edit_cell(actor, attribute, |cell| {
                     (cell.base, cell.presence) = (attributes[attribute].base, Presence::Never);
                 });
@@ -266,7 +269,7 @@ impl Merge<'_, '_> {
     fn tags(&mut self, tags: &[LooseTag]) {
         for live in self.step.system.actors[self.actor].loose_tags.clone() {
             let goes =
-                self.missing == Missing::Remove && self.sieve.has_tag(self.step.catalog, live.tag);
+                self.missing == Missing::Remove && self.filter.has_tag(self.step.catalog, live.tag);
             if goes || tags.iter().any(|saved| saved.tag == live.tag) {
                 self.step.set_loose_tag(self.actor, LooseTag { count: 0, ..live });
             }
@@ -345,7 +348,7 @@ impl Merge<'_, '_> {
             self.step.revoke_specs(actor, |live| {
                 live.holder == Holder::Learned
                     && !restored.contains(&live.serial)
-                    && self.sieve.has_ability(catalog, live.ability)
+                    && self.filter.has_ability(catalog, live.ability)
             });
         }
     }

@@ -37,20 +37,20 @@ impl ActorView<'_> {
     #[doc(hidden)]
     pub fn save(self, filter: &SaveFilter, writer: &mut Writer) -> Result<SavedActor, Problems> {
         let (catalog, actor) = (self.catalog(), self.state);
-        let sieve = filter.compile(catalog)?;
+        let filter = filter.compile(catalog)?;
         let mut saving = Saving { catalog, writer, epoch: self.system.now };
-        let passes = |active: &&Active| sieve.has_effect(catalog, active.spec.effect);
+        let passes = |active: &&Active| filter.has_effect(catalog, active.spec.effect);
         let specs = actor.abilities.specs.iter().filter(|spec| {
-            sieve.has_ability(catalog, spec.ability)
+            filter.has_ability(catalog, spec.ability)
                 && match spec.holder {
                     Holder::Once => false,
                     Holder::Effect(serial) => actor.effects.get(serial).filter(passes).is_some(),
                     Holder::Learned | Holder::Grant(_) => true,
                 }
         });
-        let tags = actor.loose_tags.iter().filter(|loose| sieve.has_tag(catalog, loose.tag));
+        let tags = actor.loose_tags.iter().filter(|loose| filter.has_tag(catalog, loose.tag));
         let record = ActorRecord {
-            bases: saving.bases(actor, |attribute| sieve.has_attribute(attribute)),
+            bases: saving.bases(actor, |attribute| filter.has_attribute(attribute)),
             tags: tags.map(|loose| saving.tag(loose)).collect(),
             effects: actor
                 .effects
@@ -64,10 +64,10 @@ impl ActorView<'_> {
         let sources =
             record.effects.iter().filter_map(|effect| self.system.actors.get(effect.terms.source?));
         let mut sources: Vec<_> =
-            sources.filter(|it| it.id != actor.id).map(|it| (it.id, it.birthmark)).collect();
+            sources.filter(|it| it.id != actor.id).map(|it| (it.id, it.spawn_stamp)).collect();
         sources.sort_unstable();
         sources.dedup();
-        Ok(SavedActor { filter: sieve.save(catalog, writer), actor: record, sources })
+        Ok(SavedActor { filter: filter.save(catalog, writer), actor: record, sources })
     }
 }
 
@@ -95,7 +95,7 @@ impl Saving<'_> {
             actor.attributes.sets.iter().filter(|held| held.innate).map(|held| (held.set, ()));
         let sets = self.writer.values(self.catalog.attribute_sets().names(), innate);
         ActorRecord {
-            birthmark: actor.birthmark,
+            birthmark: actor.spawn_stamp,
             ability_system: actor.has_ability_system,
             in_play: actor.in_play,
             replication: actor.replication,
