@@ -4,6 +4,7 @@
 //! [`Content`] is what designers write, and a [`Realm`] is one game played with it. Everything
 //! that a game needs of the crates below is re-exported here.
 
+pub mod command;
 pub mod content;
 pub mod net;
 mod realm;
@@ -61,4 +62,6 @@ mod manual {
     struct Saves;
     #[doc = include_str!("../docs/multiplayer.md")]
     struct Multiplayer;
+    #[doc = include_str!("../docs/commands.md")]
+    struct Commands;
 }

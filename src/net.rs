@@ -34,14 +34,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod link;
+mod lossy;
 mod message;
 mod replica;
 mod request;
 mod rights;
 mod server;
 
-pub use link::LossyLink;
+pub use lossy::LossyLink;
 pub use message::{MAX_CLIENT_MESSAGE, MessageError};
 pub use replica::{Prediction, Replica, ReplicaEvent, RequestError, Status};
 pub use request::{Request, RequestId};

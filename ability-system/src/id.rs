@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::num::NonZeroU64;
 
-use serde::{Deserialize, Serialize};
+use definition_kit::json;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 gameplay_tags::name_id! {
     /// An attribute, such as `Combat.Armor`.
@@ -23,8 +24,7 @@ gameplay_tags::name_id! {
 }
 
 /// An actor. A system never gives the id to another, and it is the same after a save and a load.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(from = "u64", into = "u64")]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ActorId(
     /// One more than its generation, which leaves room for `None`, above its index.
     NonZeroU64,
@@ -66,6 +66,18 @@ impl From<u64> for ActorId {
     }
 }
 
+impl Serialize for ActorId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        json::id::serialize(&u64::from(*self), serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for ActorId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        json::id::deserialize(deserializer).map(Self::from)
+    }
+}
+
 impl Ord for ActorId {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
@@ -104,6 +116,7 @@ macro_rules! handles {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $name {
             pub(crate) actor: ActorId,
+            #[serde(with = "json::id")]
             pub(crate) serial: Serial,
         }
 

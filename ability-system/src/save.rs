@@ -13,7 +13,6 @@ mod part;
 mod read;
 mod restore;
 mod returning;
-mod sent;
 mod standalone;
 mod write;
 
@@ -28,7 +27,6 @@ pub use mirror::Reflection;
 pub use part::{ActorPart, ActorPartKey};
 pub use restore::{Missing, Restoration, Tally};
 pub(crate) use returning::Returning;
-pub use sent::SentActivation;
 use serde::{Deserialize, Serialize};
 pub use standalone::AbilitySave;
 

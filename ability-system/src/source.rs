@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub enum SourceKey {
     /// One of many numbered things. An inventory puts its item ids here.
-    Number(u64),
+    Number(#[serde(with = "definition_kit::json::id")] u64),
     /// A thing of the content. An inventory puts its item sets here.
     Name(Arc<str>),
     /// Something of the game's own, known only by its data.

@@ -1,7 +1,10 @@
 //! The numbers that a caller hands to an effect.
 
+use std::collections::BTreeMap;
+
 use definition_kit::{ValueName, Vocabulary};
 use gameplay_tags::{Key, OwnedKey};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
 /// Caller values, resolved.
@@ -71,7 +74,26 @@ impl CallerValues {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct NamedValues(SmallVec<[(OwnedKey<ValueName>, f64); 2]>);
 
+impl Serialize for NamedValues {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+impl<'de> Deserialize<'de> for NamedValues {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let values = BTreeMap::<String, Option<f64>>::deserialize(deserializer)?.into_iter();
+        Ok(Self(values.map(|(name, value)| (name.to_ref(), value.unwrap_or(f64::NAN))).collect()))
+    }
+}
+
 impl NamedValues {
+    pub(crate) fn use_names(&mut self, vocabulary: &Vocabulary) {
+        for (name, _) in &mut self.0 {
+            *name = name.by_name(|id| vocabulary.values().name(id));
+        }
+    }
+
     pub(crate) fn push(&mut self, name: impl Key<ValueName>, value: f64) {
         self.0.push((name.to_ref(), value));
     }

@@ -1,4 +1,4 @@
-//! Work for the realm, done at once if it can be, and else in order when it can.
+//! Work for the realm. It is done at once if the pack has loaded, and otherwise queued in order.
 
 use std::collections::VecDeque;
 

@@ -1,13 +1,15 @@
 //! Changing actors through `Commands`.
 
 use bevy_ecs::prelude::*;
+use panoply::command::Command;
 use panoply::net::Request;
 use panoply::{
-    Activation, ActorMut, Application, ContainerName, InputId, Key, NewItem, Transaction,
+    Activation, ActorId, ActorMut, Application, ContainerName, InputId, Key, NewItem, Realm,
+    Transaction,
 };
 
 use crate::backlog::submit;
-use crate::{CommandError, GameRealm};
+use crate::{AccessError, CommandError, GameRealm};
 
 mod sealed {
     pub trait Sealed {}
@@ -18,11 +20,11 @@ mod sealed {
 /// Commands for an entity that is an [`Actor`](crate::Actor).
 ///
 /// Each runs when Bevy applies it. Before the pack has loaded they wait, in order. One that fails
-/// is reported as [`Refused`](crate::Refused), even if the entity is gone, and has changed nothing,
-/// but for what an `edit_actor` did before the call that failed.
+/// is reported as [`Refused`](crate::Refused), even if the entity is gone, and has changed nothing.
+/// The exception is `edit_actor`, where the calls before the one that failed stay in effect.
 ///
 /// On a replica, `commit`, `activate` and `release_input` are sent to the server and predicted, so
-/// the same system serves a client and a game for one.
+/// the same system serves a client and a single-player game.
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -66,22 +68,16 @@ pub trait ActorCommands: sealed::Sealed {
 impl ActorCommands for EntityCommands<'_> {
     fn give(&mut self, container: impl Key<ContainerName>, item: impl Into<NewItem>) -> &mut Self {
         let (container, item) = (container.to_ref(), item.into());
-        queue(self, |realm, entity| {
-            let give = Transaction::new().give(realm.container(entity, container)?, item);
-            realm.own()?.commit(&give)?;
-            Ok(())
+        queue(self, |realm, actor| {
+            let container = Realm::container(realm, actor, container)?;
+            // A give is never sent, whatever the game's policy would allow.
+            realm.replica().map_or(Ok(()), |_| Err(AccessError::Replica))?;
+            Ok(Command::Transaction(Transaction::new().give(container, item)))
         })
     }
 
     fn commit(&mut self, transaction: Transaction) -> &mut Self {
-        queue(self, |realm, entity| {
-            realm.id(entity)?;
-            if realm.replica().is_some() {
-                return realm.request(entity, transaction).map(drop);
-            }
-            realm.own()?.commit(&transaction)?;
-            Ok(())
-        })
+        queue(self, |_, _| Ok(Command::Transaction(transaction)))
     }
 
     fn activate(
@@ -90,28 +86,18 @@ impl ActorCommands for EntityCommands<'_> {
         targets: impl IntoIterator<Item = Entity>,
     ) -> &mut Self {
         let (mut activation, targets) = (ability.into(), Vec::from_iter(targets));
-        queue(self, move |realm, entity| {
+        queue(self, move |realm, actor| {
             for target in targets {
                 activation = activation.target(realm.id(target)?);
             }
-            if realm.replica().is_some() {
-                let request = Request::activate(realm.id(entity)?, activation);
-                return realm.request(entity, request).map(drop);
-            }
-            realm.actor_mut(entity)?.activate(activation)?;
-            Ok(())
+            Ok(Request::activate(actor, activation).into_command(realm.content()))
         })
     }
 
     fn release_input(&mut self, input: impl Key<InputId>) -> &mut Self {
         let input = input.to_ref();
-        queue(self, |realm, entity| {
-            if realm.replica().is_some() {
-                let request = Request::release_input(realm.id(entity)?, input);
-                return realm.request(entity, request).map(drop);
-            }
-            realm.actor_mut(entity)?.release_input(input);
-            Ok(())
+        queue(self, |realm, actor| {
+            Ok(Request::release_input(actor, input).into_command(realm.content()))
         })
     }
 
@@ -120,37 +106,38 @@ impl ActorCommands for EntityCommands<'_> {
         effect: impl Into<Application>,
         source: Option<Entity>,
     ) -> &mut Self {
-        let mut effect = effect.into();
-        queue(self, move |realm, entity| {
+        let mut application = effect.into();
+        queue(self, move |realm, actor| {
             if let Some(source) = source {
-                effect = effect.source(realm.id(source)?);
+                application = application.source(realm.id(source)?);
             }
-            realm.actor_mut(entity)?.apply(effect)?;
-            Ok(())
+            Ok(Command::Apply { actor, application })
         })
     }
 
     fn link_to(&mut self, body: Entity) -> &mut Self {
-        queue(self, move |realm, entity| {
-            let (owner, body) = (realm.id(entity)?, realm.id(body)?);
-            Ok(realm.own()?.link(owner, body)?)
-        })
+        queue(self, move |realm, owner| Ok(Command::Link { owner, actor: realm.id(body)? }))
     }
 
     fn edit_actor(
         &mut self,
         edit: impl FnOnce(&mut ActorMut) -> Result<(), CommandError> + Send + Sync + 'static,
     ) -> &mut Self {
-        queue(self, |realm, entity| edit(&mut realm.actor_mut(entity)?))
+        let edit = submit(self.id(), |realm, entity| edit(&mut realm.actor_mut(entity)?));
+        self.commands_mut().queue(edit);
+        self
     }
 }
 
-/// It is no entity command, since one of those would panic if the entity were gone.
+/// Queues a command, which is made only when it runs, because its entities may not be actors yet.
+/// This is not one of Bevy's entity commands, since those panic if the entity is gone.
 fn queue<'a, 'b>(
     commands: &'a mut EntityCommands<'b>,
-    work: impl FnOnce(&mut GameRealm, Entity) -> Result<(), CommandError> + Send + Sync + 'static,
+    make: impl FnOnce(&GameRealm, ActorId) -> Result<Command, AccessError> + Send + Sync + 'static,
 ) -> &'a mut EntityCommands<'b> {
-    let entity = commands.id();
-    commands.commands_mut().queue(submit(entity, work));
+    let run = submit(commands.id(), |realm, entity| {
+        realm.run(entity, make(realm, realm.id(entity)?)?).map(drop)
+    });
+    commands.commands_mut().queue(run);
     commands
 }

@@ -1,6 +1,7 @@
 //! Why the realm would not do something.
 
 use bevy_ecs::entity::Entity;
+use panoply::command;
 use panoply::net::RequestError;
 use panoply::{
     ActivationError, ActorError, ApplyError, EffectError, FindContainerError, NoSuchActor,
@@ -69,6 +70,9 @@ pub enum CommandError {
     /// An actor's bases, sets, tags or abilities were not changed.
     #[error(transparent)]
     Actor(#[from] ActorError),
+    /// A command was refused for a cause that has no variant of its own here.
+    #[error(transparent)]
+    Other(command::CommandError),
     /// A replica would not send the request.
     #[error(transparent)]
     Request(#[from] RequestError),
@@ -94,8 +98,25 @@ impl CommandError {
             Self::Apply(error) => error.reason(),
             Self::Effect(error) => error.reason(),
             Self::Actor(error) => error.reason(),
+            Self::Other(error) => error.reason(),
             Self::Request(error) => error.reason(),
             Self::Rejected { reason } => reason,
+        }
+    }
+}
+
+impl From<command::CommandError> for CommandError {
+    fn from(error: command::CommandError) -> Self {
+        use command::CommandError::*;
+        match error {
+            UnknownName(error) => error.into(),
+            NoSuchActor(error) => error.into(),
+            Transaction(error) => error.into(),
+            Activation(error) => error.into(),
+            Apply(error) => error.into(),
+            Effect(error) => error.into(),
+            Actor(error) => error.into(),
+            other => Self::Other(other),
         }
     }
 }

@@ -7,7 +7,7 @@ use panoply::{AbilityCatalog, ActorId, ActorView, AttributeId, Gauge, Key, Owned
 
 use crate::GameRealm;
 
-/// What a mirror was last copied from. It starts as nothing, which is right for no actor.
+/// The state that a mirror was last copied from. The default is right while there is no actor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Seen(Option<(u64, ActorId, u64)>);
 

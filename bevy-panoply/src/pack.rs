@@ -19,12 +19,12 @@ use crate::{GameRealm, backlog};
 #[derive(Message, Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct PackLoaded {
-    /// What the running game had that the new content could not take as it was.
+    /// What had to be adjusted to carry the running game over to the new content.
     pub report: Report,
 }
 
-/// A pack cannot be used, and the game goes on with the one before, or goes on waiting. This has
-/// been logged. It comes as a message, and to global observers.
+/// A pack cannot be used. The game keeps the previous pack, or goes on waiting for its first. The
+/// cause has been logged. This comes as a message, and to global observers.
 #[derive(Message, Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct PackRejected {

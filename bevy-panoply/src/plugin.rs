@@ -33,7 +33,7 @@ impl Default for PanoplyPlugin {
 
 impl PanoplyPlugin {
     /// The pack is a folder of assets, with the files that
-    /// [`Content::load`](panoply::Content::load) would read. Links are left to the asset source.
+    /// [`Content::load`](panoply::Content::load) would read. The asset source handles symlinks.
     pub fn from_folder(folder: impl Into<AssetPath<'static>>) -> Self {
         Self { origin: Origin::Folder(folder.into()), ..Self::default() }
     }
@@ -64,9 +64,9 @@ pub enum PanoplySystems {
     /// Brings entities, mirrors and visuals up to date, delivers events, and writes what is to go
     /// over the network.
     ///
-    /// All but the last also happens just before `Update`, so a HUD keeps up in a frame that has
-    /// no tick, and an inventory screen works while time is paused. The network waits for the
-    /// next tick.
+    /// The same also happens just before `Update`, except that network bytes wait for the next
+    /// tick. So a HUD keeps up in a frame that has no tick, and an inventory screen works while
+    /// time is paused.
     Publish,
 }
 

@@ -5,11 +5,12 @@ use std::ops::Deref;
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
+use panoply::command::{Command, Outcome};
 use panoply::net::{Replica, Request, RequestId, Status};
 use panoply::save::{self, ReloadError, Report};
 use panoply::{
     ActorId, ActorMut, ActorView, AttributeId, ContainerId, ContainerName, Content, Key, Realm,
-    Receipt, TickError, Transaction, owner_of,
+    Receipt, TickError, Transaction, actor_of, owner_of,
 };
 
 use crate::roster::Roster;
@@ -39,7 +40,7 @@ pub struct GameRealm {
     pub(crate) refusals: Vec<Refused>,
     /// How many times content has been put in.
     pub(crate) packs: u64,
-    /// Moves on whenever actors may have come, gone or been replaced without the plugin's knowing.
+    /// Increases whenever actors may have come, gone or been replaced without the plugin knowing.
     /// Within one epoch, an actor's version tells whether it has changed.
     pub(crate) epoch: u64,
     /// How many times the game has been replaced by one in which ids mean other actors.
@@ -126,15 +127,46 @@ impl GameRealm {
         Ok(Realm::container(self, self.id(entity)?, name)?)
     }
 
-    /// An actor, to change at once.
+    /// An actor, to change at once. A replica refuses this, because such changes cannot be sent:
+    /// start an ability with [`run`](Self::run) in a system that clients have too.
     pub fn actor_mut(&mut self, entity: Entity) -> Result<ActorMut<'_>, AccessError> {
         let actor = self.id(entity)?;
         self.own()?.actor_mut(actor).map_err(|_| AccessError::NotAnActor(entity))
     }
 
-    /// Commits a transaction at once.
+    /// Commits a transaction at once. A replica sends it to the server, and gives the predicted
+    /// receipt, which is empty if it predicts no success. The owner of the first pile or container
+    /// in the transaction then hears of a rejection.
     pub fn commit(&mut self, transaction: &Transaction) -> Result<Receipt, CommandError> {
-        Ok(self.own()?.commit(transaction)?)
+        self.check_loaded()?;
+        let Side::Replica { replica, askers } = &mut self.side else {
+            return Ok(self.own()?.commit(transaction)?);
+        };
+        let inventory = replica.realm().inventory();
+        let owner = transaction.operations().first().and_then(|first| match first.items().next() {
+            Some(item) => Some(inventory.item(item.id()?)?.owner()),
+            None => Some(inventory.container(first.container()?.id()?)?.owner()),
+        });
+        let id = replica.request(transaction.clone())?;
+        askers.extend(owner.and_then(|owner| Some((id, self.roster.entity(actor_of(owner))?))));
+        self.epoch += 1;
+        Ok(replica.prediction(id).and_then(|it| it.receipt()).cloned().unwrap_or_default())
+    }
+
+    /// Runs any [command](panoply::command) at once. A replica sends it to the server instead, and
+    /// has no outcome to give. `asker` then hears of a rejection.
+    pub fn run(
+        &mut self,
+        asker: Entity,
+        command: Command,
+    ) -> Result<Option<Outcome>, CommandError> {
+        self.check_loaded()?;
+        if self.replica().is_some() {
+            let request = Request::from_command(command, self.content());
+            return self.request(asker, request.ok_or(AccessError::Replica)?).map(|_| None);
+        }
+        self.epoch += u64::from(matches!(command, Command::Spawn(_) | Command::Despawn(_)));
+        Ok(Some(command.run(self.own()?)?))
     }
 
     /// On a replica: asks the server for anything, and predicts it. The id is that of its
@@ -204,7 +236,8 @@ impl GameRealm {
         }
     }
 
-    /// Whether it holds the game as it stands, and not nothing for want of a pack or a server.
+    /// Whether it holds the game's present state. It does not while it waits for a pack or a
+    /// server.
     pub(crate) fn is_current(&self) -> bool {
         self.is_loaded() && self.replica().is_none_or(|it| it.status() == Status::Connected)
     }

@@ -99,7 +99,7 @@ struct Pose {
 
 impl Pose {
     fn of(item: ItemView) -> Self {
-        // By its placement, a gem is where its sword is.
+        // A gem's placement is that of the sword that it is set in.
         Self { state: item.state(), slot: item.placement().and_then(|it| it.slot_tag()) }
     }
 }

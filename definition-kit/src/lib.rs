@@ -10,6 +10,8 @@ mod checker;
 mod data;
 mod definitions;
 mod fragments;
+#[doc(hidden)]
+pub mod json;
 mod lineage;
 mod problem;
 mod queue;

@@ -1,5 +1,7 @@
 //! Arguments that may be a name or, as the fast path, its id.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use crate::{NameId, Names};
 
 mod sealed {
@@ -41,6 +43,9 @@ pub trait Key<I: NameId>: sealed::Sealed<I> {
 }
 
 /// An owned [`Key`], as requests keep it until they run.
+///
+/// In serde it is a name. One that holds an id fails to serialize, because the id would mean
+/// something else in another run of the program.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OwnedKey<I>(Result<I, Box<str>>);
 
@@ -74,6 +79,27 @@ impl<I: NameId> OwnedKey<I> {
     #[doc(hidden)]
     pub fn key(&self) -> impl Key<I> + Copy + '_ {
         Lent(self.id_or_name())
+    }
+
+    /// The same key as a name. If it holds an id, `name_of` gives that id's name.
+    #[must_use]
+    pub fn by_name<'a>(&'a self, name_of: impl FnOnce(I) -> &'a str) -> Self {
+        self.id_or_name().map_or_else(|name| name, name_of).to_ref()
+    }
+}
+
+impl<I: NameId> Serialize for OwnedKey<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0 {
+            Ok(id) => Err(serde::ser::Error::custom(format!("{id:?} is an id: call `by_name`"))),
+            Err(name) => serializer.serialize_str(name),
+        }
+    }
+}
+
+impl<'de, I> Deserialize<'de> for OwnedKey<I> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Box::deserialize(deserializer).map(|name| Self(Err(name)))
     }
 }
 

@@ -64,14 +64,14 @@ pub enum InventoryEvent {
         /// The slot that is selected now.
         slot: Option<usize>,
     },
-    /// Another number of piles lies at or past a container's capacity.
+    /// The number of piles that lie past a container's capacity has changed.
     #[non_exhaustive]
     OverflowChanged {
         /// The container's outermost owner.
         owner: OwnerId,
         /// The container.
         container: ContainerId,
-        /// How many do now.
+        /// How many piles lie past it now.
         piles: usize,
     },
 }
@@ -102,7 +102,7 @@ pub enum PileChange {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Location {
     owner: OwnerId,
-    // The container's id, in parts that leave no padding.
+    // These are the fields of a `ContainerId`, which as a whole would add padding here.
     number: u64,
     name: ContainerName,
     slot: u32,
@@ -139,14 +139,14 @@ impl fmt::Debug for Location {
     }
 }
 
-/// The waiting events. Each has the stamp that was set when it was raised, by which the link puts
-/// it in order among those of an ability system.
+/// The waiting events. Each carries the stamp that was current when it was raised, so that it can
+/// be put in order among the events of an ability system.
 #[derive(Clone, Debug, Default)]
 #[doc(hidden)]
 pub struct StampedEvents {
     /// The events, each after its stamp.
     pub queue: EventQueue<(u64, InventoryEvent)>,
-    /// What the next ones get.
+    /// The stamp that new events get.
     pub stamp: u64,
 }
 

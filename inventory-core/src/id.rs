@@ -1,7 +1,8 @@
-//! What names owners, items, containers and definitions.
+//! The ids of owners, items, containers and definitions.
 
 use std::fmt;
 
+use definition_kit::json;
 use gameplay_tags::name_id;
 use serde::{Deserialize, Serialize};
 
@@ -14,11 +15,11 @@ name_id! {
     pub struct ContainerName: "container";
 }
 
-/// Whoever has containers: a player, a chest, an account. For an inventory by itself the game
-/// chooses the number. Beside an ability system it is an actor's.
+/// Whoever has containers: a player, a chest, an account. When an inventory is used by itself,
+/// the game chooses the number. With an ability system, it is the number of an actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct OwnerId(u64);
+pub struct OwnerId(#[serde(with = "json::id")] u64);
 
 impl OwnerId {
     /// The owner of this number.
@@ -43,7 +44,7 @@ impl fmt::Display for OwnerId {
 /// One pile, wherever it goes. Ids count up from 1 and are never reused, so a lower one is older.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct ItemId(u64);
+pub struct ItemId(#[serde(with = "json::id")] u64);
 
 impl ItemId {
     /// The id of this number.
@@ -57,10 +58,8 @@ impl ItemId {
     pub const fn get(self) -> u64 {
         self.0
     }
-}
 
-impl ItemId {
-    /// A number that few other items have.
+    /// A quick 32-bit hash.
     #[inline]
     #[doc(hidden)]
     pub fn digest(self) -> u32 {
@@ -74,10 +73,11 @@ impl fmt::Display for ItemId {
     }
 }
 
-/// A container, named by what it belongs to. So it means the same after a load, and in a fork.
+/// A container, identified by the owner or item that has it. The id stays valid after a load, and
+/// in a fork.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ContainerId {
-    // A `Holder`, in parts that compare and hash without a branch.
+    // These fields encode a `Holder`. Unlike that enum, they compare and hash without a branch.
     pub(crate) number: u64,
     pub(crate) name: ContainerName,
 }
@@ -112,7 +112,7 @@ impl ContainerId {
         }
     }
 
-    /// A number that few other containers have.
+    /// A quick 32-bit hash.
     #[inline]
     pub(crate) fn digest(self) -> u32 {
         (self.number ^ self.number >> 32) as u32 ^ self.name.0.rotate_left(22)

@@ -96,8 +96,8 @@ pub use rule::{ContainerRule, RuleQuery};
 pub use save::InventorySave;
 pub use state::state_tag;
 pub use transaction::{
-    ContainerRef, ItemRef, NewItem, Operation, Place, Receipt, Refusal, SlotRef, Transaction,
-    TransactionError,
+    ContainerPath, ContainerRef, ItemRef, NamedOperation, NewItem, Operation, Place, Receipt,
+    Refusal, SlotRef, Transaction, TransactionError,
 };
 pub use view::{ContainerView, ItemView};
 

@@ -4,7 +4,6 @@
 mod describe;
 mod install;
 mod read;
-mod sent;
 mod standalone;
 mod write;
 
@@ -12,7 +11,6 @@ use definition_kit::Data;
 use definition_kit::saved::{Name, Real};
 pub use install::DuplicateItem;
 pub use read::Belongings;
-pub use sent::SentTransaction;
 use serde::{Deserialize, Serialize};
 pub use standalone::InventorySave;
 

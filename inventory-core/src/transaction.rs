@@ -1,11 +1,13 @@
 //! Lists of operations that happen together or not at all.
 
 mod error;
+mod named;
 mod operation;
 mod place;
 mod receipt;
 
 pub use error::{Refusal, TransactionError};
+pub use named::{ContainerPath, NamedOperation};
 pub use operation::{NewItem, Operation};
 pub use place::{ContainerRef, ItemRef, Place, SlotRef};
 pub use receipt::Receipt;

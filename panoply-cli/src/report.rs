@@ -8,12 +8,13 @@ mod why;
 
 pub(crate) use changes::Snapshot;
 pub(crate) use explain::explain;
+use panoply::command::Value;
 use panoply::{ActiveEffect, ItemView, Realm, Remaining};
 pub(crate) use show::show;
 pub(crate) use table::Table;
 pub(crate) use why::why;
 
-use crate::scenario::value::Value;
+use crate::scenario::answer::Answer;
 
 pub(crate) mod style {
     use anstyle::{AnsiColor, Style};
@@ -42,14 +43,14 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 
 /// A number to six decimals, which hides the noise of binary fractions.
 fn number(value: f64) -> String {
-    Value::Number(format!("{value:.6}").parse().unwrap_or(value)).to_string()
+    Answer::Number(format!("{value:.6}").parse().unwrap_or(value)).to_string()
 }
 
 /// Empty for what has no end.
 fn time_left(remaining: Remaining) -> String {
-    match remaining {
-        Remaining::Finite(_) => format!("{} s left", Value::from(remaining)),
-        Remaining::Infinite => String::new(),
+    match Value::from(remaining) {
+        Value::Number(seconds) => format!("{seconds} s left"),
+        _ => String::new(),
     }
 }
 

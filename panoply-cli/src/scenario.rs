@@ -25,10 +25,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// `words` splits a line, `parse` makes a `command` of the words, and a `session` carries that out
+// `words` splits a line, `parse` makes a `statement` of the words, and a `session` carries that out
 // on its `world`. The `runner` does so for each line of a file.
+pub(crate) mod answer;
 mod clients;
-pub(crate) mod command;
 mod error;
 pub(crate) mod labels;
 pub(crate) mod parse;
@@ -36,8 +36,8 @@ mod query;
 mod runner;
 mod saves;
 pub(crate) mod session;
+pub(crate) mod statement;
 pub(crate) mod syntax;
-pub(crate) mod value;
 mod words;
 pub(crate) mod world;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ActorId, Content, ItemId};
 
-/// Both sides must be built with the same. Unlike a save's, this format is kept for nobody.
+/// Both sides must have the same number. Unlike save formats, old protocols are not supported.
 const PROTOCOL: u8 = 1;
 
 /// The most bytes that a server takes in one message.
@@ -93,7 +93,7 @@ pub(super) struct Update<'a> {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct ActorUpdate<'a> {
     pub(super) actor: ActorId,
-    /// With this, the parts are all that the actor has.
+    /// If this is set, `parts` holds all of the actor's parts, and not only the changed ones.
     pub(super) standing: Option<Standing>,
     pub(super) removed: Vec<PartKey>,
     /// Each is a [`Part`], encoded once for all clients.
@@ -167,7 +167,7 @@ pub(super) enum ToServer<'a> {
         acknowledged: Stamp,
         /// The number of the first request here. They follow each other without a gap.
         first: u32,
-        /// Each is a `SentRequest`. One that has run already is passed over unread.
+        /// Each is a `Command` in JSON. The server skips those that it has already run.
         #[serde(borrow)]
         requests: Vec<&'a [u8]>,
     },

@@ -19,11 +19,11 @@ use predict::Pending;
 pub use predict::RequestError;
 
 use super::message::{self, MAX_CLIENT_MESSAGE, SessionId, Stamp, ToServer};
-use super::request::Guesses;
+use super::request::StandIns;
 use super::{Policy, RequestId};
 use crate::{ActorEvent, ActorEventKind, ActorId, Content, ItemId, Realm};
 
-/// How far a replica is with its server.
+/// The state of a replica's connection to its server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
@@ -93,7 +93,7 @@ pub struct Replica {
     /// The number in this session of the first that is pending.
     first_pending: u32,
     requests_made: u64,
-    guesses: Guesses,
+    stand_ins: StandIns,
     /// The actors that predictions have changed, and a rollback must make again.
     ahead: BTreeSet<ActorId>,
 
@@ -116,14 +116,14 @@ impl Replica {
             pending: VecDeque::new(),
             first_pending: 0,
             requests_made: 0,
-            guesses: Guesses::default(),
+            stand_ins: StandIns::default(),
             ahead: BTreeSet::new(),
             shown: BTreeMap::new(),
             events: EventQueue::new(),
         }
     }
 
-    /// Its own events would tell of every rollback, so none are kept.
+    /// The realm's own events would report every rollback, so none are kept.
     fn empty_realm(content: Content) -> Realm {
         let mut realm = Realm::new(content);
         realm.set_muted_events(ActorEventKind::ALL.iter().copied());
@@ -143,7 +143,7 @@ impl Replica {
         &self.realm
     }
 
-    /// How far it is with its server.
+    /// The state of its connection to the server.
     pub fn status(&self) -> Status {
         match self.phase {
             Phase::Following(_) => Status::Connected,

@@ -1,17 +1,15 @@
 //! What a client can ask for.
 
-use ability_system::save::SentActivation;
 use gameplay_tags::OwnedKey;
-use inventory_core::save::SentTransaction;
-use serde::{Deserialize, Serialize};
 
 use super::message::LONGEST_REQUEST;
+use crate::command::{Command, ContainerPath, OfActor};
 use crate::{
-    AbilityId, Activation, ActorError, ActorId, Content, InputId, ItemId, Key, Operation, Realm,
-    Receipt, Transaction,
+    AbilityId, Activation, ActorId, Content, InputId, ItemId, ItemRef, Key, Operation, Receipt,
+    SourceKey, Transaction, item_key,
 };
 
-/// Something that a client asks the server to do. A [`Transaction`] is one already.
+/// Something that a client asks the server to do. A [`Transaction`] converts into one.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Request {
@@ -59,29 +57,64 @@ impl Request {
         Self::Cancel { actor, ability: ability.to_ref() }
     }
 
-    /// Carries it out, for the server or as a prediction. A refusal is its reason.
-    pub(super) fn run(&self, realm: &mut Realm) -> Result<Receipt, &'static str> {
-        let gone = |error: crate::NoSuchActor| error.reason();
+    /// The command that carries it out.
+    pub fn into_command(self, content: &Content) -> Command {
+        let catalog = content.catalog().abilities();
         match self {
-            Self::Commit(transaction) => {
-                return realm.commit(transaction).map_err(|error| error.reason());
-            }
+            Self::Commit(transaction) => Command::Transaction(transaction),
+            // A target may be despawned while the request is on its way, which is no reason to refuse.
             Self::Activate { actor, activation } => {
-                realm
-                    .actor_mut(*actor)
-                    .map_err(gone)?
-                    .activate(activation.clone())
-                    .map_err(|error| error.reason())?;
+                Command::Activate { actor, activation, once_at_level: None, allow_gone: true }
             }
             Self::ReleaseInput { actor, input } => {
-                realm.actor_mut(*actor).map_err(gone)?.release_input(input.key())
+                let name = input.name_in(catalog.inputs()).into();
+                Command::ReleaseInput(OfActor { actor, name })
             }
             Self::Cancel { actor, ability } => {
-                let cancelled = realm.actor_mut(*actor).map_err(gone)?.cancel(ability.key());
-                cancelled.map_err(|error| ActorError::from(error).reason())?;
+                let name = ability.name_in(catalog.abilities().names()).into();
+                Command::Cancel(OfActor { actor, name })
             }
         }
-        Ok(Receipt::default())
+    }
+
+    /// The request for a command, unless it is of a kind that no client can ask for.
+    pub fn from_command(command: Command, content: &Content) -> Option<Self> {
+        match command {
+            Command::Transaction(transaction) => Some(Self::Commit(transaction)),
+            other => Self::read(other, content, &StandIns::default()),
+        }
+    }
+
+    /// Like `from_command`, but for a command by name, whose stand-in ids become real ones. It adds
+    /// nothing to the name tables, so it is safe for whatever a client sends.
+    pub(super) fn read(command: Command, content: &Content, ids: &StandIns) -> Option<Self> {
+        let catalog = content.catalog().inventory();
+        Some(match command {
+            Command::Commit(operations) => {
+                let real = |item: ItemRef| item.id().map_or(item, |id| ids.real(id).into());
+                let mut transaction = Transaction::new();
+                for operation in operations {
+                    if let Some(ContainerPath::Named(_, name)) = operation.container() {
+                        catalog.container_names().get(&name)?;
+                    }
+                    // A client has no piles of its own to bring.
+                    if matches!(operation, Operation::Insert { .. }) {
+                        return None;
+                    }
+                    transaction = transaction.then(operation.resolve(catalog, real).ok()?);
+                }
+                Self::Commit(transaction)
+            }
+            Command::Activate { actor, mut activation, once_at_level: None, .. } => {
+                if let Some(&SourceKey::Number(item)) = activation.required_source() {
+                    activation = activation.source_key(item_key(ids.real(ItemId::new(item))));
+                }
+                Self::Activate { actor, activation }
+            }
+            Command::ReleaseInput(input) => Self::release_input(input.actor, input.name),
+            Command::Cancel(ability) => Self::cancel(ability.actor, ability.name),
+            _ => return None,
+        })
     }
 
     /// The piles that its splits made, in order.
@@ -101,25 +134,6 @@ impl Request {
             Self::ReleaseInput { .. } | Self::Cancel { .. } => false,
         }
     }
-
-    /// `None` for what cannot be sent at all.
-    pub(super) fn to_sent(&self, content: &Content) -> Option<SentRequest> {
-        let (catalog, abilities) = (content.catalog(), content.catalog().abilities());
-        Some(match self {
-            Self::Commit(transaction) => {
-                SentRequest::Commit(transaction.to_sent(catalog.inventory())?)
-            }
-            Self::Activate { actor, activation } => {
-                SentRequest::Activate(*actor, activation.to_sent(abilities))
-            }
-            Self::ReleaseInput { actor, input } => {
-                SentRequest::ReleaseInput(*actor, input.name_in(abilities.inputs()).into())
-            }
-            Self::Cancel { actor, ability } => {
-                SentRequest::Cancel(*actor, ability.name_in(abilities.abilities().names()).into())
-            }
-        })
-    }
 }
 
 impl From<Transaction> for Request {
@@ -128,43 +142,21 @@ impl From<Transaction> for Request {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum SentRequest {
-    Commit(SentTransaction),
-    Activate(ActorId, SentActivation),
-    ReleaseInput(ActorId, String),
-    Cancel(ActorId, String),
-}
-
-impl SentRequest {
-    /// `None` if it names a container that cannot exist.
-    pub(super) fn read(self, content: &Content, guesses: &Guesses) -> Option<Request> {
-        Some(match self {
-            Self::Commit(sent) => {
-                sent.read(content.catalog().inventory(), |item| guesses.real(item))?.into()
-            }
-            Self::Activate(actor, sent) => {
-                Request::activate(actor, sent.read(|id| guesses.real(ItemId::new(id)).get()))
-            }
-            Self::ReleaseInput(actor, input) => Request::release_input(actor, input),
-            Self::Cancel(actor, ability) => Request::cancel(actor, ability),
-        })
-    }
-}
-
 /// One request of one replica.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RequestId(pub(super) u64);
 
-/// A predicted split gives its pile an id of the replica's own, which a later request may name
-/// before the real one is known. Both sides keep the latest of these.
+/// The real ids of piles that had stand-in ids.
+///
+/// A predicted split gives its pile a stand-in id, and a later request may name that id before the
+/// real one is known. So the server and the replica both remember the most recent pairs.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Guesses(std::collections::BTreeMap<ItemId, ItemId>);
+pub(super) struct StandIns(std::collections::BTreeMap<ItemId, ItemId>);
 
-impl Guesses {
+impl StandIns {
     const KEPT: usize = 1024;
 
-    /// The id that a replica gives the first new pile of a request. No server gets this far.
+    /// The id that a replica gives the first new pile of a request. Real ids never get this high.
     pub(super) fn first(request: u32) -> ItemId {
         ItemId::new((1 << 61) + u64::from(request) * LONGEST_REQUEST as u64)
     }

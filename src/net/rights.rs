@@ -8,8 +8,8 @@ use crate::{
     actor_of,
 };
 
-/// A game's own say on requests that would otherwise be refused: to drop an item, say. A closure
-/// is one. Give the same to the server and to each replica.
+/// Lets a game allow requests that would otherwise be refused, such as dropping an item. A closure
+/// can be a policy. Give the same one to the server and to each replica.
 pub trait Policy: Send + Sync + 'static {
     /// Whether to allow the [request](Asker::request). Whatever this allows runs as it stands, so
     /// it must check every operation.
@@ -93,8 +93,8 @@ impl<'a> Asker<'a> {
         }
     }
 
-    /// Whether it is allowed whatever the policy. What is missing is refused just like what is
-    /// somebody else's, so a refusal tells nothing.
+    /// Whether the request is allowed without a policy. A thing that does not exist is refused just
+    /// like one that is somebody else's, so a refusal reveals nothing.
     pub(super) fn is_ordinary(&self) -> bool {
         use Operation::*;
         match self.request {
@@ -141,7 +141,7 @@ impl fmt::Debug for Asker<'_> {
     }
 }
 
-/// A container whose layout is gone is still its owner's to empty.
+/// If a container's layout is gone, its owner can still see it, and so empty it.
 pub(super) fn visibility(container: ContainerView<'_>) -> Visibility {
     container.layout().map_or(Visibility::Owner, |layout| layout.visibility())
 }

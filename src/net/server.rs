@@ -51,7 +51,7 @@ impl fmt::Display for ClientId {
 /// by itself, and every client shakes hands again.
 #[derive(Debug)]
 pub struct Server {
-    /// Of the realm that was last seen.
+    /// Identifies the realm that was last seen, so that a load or a rollback is noticed.
     lineage: Lineage,
     content: u64,
     names: Writer,
@@ -107,7 +107,7 @@ impl Server {
             .is_some_and(|client| client.session.acknowledged == Some(self.published.stamp))
     }
 
-    /// Starts over if this is not the realm of the last call, gone on.
+    /// Starts over if the realm has been replaced since the last call, as by a load.
     fn follow(&mut self, realm: &Realm) {
         if self.lineage.is(&realm.lineage) {
             return;

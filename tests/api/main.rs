@@ -2,6 +2,7 @@
 
 mod abilities;
 mod actor_saves;
+mod commands;
 mod effects;
 mod events;
 mod finer_points;

@@ -8,6 +8,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod code;
+mod command;
 mod describe;
 mod dice;
 mod effects;
@@ -18,6 +19,7 @@ mod transaction;
 
 use proptest::test_runner::{Config, RngSeed};
 
+pub(crate) use command::command;
 pub(crate) use describe::{events, state};
 pub(crate) use dice::Dice;
 pub(crate) use pack::{Pack, calm_packs, packs};

@@ -233,7 +233,11 @@ fn act(actor: &mut ActorMut<'_>, other: ActorId, verb: Verb, dice: &mut Dice) ->
     }
 }
 
-fn detailed(mut application: Application, other: ActorId, dice: &mut Dice) -> Application {
+pub(super) fn detailed(
+    mut application: Application,
+    other: ActorId,
+    dice: &mut Dice,
+) -> Application {
     if !dice.one_in(6) {
         application = application.value("Rank", 2.0).value("Damage", 14.5).value("Healing", 6.0);
     }

@@ -1,8 +1,10 @@
 //! What a client may ask, and what the server does with those that it should not.
 
+use panoply::command::Command;
 use panoply::net::{Asker, MAX_CLIENT_MESSAGE, MessageError, Request, RequestError};
 use panoply::save::{Format, RealmSave};
 use panoply::{Activation, ContainerId, ItemId, ItemRef, Operation, Transaction};
+use serde_json::json;
 
 use crate::table::{ALICE, BOB, Table, id, reseal};
 
@@ -67,6 +69,47 @@ fn the_server_refuses_the_same_from_a_client_that_does_not_check() {
     let outcomes: Vec<_> = table.answers.iter().map(|answer| answer.outcome.clone()).collect();
     assert_eq!(outcomes, vec![Err("not_allowed"); requests.len()]);
     assert_eq!(RealmSave::of(&table.realm, Format::Binary), before);
+}
+
+/// A real message from Alice, in which one request has been replaced by other text.
+fn message_with(table: &mut Table, request: &str) -> Vec<u8> {
+    let padding = Request::release_input(table.heroes[ALICE], "x".repeat(1000));
+    let content = table.realm.content();
+    let honest = serde_json::to_vec(&padding.clone().into_command(content)).unwrap();
+    table.replicas[ALICE].request(padding).unwrap();
+    let mut message = table.replicas[ALICE].outgoing().unwrap();
+    let at = message.windows(honest.len()).position(|bytes| bytes == honest).unwrap();
+    message.splice(at..at + honest.len(), format!("{request:0$}", honest.len()).into_bytes());
+    reseal(message)
+}
+
+#[test]
+fn a_command_that_is_no_request_is_refused_whatever_the_policy_and_adds_no_name() {
+    let mut table = Table::with(|server| server.with_policy(|_: &Asker<'_>| true), |it| it);
+    let (hero, bag) = (u64::from(table.heroes[ALICE]), table.container(ALICE, "bag"));
+    let coin = table.give(bag, "coin", 1);
+    let receipt = table.realm.commit(&Transaction::new().extract(coin)).unwrap();
+    let insert =
+        Command::Transaction(Transaction::new().insert(receipt.extracted(0).unwrap(), bag));
+    table.sync();
+    let commands = [
+        json!({"spawn": "hero"}),
+        json!({"add_tag": {"actor": hero, "name": "Novel"}}),
+        json!({"activate": {"actor": hero, "ability": "harden", "once_at_level": 9}}),
+        json!({"commit": [{"select": {"place": {"container": [hero, "Novel"]}}}]}),
+        json!(insert.by_name(table.realm.content())),
+    ];
+    let cases = commands.map(|it| (it.to_string(), "not_allowed"));
+    let before = RealmSave::of(&table.realm, Format::Binary);
+    for (text, reason) in cases.into_iter().chain([("[".repeat(900), "malformed")]) {
+        let message = message_with(&mut table, &text);
+        let answers = table.server.receive(&mut table.realm, id(ALICE), &message).unwrap();
+        assert_eq!((&answers[0].request, &answers[0].outcome), (&None, &Err(reason)), "{text}");
+        table.sync();
+    }
+    assert_eq!(RealmSave::of(&table.realm, Format::Binary), before);
+    let catalog = table.realm.inventory().catalog();
+    assert_eq!((catalog.tags().get("Novel"), catalog.container_names().get("Novel")), (None, None));
 }
 
 #[test]

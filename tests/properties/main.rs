@@ -6,6 +6,7 @@
 mod common;
 
 mod changed_content;
+mod command_log;
 mod damaged_saves;
 mod grants;
 mod model;

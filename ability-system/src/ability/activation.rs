@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use definition_kit::json::{self, is_default};
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Key, OwnedKey};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Terms;
@@ -14,36 +16,42 @@ use crate::{
     SpecHandle,
 };
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[serde(expecting = r#"expected an ability's name, {"input": NAME} or {"spec": HANDLE}"#)]
 pub(crate) enum Choice {
-    Ability(OwnedKey<AbilityId>),
     Input(OwnedKey<InputId>),
     Spec(SpecHandle),
+    #[serde(untagged)]
+    Ability(OwnedKey<AbilityId>),
 }
 
-/// An ability to start, and how. A name or an id is one already, with no target.
+/// An ability to start, and how. An ability's name or id converts into one that has no target.
 ///
-/// Of the specs that fit, the first that can start does: by highest level, then one from no item,
-/// then by lowest item id.
-#[derive(Clone, Debug, PartialEq)]
+/// If several specs fit, the first that can start is used. They are tried by highest level, then
+/// those that come from no item, then by lowest item id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct Activation {
+    #[serde(rename = "ability")]
     pub(crate) choice: Choice,
+    #[serde(rename = "source_key", skip_serializing_if = "is_default")]
     pub(crate) source: Option<SourceKey>,
-    pub(crate) targets: SmallVec<[ActorId; 2]>,
-    pub(crate) values: NamedValues,
-    pub(crate) extras: Option<Arc<Extras>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    targets: SmallVec<[ActorId; 2]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    values: NamedValues,
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::location")]
+    location: Option<[f64; 3]>,
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::present")]
+    payload: Option<Data>,
 }
 
 impl Activation {
     fn of(choice: Choice) -> Self {
-        Self {
-            choice,
-            source: None,
-            targets: SmallVec::new(),
-            values: NamedValues::default(),
-            extras: None,
-        }
+        let (targets, values) = Default::default();
+        Self { choice, source: None, targets, values, location: None, payload: None }
     }
 
     /// Starts a spec of this ability.
@@ -61,7 +69,7 @@ impl Activation {
         Self::of(Choice::Spec(spec))
     }
 
-    /// Only a spec with this source object will do.
+    /// Starts only a spec that has this source object, such as one granted by a certain item.
     pub fn source_key(self, source: SourceKey) -> Self {
         Self { source: Some(source), ..self }
     }
@@ -79,20 +87,34 @@ impl Activation {
     }
 
     /// Where it is aimed. Its effects carry this in their context.
-    pub fn location(mut self, location: [f64; 3]) -> Self {
-        Extras::edit(&mut self.extras).location = Some(location);
-        self
+    pub fn location(self, location: [f64; 3]) -> Self {
+        Self { location: Some(location), ..self }
     }
 
     /// The game's own values. Its effects carry them in their context.
-    pub fn payload(mut self, payload: Data) -> Self {
-        Extras::edit(&mut self.extras).payload = Some(payload);
-        self
+    pub fn payload(self, payload: Data) -> Self {
+        Self { payload: Some(payload), ..self }
     }
 
     /// Its targets.
     pub fn targets(&self) -> &[ActorId] {
         &self.targets
+    }
+
+    /// The key that [`source_key`](Self::source_key) has set.
+    pub fn required_source(&self) -> Option<&SourceKey> {
+        self.source.as_ref()
+    }
+
+    /// The same with names in place of the catalog's ids, so that it can be serialized.
+    pub fn by_name(mut self, catalog: &AbilityCatalog) -> Self {
+        match &mut self.choice {
+            Choice::Ability(key) => *key = key.by_name(|id| catalog.abilities().name(id)),
+            Choice::Input(key) => *key = key.by_name(|id| catalog.inputs().name(id)),
+            Choice::Spec(_) => {}
+        }
+        self.values.use_names(catalog.vocabulary());
+        self
     }
 
     /// Whether it brings any caller values.
@@ -102,11 +124,13 @@ impl Activation {
     }
 
     pub(crate) fn launch(&self, catalog: &AbilityCatalog) -> Result<Launch<'_>, ActivationError> {
-        let values = self.values.resolve(catalog.vocabulary());
-        let values = values
-            .filter(|_| Extras::are_finite(self.extras.as_ref()))
+        let extras =
+            Extras { causer: None, location: self.location, payload: self.payload.clone() }
+                .shared();
+        let values = (self.values.resolve(catalog.vocabulary()))
+            .filter(|_| Extras::are_finite(extras.as_ref()))
             .ok_or(ActivationError::BadValue)?;
-        Ok(Launch { targets: &self.targets, values, extras: self.extras.clone(), event: None })
+        Ok(Launch { targets: &self.targets, values, extras, event: None })
     }
 }
 

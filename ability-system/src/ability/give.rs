@@ -1,6 +1,8 @@
 //! Giving and revoking specs.
 
+use definition_kit::json::{self, is_default};
 use gameplay_tags::{Key, OwnedKey};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Ending, Holder, Launch, Spec, Terms, Variables};
@@ -8,29 +10,33 @@ use crate::id::Serial;
 use crate::step::Step;
 use crate::values::finite;
 use crate::{
-    AbilityId, ActorError, ActorEvent, ActorId, ActorView, InputId, Instancing, RunHandle,
-    SourceObject, SpecEvent, SpecHandle,
+    AbilityCatalog, AbilityId, ActorError, ActorEvent, ActorId, ActorView, InputId, Instancing,
+    RunHandle, SourceObject, SpecEvent, SpecHandle,
 };
 
 /// An ability to learn, and how. A name or an id is one already, at level 1.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct Learning {
     ability: OwnedKey<AbilityId>,
-    level: f64,
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::float")]
+    level: Option<f64>,
+    #[serde(skip_serializing_if = "is_default")]
     input: Option<OwnedKey<InputId>>,
+    #[serde(skip_serializing_if = "is_default")]
     source_object: Option<SourceObject>,
 }
 
 impl Learning {
     /// This ability, at level 1.
     pub fn new(ability: impl Key<AbilityId>) -> Self {
-        Self { ability: ability.to_ref(), level: 1.0, input: None, source_object: None }
+        Self { ability: ability.to_ref(), level: None, input: None, source_object: None }
     }
 
     /// Its level.
     pub fn level(self, level: f64) -> Self {
-        Self { level, ..self }
+        Self { level: Some(level), ..self }
     }
 
     /// The input that it is bound to, in place of the ability's own.
@@ -43,13 +49,20 @@ impl Learning {
         Self { source_object: Some(object.into()), ..self }
     }
 
+    /// The same with names in place of the catalog's ids, so that it can be serialized.
+    pub fn by_name(self, catalog: &AbilityCatalog) -> Self {
+        let ability = self.ability.by_name(|id| catalog.abilities().name(id));
+        let input = self.input.map(|input| input.by_name(|id| catalog.inputs().name(id)));
+        Self { ability, input, ..self }
+    }
+
     pub(crate) fn resolve(
         self,
         actor: ActorView<'_>,
     ) -> Result<(AbilityId, Terms, Option<InputId>), ActorError> {
         let (ability, _) = actor.catalog().abilities().find(self.ability)?;
         let mut terms = Terms::plain(actor.id());
-        terms.level = finite(self.level).ok_or(ActorError::BadValue)?;
+        terms.level = finite(self.level.unwrap_or(1.0)).ok_or(ActorError::BadValue)?;
         terms.context.source_object = self.source_object;
         Ok((ability, terms, self.input.map(|input| input.intern_in(actor.catalog().inputs()))))
     }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use definition_kit::Data;
+use definition_kit::json::{self, is_default};
 use gameplay_tags::{Key, OwnedKey, Tag, TagSet};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Cause, Launch};
@@ -14,13 +16,18 @@ use crate::values::{CallerValues, finite};
 use crate::{AbilityCatalog, AbilitySystem, ActorError, ActorEvent, ActorId};
 
 /// A gameplay event to send. A tag is one already.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct NewEvent {
     tag: OwnedKey<Tag>,
+    #[serde(skip_serializing_if = "is_default")]
     other: Option<ActorId>,
+    #[serde(default, deserialize_with = "json::float")]
     magnitude: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
     tags: Vec<OwnedKey<Tag>>,
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::present")]
     payload: Option<Data>,
 }
 
@@ -49,6 +56,19 @@ impl NewEvent {
     /// The game's own values.
     pub fn payload(self, payload: Data) -> Self {
         Self { payload: Some(payload), ..self }
+    }
+
+    /// The actor that [`other`](Self::other) has set.
+    pub fn other_actor(&self) -> Option<ActorId> {
+        self.other
+    }
+
+    /// The same with names in place of the catalog's ids, so that it can be serialized.
+    pub fn by_name(mut self, catalog: &AbilityCatalog) -> Self {
+        for tag in self.tags.iter_mut().chain([&mut self.tag]) {
+            *tag = tag.by_name(|id| catalog.tags().name(id));
+        }
+        self
     }
 
     pub(crate) fn resolve(self, catalog: &AbilityCatalog) -> Result<GameplayEvent, ActorError> {

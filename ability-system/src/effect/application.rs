@@ -2,37 +2,48 @@
 
 use std::sync::Arc;
 
+use definition_kit::json::{self, is_default};
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Key, OwnedKey};
+use serde::{Deserialize, Serialize};
 
 use super::{Extras, Remains};
 use crate::ability::Terms;
 use crate::values::{NamedValues, finite};
-use crate::{AbilitySystem, ActorId, ApplyError, EffectId, EffectSpec, SourceObject};
+use crate::{
+    AbilityCatalog, AbilitySystem, ActorId, ApplyError, EffectId, EffectSpec, SourceObject,
+};
 
-/// An effect to apply, and how. A name or an id is one already: at level 1, from the target itself.
-#[derive(Clone, Debug, PartialEq)]
+/// An effect to apply, and how. An effect's name or id converts into one at level 1, whose source
+/// is the target itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct Application {
     effect: OwnedKey<EffectId>,
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::float")]
     level: Option<f64>,
+    #[serde(skip_serializing_if = "is_default")]
     source: Option<ActorId>,
-    /// Apart, so that the many applications that have none are quick to make and to drop.
-    details: Option<Details>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-struct Details {
+    #[serde(skip_serializing_if = "is_default")]
     source_object: Option<SourceObject>,
-    extras: Option<Arc<Extras>>,
+    #[serde(default, skip_serializing_if = "is_default")]
     values: NamedValues,
+    #[serde(skip_serializing_if = "is_default")]
+    causer: Option<ActorId>,
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::location")]
+    location: Option<[f64; 3]>,
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::present")]
+    payload: Option<Data>,
 }
 
 impl Application {
     /// An application of this effect.
     #[inline]
     pub fn new(effect: impl Key<EffectId>) -> Self {
-        Self { effect: effect.to_ref(), level: None, source: None, details: None }
+        let (level, source, source_object, values, causer, location, payload) = Default::default();
+        let effect = effect.to_ref();
+        Self { effect, level, source, source_object, values, causer, location, payload }
     }
 
     /// Its level.
@@ -51,38 +62,40 @@ impl Application {
 
     /// The item, or other thing, that it acts for.
     pub fn source_object(mut self, object: impl Into<SourceObject>) -> Self {
-        self.details().source_object = Some(object.into());
+        self.source_object = Some(object.into());
         self
     }
 
     /// A caller value.
     #[inline]
     pub fn value(mut self, name: impl Key<ValueName>, value: f64) -> Self {
-        self.details().values.push(name, value);
+        self.values.push(name, value);
         self
     }
 
     /// The actor that carries it, such as a projectile.
     pub fn causer(mut self, causer: ActorId) -> Self {
-        Extras::edit(&mut self.details().extras).causer = Some(causer);
+        self.causer = Some(causer);
         self
     }
 
     /// Where it hits.
     pub fn location(mut self, location: [f64; 3]) -> Self {
-        Extras::edit(&mut self.details().extras).location = Some(location);
+        self.location = Some(location);
         self
     }
 
     /// The game's own values, which come back in events.
     pub fn payload(mut self, payload: Data) -> Self {
-        Extras::edit(&mut self.details().extras).payload = Some(payload);
+        self.payload = Some(payload);
         self
     }
 
-    #[inline]
-    fn details(&mut self) -> &mut Details {
-        self.details.get_or_insert_default()
+    /// The same with names in place of the catalog's ids, so that it can be serialized.
+    pub fn by_name(mut self, catalog: &AbilityCatalog) -> Self {
+        self.effect = self.effect.by_name(|id| catalog.effects().name(id));
+        self.values.use_names(catalog.vocabulary());
+        self
     }
 
     #[inline(always)]
@@ -90,7 +103,7 @@ impl Application {
         Ok(system.catalog.effects().find(self.effect.key())?.0)
     }
 
-    /// Lays all that it says over a spec of its effect, and captures the source.
+    /// Moves what has been set here into a spec of its effect, and captures the source.
     #[inline(always)]
     pub(crate) fn lay_over(
         &mut self,
@@ -100,33 +113,21 @@ impl Application {
         if let Some(level) = self.level {
             spec.level = finite(level).ok_or(ApplyError::BadValue)?;
         }
-        if let Some(details) = &mut self.details {
-            details.lay_over(spec, system)?;
+        let (causer, location, payload) = (self.causer, self.location, self.payload.take());
+        let extras = Extras { causer, location, payload }.shared();
+        if !(self.values.are_finite() && Extras::are_finite(extras.as_ref())) {
+            return Err(ApplyError::BadValue);
         }
+        self.values.lay_over(&mut spec.values, system.catalog.vocabulary());
+        let context = &mut spec.context;
+        context.source_object = self.source_object.take().or(context.source_object.take());
+        context.extras = extras.or(context.extras.take());
         if let Some(source) = self.source {
             spec.context.source = Some(system.actor(source)?.id());
         }
         if spec.context.source.is_some() {
             system.capture_source(spec);
         }
-        Ok(())
-    }
-}
-
-impl Details {
-    #[inline(never)]
-    fn lay_over(
-        &mut self,
-        spec: &mut EffectSpec,
-        system: &AbilitySystem,
-    ) -> Result<(), ApplyError> {
-        if !(self.values.are_finite() && Extras::are_finite(self.extras.as_ref())) {
-            return Err(ApplyError::BadValue);
-        }
-        self.values.lay_over(&mut spec.values, system.catalog.vocabulary());
-        let context = &mut spec.context;
-        context.source_object = self.source_object.take().or(context.source_object.take());
-        context.extras = self.extras.take().or(context.extras.take());
         Ok(())
     }
 }
@@ -139,9 +140,9 @@ impl<K: Key<EffectId>> From<K> for Application {
 }
 
 impl AbilitySystem {
-    /// Makes a spec now, to [apply later](crate::ActorMut::apply_spec) or to many. It captures its
-    /// source's tags and snapshots. If the source is gone by the time it lands, live reads give
-    /// what they would have given now.
+    /// Makes a spec now, to [apply later](crate::ActorMut::apply_spec) or to several actors. It
+    /// captures its source's tags and snapshots. If the source is gone by the time the effect is
+    /// applied, live reads of the source give the values that it has now.
     pub fn make_spec(&self, effect: impl Into<Application>) -> Result<EffectSpec, ApplyError> {
         self.resolve_over(effect.into(), None).map(|spec| self.outlast_source(spec))
     }

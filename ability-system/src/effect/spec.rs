@@ -33,6 +33,12 @@ pub(crate) struct Extras {
 }
 
 impl Extras {
+    /// `None` if there is nothing to keep, as there usually is not.
+    #[inline]
+    pub(crate) fn shared(self) -> Option<Arc<Self>> {
+        (self != Self::default()).then(|| Arc::new(self))
+    }
+
     pub(crate) fn edit(extras: &mut Option<Arc<Self>>) -> &mut Self {
         Arc::make_mut(extras.get_or_insert_default())
     }

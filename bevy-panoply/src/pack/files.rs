@@ -44,7 +44,7 @@ type Contents = Vec<(AssetPath<'static>, Arc<[u8]>)>;
 /// The files that make up the pack.
 #[derive(Resource)]
 pub(super) struct PackFiles {
-    /// Or why it is not known which they are.
+    /// The files, or the reason why they could not be listed.
     handles: Result<Vec<(AssetPath<'static>, Handle<PackFile>)>, PackError>,
     add: fn(&mut ContentBuilder, String, Arc<[u8]>) -> &mut ContentBuilder,
     is_stale: bool,

@@ -2,7 +2,8 @@ use bevy_ecs::prelude::*;
 use bevy_panoply::AccessError;
 use bevy_panoply::net::*;
 use bevy_panoply::panoply::ReplicationMode;
-use bevy_panoply::panoply::net::{LossyLink, ReplicaEvent, Status};
+use bevy_panoply::panoply::command::Command;
+use bevy_panoply::panoply::net::{LossyLink, ReplicaEvent, Request, Status};
 use bevy_panoply::panoply::save::{Format, RealmSave};
 use bevy_panoply::prelude::*;
 
@@ -126,6 +127,47 @@ fn a_rejected_command_is_rolled_back_and_refused_on_its_entity() {
     let refusals = session.client.refusals();
     assert_eq!(refusals.iter().map(|refusal| refusal.0).collect::<Vec<_>>(), [twin]);
     assert_eq!((session.shown_armor(twin), session.client.meshes(twin).len()), (Some(5.0), 0));
+}
+
+#[test]
+fn a_commit_on_the_resource_is_sent_like_the_command() {
+    let mut session = Session::new();
+    let [helm, lost] = [(); 2].map(|()| session.server.give(session.hero, "bag", "helm"));
+    session.settle();
+    let (twin, client) = (session.twin(session.hero), &mut session.client);
+    let wear = Transaction::new().equip(helm, client.container(twin, "worn"));
+    assert_eq!(client.realm_mut().commit(&wear).unwrap().item(0), Some(helm));
+    assert_eq!(client.attribute(twin, "Armor"), Some(15.0));
+    let forbidden = client.realm_mut().commit(&Transaction::new().destroy(helm));
+    assert_eq!(forbidden.unwrap_err().reason(), "not_allowed");
+    session.settle();
+    assert_eq!(session.server.attribute(session.hero, "Armor"), Some(15.0));
+
+    session.server.commit(session.hero, Transaction::new().destroy(lost));
+    session.client.realm_mut().commit(&Transaction::new().swap(lost, helm)).unwrap();
+    session.settle();
+    assert_eq!(session.client.refusals(), [(twin, "not_allowed".into())]);
+}
+
+#[test]
+fn the_resource_runs_a_command_on_a_server_and_sends_it_on_a_client() {
+    let mut session = Session::new();
+    let (hero, twin) = (session.hero, session.twin(session.hero));
+    let spawn = Command::Spawn("rat".into());
+    assert!(session.server.realm_mut().run(hero, spawn.clone()).unwrap().is_some());
+    assert_eq!(session.client.realm_mut().run(twin, spawn).unwrap_err().reason(), "not_allowed");
+    session.settle();
+    assert_eq!(session.server.heard::<ActorSpawned>().len(), 2);
+
+    let realm = session.client.realm();
+    let (actor, content) = (realm.id(twin).unwrap(), realm.content().clone());
+    let guard = Request::activate(actor, Activation::by_input("Guard"));
+    for (request, guards) in [(guard, 1), (Request::release_input(actor, "Guard"), 0)] {
+        let sent = session.client.realm_mut().run(twin, request.into_command(&content));
+        assert_eq!(sent.unwrap(), None);
+        session.settle();
+        assert_eq!(session.server.realm().actor(hero).unwrap().tag_count("State.Guarding"), guards);
+    }
 }
 
 #[test]
@@ -267,7 +309,6 @@ fn a_request_made_on_the_realm_has_an_id_that_its_answer_repeats() {
     session.settle();
     let twin = session.twin(session.hero);
     let equip = Transaction::new().equip(helm, session.client.container(twin, "worn"));
-    assert!(session.client.realm_mut().commit(&equip).is_err());
     let id = session.client.realm_mut().request(twin, equip).unwrap();
     session.settle();
     let news = session.client.heard::<NetMessage>();

@@ -1,7 +1,11 @@
 //! The operations of a transaction, as data.
 
+use std::collections::BTreeMap;
+
+use definition_kit::json::{self, Whole, is_default};
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Key, OwnedKey, Tag};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use thin_vec::ThinVec;
 
 use crate::goods::{Goods, SharedTraits};
@@ -10,17 +14,23 @@ use crate::{
 };
 
 /// One step of a [`Transaction`](crate::Transaction), whose methods make them.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// The type parameters say how it refers to a container and to an extracted pile. They differ from
+/// the defaults only in a [`NamedOperation`](crate::NamedOperation), the form that serde can write.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
-pub enum Operation {
+pub enum Operation<Container = ContainerRef, Pile = ExtractedItem> {
     /// See [`Transaction::give`](crate::Transaction::give).
     #[non_exhaustive]
     Give {
         /// Where the units go.
-        to: Place,
+        to: Place<Container>,
         /// What is given.
+        #[serde(flatten)]
         item: NewItem,
         /// Whether it gives only what fits.
+        #[serde(default, skip_serializing_if = "is_default")]
         partial: bool,
     },
     /// See [`Transaction::move_to`](crate::Transaction::move_to).
@@ -29,7 +39,7 @@ pub enum Operation {
         /// The pile.
         item: ItemRef,
         /// Where it goes.
-        to: Place,
+        to: Place<Container>,
     },
     /// See [`Transaction::transfer`](crate::Transaction::transfer).
     #[non_exhaustive]
@@ -37,7 +47,7 @@ pub enum Operation {
         /// The pile.
         item: ItemRef,
         /// Where it goes.
-        to: Place,
+        to: Place<Container>,
     },
     /// See [`Transaction::equip`](crate::Transaction::equip).
     #[non_exhaustive]
@@ -45,7 +55,7 @@ pub enum Operation {
         /// The pile.
         item: ItemRef,
         /// Where it goes.
-        to: Place,
+        to: Place<Container>,
     },
     /// See [`Transaction::swap`](crate::Transaction::swap).
     #[non_exhaustive]
@@ -61,9 +71,10 @@ pub enum Operation {
         /// The pile.
         item: ItemRef,
         /// How many units leave it.
+        #[serde(with = "json::whole")]
         units: u64,
         /// Where they go.
-        to: Place,
+        to: Place<Container>,
     },
     /// See [`Transaction::merge`](crate::Transaction::merge).
     #[non_exhaustive]
@@ -77,10 +88,11 @@ pub enum Operation {
     #[non_exhaustive]
     Take {
         /// The container.
-        from: ContainerRef,
+        from: Container,
         /// Which item.
         kind: OwnedKey<ItemKind>,
         /// How many units.
+        #[serde(with = "json::whole")]
         units: u64,
     },
     /// See [`Transaction::destroy`](crate::Transaction::destroy).
@@ -88,7 +100,8 @@ pub enum Operation {
     Destroy {
         /// The pile.
         item: ItemRef,
-        /// How many units, unless all.
+        /// How many units, or `None` for the whole pile.
+        #[serde(default, with = "json::optional_whole")]
         units: Option<u64>,
     },
     /// See [`Transaction::extract`](crate::Transaction::extract).
@@ -101,9 +114,9 @@ pub enum Operation {
     #[non_exhaustive]
     Insert {
         /// The pile.
-        item: ExtractedItem,
+        item: Pile,
         /// Where it goes.
-        to: Place,
+        to: Place<Container>,
     },
     /// See [`Transaction::set_state`](crate::Transaction::set_state).
     #[non_exhaustive]
@@ -129,6 +142,7 @@ pub enum Operation {
         /// The counter.
         name: OwnedKey<ValueName>,
         /// Its value, or none.
+        #[serde(default, with = "json::optional_whole")]
         value: Option<i64>,
     },
     /// See [`Transaction::set_instance`](crate::Transaction::set_instance).
@@ -137,71 +151,80 @@ pub enum Operation {
         /// The pile.
         item: ItemRef,
         /// Its instance object, or none.
+        #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::present")]
         instance: Option<Data>,
     },
     /// See [`Transaction::select`](crate::Transaction::select).
     #[non_exhaustive]
     Select {
         /// The container, and the slot or none.
-        place: Place,
+        place: Place<Container>,
     },
 }
 
-impl Operation {
+impl<Container: Clone, Pile> Operation<Container, Pile> {
     /// The piles in the inventory that it names.
-    pub fn items(&self) -> impl Iterator<Item = ItemRef> + use<> {
-        let items = match *self {
+    pub fn items(&self) -> impl Iterator<Item = ItemRef> + use<Container, Pile> {
+        self.subjects().0.into_iter().flatten()
+    }
+
+    /// The container that it names.
+    pub fn container(&self) -> Option<Container> {
+        self.subjects().1.cloned()
+    }
+
+    /// A server checks a client's rights to these, so none may be left out.
+    fn subjects(&self) -> ([Option<ItemRef>; 2], Option<&Container>) {
+        match self {
             Self::Swap { first, second } | Self::Merge { from: first, into: second } => {
-                [Some(first), Some(second)]
+                ([Some(*first), Some(*second)], None)
             }
-            Self::Move { item, .. }
-            | Self::Transfer { item, .. }
-            | Self::Equip { item, .. }
-            | Self::Split { item, .. }
-            | Self::Destroy { item, .. }
+            Self::Move { item, to }
+            | Self::Transfer { item, to }
+            | Self::Equip { item, to }
+            | Self::Split { item, to, .. } => ([Some(*item), None], Some(&to.container)),
+            Self::Destroy { item, .. }
             | Self::Extract { item }
             | Self::SetState { item, .. }
             | Self::SetTags { item, .. }
             | Self::SetCounter { item, .. }
-            | Self::SetInstance { item, .. } => [Some(item), None],
-            Self::Give { .. } | Self::Take { .. } | Self::Insert { .. } | Self::Select { .. } => {
-                [None, None]
+            | Self::SetInstance { item, .. } => ([Some(*item), None], None),
+            Self::Give { to, .. } | Self::Insert { to, .. } | Self::Select { place: to } => {
+                ([None, None], Some(&to.container))
             }
-        };
-        items.into_iter().flatten()
-    }
-
-    /// The container that it names.
-    pub fn container(&self) -> Option<ContainerRef> {
-        match self {
-            Self::Give { to, .. }
-            | Self::Move { to, .. }
-            | Self::Transfer { to, .. }
-            | Self::Equip { to, .. }
-            | Self::Split { to, .. }
-            | Self::Insert { to, .. }
-            | Self::Select { place: to } => Some(to.container()),
-            Self::Take { from, .. } => Some(*from),
-            Self::Swap { .. }
-            | Self::Merge { .. }
-            | Self::Destroy { .. }
-            | Self::Extract { .. }
-            | Self::SetState { .. }
-            | Self::SetTags { .. }
-            | Self::SetCounter { .. }
-            | Self::SetInstance { .. } => None,
+            Self::Take { from, .. } => ([None, None], Some(from)),
         }
     }
 }
 
 /// What a give makes. An item's name or id converts into one unit of it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct NewItem {
     pub(crate) kind: OwnedKey<ItemKind>,
+    #[serde(default = "one", with = "json::whole")]
     pub(crate) units: u64,
-    pub(crate) counters: ThinVec<(OwnedKey<ValueName>, i64)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(serialize_with = "write_counters", deserialize_with = "read_counters")]
+    pub(crate) counters: NewCounters,
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::present")]
     pub(crate) instance: Option<Data>,
+}
+
+type NewCounters = ThinVec<(OwnedKey<ValueName>, i64)>;
+
+fn one() -> u64 {
+    1
+}
+
+fn write_counters<S: Serializer>(counters: &NewCounters, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(counters.iter().map(|(name, value)| (name, Whole(*value))))
+}
+
+fn read_counters<'de, D: Deserializer<'de>>(from: D) -> Result<NewCounters, D::Error> {
+    let counters = BTreeMap::<String, Whole<i64>>::deserialize(from)?;
+    Ok(counters.into_iter().map(|(name, value)| (name.to_ref(), value.0)).collect())
 }
 
 impl NewItem {
@@ -218,7 +241,7 @@ impl NewItem {
         self
     }
 
-    /// Lays a counter over those of the definition.
+    /// Sets a counter, in addition to or in place of the definition's.
     pub fn counter(mut self, name: impl Key<ValueName>, value: i64) -> Self {
         self.counters.push((name.to_ref(), value));
         self

@@ -1,18 +1,21 @@
 //! How operations name items, containers and slots.
 
 use gameplay_tags::{Key, OwnedKey, Tag};
+use serde::{Deserialize, Serialize};
 
 use crate::{ContainerId, ItemId};
 
 /// A pile that an operation names. An [`ItemId`] converts into one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", expecting = r#"expected an item's id, or {"result_of": N}"#)]
 #[non_exhaustive]
 pub enum ItemRef {
-    /// The pile of this id.
-    Id(ItemId),
-    /// The [item](crate::Receipt::item) of an earlier operation of the same transaction, which are
-    /// numbered from 0.
+    /// The [item](crate::Receipt::item) of an earlier operation of the same transaction.
+    /// Operations are numbered from 0.
     ResultOf(usize),
+    /// The pile of this id.
+    #[serde(untagged)]
+    Id(ItemId),
 }
 
 impl ItemRef {
@@ -83,7 +86,8 @@ impl ContainerId {
 }
 
 /// A slot of some container. A number, a [`Tag`] or a tag's name converts into one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a slot's number or tag")]
 #[non_exhaustive]
 pub enum SlotRef {
     /// The slot of this number, from 0.
@@ -113,10 +117,13 @@ impl From<&str> for SlotRef {
 }
 
 /// A container, and perhaps one of its slots: `bag`, `bag.slot(2)`, `worn.slot("Slot.Head")`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
-    container: ContainerRef,
-    slot: Option<SlotRef>,
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Place<Container = ContainerRef> {
+    #[serde(flatten)]
+    pub(super) container: Container,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) slot: Option<SlotRef>,
 }
 
 impl Place {

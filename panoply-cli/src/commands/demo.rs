@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use super::{Status, complain, starter};
 use crate::report::{paint, style};
-use crate::scenario::command::Command;
 use crate::scenario::parse::Parser;
 use crate::scenario::session::{Origin, Session};
+use crate::scenario::statement::Statement;
 use crate::scenario::{Failure, Fault};
 
 const FAREWELL: &str = "`panoply play` lets you type these commands yourself, and \
@@ -34,9 +34,9 @@ fn story() -> Result<String, Failure> {
             continue;
         };
         // Here a refusal is part of the story, so it is told as it would be at a prompt.
-        let (text, command) = match &step.command {
-            Command::Refuse { command, .. } => (line.splitn(3, ' ').last(), &**command),
-            Command::Expect(..) => (None, &step.command),
+        let (text, command) = match &step.statement {
+            Statement::Refuse { command, .. } => (line.splitn(3, ' ').last(), &**command),
+            Statement::Expect(..) => (None, &step.statement),
             command => (Some(line), command),
         };
         story.extend(text.map(|text| paint(style::MARGIN, format!("> {text}")) + "\n"));

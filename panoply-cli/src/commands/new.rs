@@ -17,7 +17,7 @@ pub(super) fn new(folder: &Path) -> io::Result<Status> {
         io::Error::new(cause.kind(), format!("{} cannot be written: {cause}", path.display()))
     };
 
-    // All are looked for first, so that a refusal leaves no half of a pack.
+    // Check every file before writing any, so that a refusal does not leave half a pack.
     let mut paths = files().map(|(name, _)| folder.join(name));
     if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
         return Err(about(&taken, io::Error::new(ErrorKind::AlreadyExists, "it is already there")));

@@ -73,7 +73,7 @@ impl Prompt {
             }
         }
         let Some(step) = self.parser.line(line)? else { return Ok(Some(String::new())) };
-        self.session.narrate(&step.command).map(Some).map_err(|fault| {
+        self.session.narrate(&step.statement).map(Some).map_err(|fault| {
             self.has_unmet_expectation |= matches!(fault, Fault::Unmet(_));
             fault.into_failure()
         })

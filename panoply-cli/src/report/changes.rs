@@ -82,7 +82,7 @@ impl Facts {
         };
         for effect in actor.effects() {
             let name = catalog.effects().name(effect.effect());
-            // The tag that a cooldown grants says as much.
+            // A cooldown is left out here, because the tag that it grants is shown.
             if !name.starts_with("cooldown:") {
                 let title = titled("effect", name, effect.source_object());
                 facts.add(Topic::Effect, title, standing(effect));

@@ -4,10 +4,11 @@ use gameplay_tags::same_name;
 use panoply::net::{
     ClientId, MessageError, Replica, ReplicaEvent, Request, RequestError, RequestId, Server,
 };
-use panoply::{Activation, ItemId, Realm, item_key};
+use panoply::{ItemId, Realm};
 
-use super::command::{Action, ActorCommand, ClientCommand, Command, ItemCommand, Question};
+use super::parse::Phrase;
 use super::session::Session;
+use super::statement::{ClientCommand, Question, Statement};
 use super::world::{EventTally, World};
 use super::{ErrorKind, Failure, Fault, Refusal};
 
@@ -119,7 +120,7 @@ impl Session {
     pub(super) fn request(
         &mut self,
         name: &str,
-        command: &Command,
+        command: &Statement,
         hopeless: IfHopeless,
     ) -> Result<(), Fault> {
         let network = self.network.as_mut().ok_or_else(|| unconnected(name))?;
@@ -129,34 +130,38 @@ impl Session {
             .find(|it| same_name(&it.name, name))
             .ok_or_else(|| unconnected(name))?;
         let items = match (command, &mut self.transaction) {
-            (Command::Begin, _) => {
+            (Statement::Begin, _) => {
                 (self.transaction, network.transacting) = (Some(Vec::new()), Some(name.into()));
                 return Ok(());
             }
-            (Command::Act(Action::Item(item)), Some(waiting)) => {
+            (Statement::Item(item), Some(waiting)) => {
                 waiting.push(item.clone());
                 network.transacting = Some(name.into());
                 return Ok(());
             }
-            (Command::Act(Action::Item(item)), None) => vec![item.clone()],
-            (Command::Commit, _) => {
+            (Statement::Item(item), None) => vec![item.clone()],
+            (Statement::Commit, _) => {
                 network.transacting = None;
                 self.transaction.take().unwrap_or_default()
             }
-            (Command::Act(Action::Actor(actor, command)), _) => {
-                let request = self.world.actor_request(actor, command).ok_or_else(not_allowed)?;
+            (Statement::Act(phrase), _) => {
+                // A client is told only `not_allowed`, even where a label's thing is gone.
+                let (command, _) = phrase.command(&self.world);
+                let request = Request::from_command(command, self.world.realm.content());
+                let request = request.ok_or_else(not_allowed)?;
                 return Ok(client.ask(request, Vec::new(), hopeless, &mut self.world)?);
             }
             _ => return Err(not_allowed().into()),
         };
-        let labels = items.iter().filter_map(ItemCommand::label).map(String::from).collect();
-        Ok(client.ask(self.world.transaction(&items)?.into(), labels, hopeless, &mut self.world)?)
+        let (transaction, labels) = Phrase::transaction(&items, &self.world)?;
+        let labels = labels.into_iter().map(|(label, _)| label).collect();
+        Ok(client.ask(transaction.into(), labels, hopeless, &mut self.world)?)
     }
 
     /// Commits the open transaction: as the server, unless any part of it is a client's.
     pub(super) fn commit(&mut self, hopeless: IfHopeless) -> Result<(), Fault> {
         match self.network.as_ref().and_then(|network| network.transacting.clone()) {
-            Some(client) => self.request(&client, &Command::Commit, hopeless),
+            Some(client) => self.request(&client, &Statement::Commit, hopeless),
             None => Ok(self.world.commit(&self.transaction.take().unwrap_or_default())?),
         }
     }
@@ -164,24 +169,6 @@ impl Session {
 
 fn unconnected(name: &str) -> Fault {
     fatal(format!("no client `{name}` has connected"))
-}
-
-impl World {
-    /// `None` for what no client could even ask.
-    fn actor_request(&self, actor: &str, command: &ActorCommand) -> Option<Request> {
-        let actor = self.labels.actor(actor);
-        match command {
-            ActorCommand::Activate { ability, targets, item } => {
-                let targets = targets.iter().map(|target| self.labels.actor(target));
-                let activation =
-                    targets.fold(Activation::new(ability.as_str()), Activation::target);
-                let source = item.iter().map(|item| item_key(self.labels.item(item)));
-                Some(Request::activate(actor, source.fold(activation, Activation::source_key)))
-            }
-            ActorCommand::Cancel { ability } => Some(Request::cancel(actor, ability.as_str())),
-            _ => None,
-        }
-    }
 }
 
 impl Client {
@@ -269,10 +256,10 @@ impl Network {
         }
         loop {
             self.exchange(world).map_err(fatal)?;
-            let is_quiet = |(id, client): (u64, &Client)| {
+            let is_in_sync = |(id, client): (u64, &Client)| {
                 client.replica.pending_count() == 0 && self.server.is_up_to_date(ClientId::new(id))
             };
-            if (0..).zip(&self.clients).all(is_quiet) {
+            if (0..).zip(&self.clients).all(is_in_sync) {
                 return Ok(());
             }
         }

@@ -4,11 +4,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anstream::adapter::strip_str;
+use panoply::command::CommandError;
 use panoply::save::{ActorSaveError, RestoreError};
-use panoply::{
-    ActivationError, ActorError, ApplyError, ContentError, FindContainerError, NoSuchActor,
-    TickError, UnknownName,
-};
+use panoply::{ContentError, TickError};
 
 use crate::report::style::{ERROR, MARGIN, STRONG};
 
@@ -130,7 +128,7 @@ impl fmt::Debug for ScenarioError {
 
 impl std::error::Error for ScenarioError {}
 
-/// A realm's answer of no, under the name that `refuse` expects.
+/// Why the realm refused a command, under the name that `refuse` expects.
 #[derive(Clone, Debug)]
 pub(crate) struct Refusal {
     pub(crate) reason: &'static str,
@@ -159,14 +157,7 @@ macro_rules! refusals {
     )+};
 }
 
-refusals!(ActivationError, ActorError, ApplyError, NoSuchActor, FindContainerError, TickError);
-refusals!(ActorSaveError, RestoreError);
-
-impl From<UnknownName> for Refusal {
-    fn from(error: UnknownName) -> Self {
-        ActorError::from(error).into()
-    }
-}
+refusals!(CommandError, TickError, ActorSaveError, RestoreError);
 
 /// Why one command did not go as written.
 #[derive(Debug)]

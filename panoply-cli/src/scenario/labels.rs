@@ -1,9 +1,11 @@
 //! What a scenario calls its actors and items.
 
 use gameplay_tags::NameMap;
+use panoply::command::ContainerPath;
 use panoply::{ActorId, GearSource, ItemId, ItemView, Realm, SourceObject, actor_of};
 
-/// A label outlasts its thing, because ids are never reused. Giving it again moves it.
+/// A label stays valid after its thing is gone, because ids are never reused. A label that is given
+/// again names the newer thing.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Labels {
     pub(crate) actors: NameMap<ActorId>,
@@ -57,19 +59,20 @@ impl Labels {
         self.source_names(realm, object).into_iter().next().unwrap_or_default()
     }
 
-    /// Every way to write where a pile is.
-    pub(crate) fn place_names(&self, realm: &Realm, item: ItemView<'_>) -> Vec<String> {
-        let container = item.container();
-        let holders = match container.host() {
-            Some(host) => self.item_names(realm, host.id()),
-            None => vec![self.actor_name(actor_of(container.owner()))],
+    /// Every way to write a slot of a container.
+    pub(crate) fn place_names(&self, realm: &Realm, of: &ContainerPath, slot: &str) -> Vec<String> {
+        let (holders, name) = match of {
+            ContainerPath::Named(owner, name) => (vec![self.actor_name(actor_of(*owner))], &**name),
+            ContainerPath::ContentsOf(host) => {
+                (host.id().map(|id| self.item_names(realm, id)).unwrap_or_default(), "contents")
+            }
         };
-        let (name, slot) = (container.name().unwrap_or("contents"), slot_name(realm, item));
         holders.iter().map(|holder| format!("{holder}.{name}:{slot}")).collect()
     }
 
     pub(crate) fn place_name(&self, realm: &Realm, item: ItemView<'_>) -> String {
-        self.place_names(realm, item).swap_remove(0)
+        let container = ContainerPath::of(item.container().id(), realm.inventory().catalog());
+        self.place_names(realm, &container, &slot_name(realm, item)).swap_remove(0)
     }
 }
 

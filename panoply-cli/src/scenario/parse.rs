@@ -3,13 +3,15 @@
 
 mod arguments;
 mod commands;
+mod phrase;
 mod queries;
 
 use arguments::Arguments;
 use gameplay_tags::NameMap;
+pub(crate) use phrase::Phrase;
 
-use super::command::{Action, ClientCommand, Command, ContentSource};
-use super::{ErrorKind, Failure};
+use super::statement::{ClientCommand, ContentSource, Statement};
+use super::{ErrorKind, Failure, words};
 
 const FENCE: &str = "+++";
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -25,7 +27,7 @@ type Parsed<T> = Result<T, String>;
 pub(crate) struct Step {
     pub(crate) line: usize,
     pub(crate) text: String,
-    pub(crate) command: Command,
+    pub(crate) statement: Statement,
 }
 
 pub(super) fn file(text: &str) -> Result<Vec<Step>, Vec<Failure>> {
@@ -78,7 +80,7 @@ impl Parser {
             return Ok(None);
         }
         let command = self.command(text).map_err(|message| malformed(message, number, text))?;
-        Ok(command.map(|command| Step { line: number, text: text.into(), command }))
+        Ok(command.map(|statement| Step { line: number, text: text.into(), statement }))
     }
 
     pub(crate) fn is_in_content(&self) -> bool {
@@ -103,12 +105,12 @@ impl Parser {
             self.open_fence = Some((self.lines_read, String::new()));
             return None;
         };
-        let command = Command::Content(ContentSource::Inline { first_line: line + 1, toml });
-        Some(Step { line, text: FENCE.into(), command })
+        let statement = Statement::Content(ContentSource::Inline { first_line: line + 1, toml });
+        Some(Step { line, text: FENCE.into(), statement })
     }
 
-    fn command(&mut self, text: &str) -> Parsed<Option<Command>> {
-        let mut arguments = Arguments::new(text, &mut self.scope)?;
+    fn command(&mut self, text: &str) -> Parsed<Option<Statement>> {
+        let mut arguments = Arguments::new(text, words::split(text)?.into(), &mut self.scope);
         if arguments.is_empty() {
             return Ok(None);
         }
@@ -118,19 +120,21 @@ impl Parser {
         Ok(Some(command))
     }
 
-    fn follow_transaction(&mut self, command: &Command, is_refused: bool) -> Parsed<()> {
+    fn follow_transaction(&mut self, command: &Statement, is_refused: bool) -> Parsed<()> {
         match (command, self.open_transaction) {
-            (Command::Refuse { command, .. }, _) => return self.follow_transaction(command, true),
-            (Command::Client(ClientCommand::Request { command, .. }), _) => {
+            (Statement::Refuse { command, .. }, _) => {
+                return self.follow_transaction(command, true);
+            }
+            (Statement::Client(ClientCommand::Request { command, .. }), _) => {
                 return self.follow_transaction(command, is_refused);
             }
-            (Command::Begin, Some(line)) => {
+            (Statement::Begin, Some(line)) => {
                 return Err(format!("the transaction of line {line} has no `commit` yet"));
             }
-            (Command::Begin, None) => self.open_transaction = Some(self.lines_read),
-            (Command::Commit, None) => return Err("`commit` has no `begin` before it".into()),
-            (Command::Commit, Some(_)) => self.open_transaction = None,
-            (Command::Act(Action::Item(_)), Some(_)) if is_refused => {
+            (Statement::Begin, None) => self.open_transaction = Some(self.lines_read),
+            (Statement::Commit, None) => return Err("`commit` has no `begin` before it".into()),
+            (Statement::Commit, Some(_)) => self.open_transaction = None,
+            (Statement::Item(_), Some(_)) if is_refused => {
                 return Err("a transaction is refused whole: write `refuse REASON commit`".into());
             }
             _ => {}

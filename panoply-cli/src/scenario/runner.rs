@@ -6,9 +6,9 @@ use std::path::Path;
 use anstream::adapter::strip_str;
 use panoply::ContentBuilder;
 
-use super::command::{Command, SaveCommand};
 use super::parse::Step;
 use super::session::{Origin, Session};
+use super::statement::{SaveCommand, Statement};
 use super::{ErrorKind, Failure, Fault, Scenario, ScenarioError};
 
 /// Plays scenarios, each in a realm of its own.
@@ -66,7 +66,7 @@ impl Runner {
         let (mut session, steps) = self.start(scenario)?;
         for step in steps {
             let here = |fault: Fault| fault.into_failure().at(step.line, &step.text);
-            match session.execute(&step.command) {
+            match session.execute(&step.statement) {
                 Ok(text) => self.print(&text, out).map_err(output_failure)?,
                 Err(fault @ Fault::Unmet(_)) => unmet.push(here(fault)),
                 Err(fault) => return Err(here(fault)),
@@ -83,7 +83,7 @@ impl Runner {
         let origin = Origin { file: scenario.path.clone(), game: self.game.clone() };
         let failure = |error| Fault::from(error).into_failure();
         let (content, steps) = match scenario.steps() {
-            [Step { line, text, command: Command::Content(source) }, rest @ ..] => (
+            [Step { line, text, statement: Statement::Content(source) }, rest @ ..] => (
                 origin.content(Some(source)).map_err(|error| failure(error).at(*line, text))?,
                 rest,
             ),

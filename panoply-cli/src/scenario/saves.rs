@@ -6,8 +6,8 @@ use gameplay_tags::NameMap;
 use panoply::Content;
 use panoply::save::{self, ActorSave, FileError, Format, LoadError, Missing, RealmSave};
 
-use super::command::SaveCommand;
 use super::session::Session;
+use super::statement::SaveCommand;
 use super::world::EventTally;
 use super::{ErrorKind, Failure, Fault, Refusal};
 

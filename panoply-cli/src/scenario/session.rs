@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use panoply::{Content, ContentBuilder, ContentError, Realm};
 
 use super::clients::{IfHopeless, Network};
-use super::command::{Action, Command, ContentSource, ItemCommand, Question};
+use super::parse::Phrase;
 use super::saves::SavesInMemory;
+use super::statement::{ContentSource, Question, Statement};
 use super::world::World;
 use super::{ErrorKind, Failure, Fault};
 use crate::report;
@@ -16,7 +17,7 @@ pub(crate) struct Session {
     pub(crate) world: World,
     pub(super) origin: Origin,
     /// The item commands since `begin`.
-    pub(super) transaction: Option<Vec<ItemCommand>>,
+    pub(super) transaction: Option<Vec<Phrase>>,
     pub(super) saves: SavesInMemory,
     /// From the first `connect` on.
     pub(super) network: Option<Network>,
@@ -60,59 +61,56 @@ impl Session {
     }
 
     /// Gives what the command prints: whole lines, in colour.
-    pub(crate) fn execute(&mut self, command: &Command) -> Result<String, Fault> {
+    pub(crate) fn execute(&mut self, command: &Statement) -> Result<String, Fault> {
         self.world.events.forget_recent();
         let World { realm, labels, .. } = &self.world;
         match command {
-            Command::Get(question) => return self.get(question),
-            Command::Show { actor } => return Ok(report::show(realm, labels, actor)),
-            Command::Explain { actor, attribute } => {
+            Statement::Get(question) => return Ok(format!("{}\n", self.answer(question)?)),
+            Statement::Show { actor } => return Ok(report::show(realm, labels, actor)),
+            Statement::Explain { actor, attribute } => {
                 return Ok(report::explain(realm, labels, actor, attribute));
             }
-            Command::Why { item } => return Ok(report::why(realm, labels, item)),
-            Command::Preview(command) => return Ok(self.preview(command)),
+            Statement::Why { item } => return Ok(report::why(realm, labels, item)),
+            Statement::Preview(command) => return Ok(self.preview(command)),
 
-            Command::Content(source) => self.replace_content(self.origin.content(Some(source))?)?,
-            Command::Act(action) => match (action, &mut self.transaction) {
-                (Action::Item(command), Some(waiting)) => waiting.push(command.clone()),
-                _ => self.world.perform(action)?,
+            Statement::Content(source) => {
+                self.replace_content(self.origin.content(Some(source))?)?
+            }
+            Statement::Item(phrase) => match &mut self.transaction {
+                Some(waiting) => waiting.push(phrase.clone()),
+                None => self.world.commit(std::slice::from_ref(phrase))?,
             },
-            Command::Begin => self.transaction = Some(Vec::new()),
-            Command::Commit => self.commit(IfHopeless::Send)?,
-            Command::Save(command) => self.save_command(command)?,
-            Command::Client(command) => self.client_command(command, IfHopeless::Send)?,
-            Command::Expect(question, expected) => self.expect(question, expected)?,
-            Command::Refuse { reason, command } => self.refuse(reason, command)?,
+            Statement::Act(phrase) => self.world.perform(phrase)?,
+            Statement::Begin => self.transaction = Some(Vec::new()),
+            Statement::Commit => self.commit(IfHopeless::Send)?,
+            Statement::Save(command) => self.save_command(command)?,
+            Statement::Client(command) => self.client_command(command, IfHopeless::Send)?,
+            Statement::Expect(question, expected) => self.expect(question, expected)?,
+            Statement::Refuse { reason, command } => self.refuse(reason, command)?,
         }
         Ok(String::new())
     }
 
     /// Executes a command, and gives what it prints and then what it changed.
-    pub(crate) fn narrate(&mut self, command: &Command) -> Result<String, Fault> {
+    pub(crate) fn narrate(&mut self, command: &Statement) -> Result<String, Fault> {
         let before = report::Snapshot::of(&self.world);
         Ok(self.execute(command)? + &before.changes(&self.world))
     }
 
-    fn get(&self, question: &Question) -> Result<String, Fault> {
-        let (realm, events) = self.asked(question)?;
-        Ok(format!("{}\n", question.query.answer(realm, &self.world.labels, events)))
-    }
-
     fn expect(&self, question: &Question, expected: &str) -> Result<(), Fault> {
-        let ((realm, events), labels) = (self.asked(question)?, &self.world.labels);
-        let found = question.query.answer(realm, labels, events);
+        let found = self.answer(question)?;
         if found.matches(expected) {
             return Ok(());
         }
         let failure = failed(format!("expected {expected}, found {found}"));
-        Err(Fault::Unmet(failure.with_details(question.query.background(realm, labels))))
+        Err(Fault::Unmet(failure.with_details(self.background(question)?)))
     }
 
-    fn refuse(&mut self, reason: &str, command: &Command) -> Result<(), Fault> {
+    fn refuse(&mut self, reason: &str, command: &Statement) -> Result<(), Fault> {
         let expected = format!("expected a refusal for `{reason}`");
         let outcome = match command {
-            Command::Client(command) => self.client_command(command, IfHopeless::Refuse),
-            Command::Commit => self.commit(IfHopeless::Refuse),
+            Statement::Client(command) => self.client_command(command, IfHopeless::Refuse),
+            Statement::Commit => self.commit(IfHopeless::Refuse),
             _ => self.execute(command).map(drop),
         };
         match outcome {
@@ -125,11 +123,12 @@ impl Session {
         }
     }
 
-    /// Tries an action, or the open transaction, on a copy of the world.
-    fn preview(&self, command: &Command) -> String {
+    /// Tries a command, or the open transaction, on a copy of the world.
+    fn preview(&self, command: &Statement) -> String {
         let mut copy = self.world.clone();
         let outcome = match command {
-            Command::Act(action) => copy.perform(action),
+            Statement::Item(phrase) => copy.commit(std::slice::from_ref(phrase)),
+            Statement::Act(phrase) => copy.perform(phrase),
             _ => copy.commit(self.transaction.as_deref().unwrap_or_default()),
         };
         match outcome.map(|()| report::Snapshot::of(&self.world).changes(&copy)) {

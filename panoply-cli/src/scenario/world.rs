@@ -1,17 +1,17 @@
-//! A realm with a scenario's labels, and the actions that change it.
+//! A realm with a scenario's labels, and the commands that change it.
 
-mod actors;
 mod events;
 mod items;
 
 use std::time::Duration;
 
-pub(crate) use events::EventTally;
-use panoply::Realm;
+pub(crate) use events::{COUNTED, EventTally};
+use panoply::command::{Command, CommandError, Outcome};
+use panoply::{ActorId, NoSuchActor, Realm};
 
 use super::Refusal;
-use super::command::{Action, Whole};
 use super::labels::Labels;
+use super::parse::Phrase;
 
 /// A clone is somewhere to try a command out.
 #[derive(Clone, Debug)]
@@ -27,26 +27,30 @@ impl World {
         Self { realm, labels: Labels::default(), events: EventTally::default() }
     }
 
-    pub(super) fn perform(&mut self, action: &Action) -> Result<(), Refusal> {
-        let outcome = match action {
-            Action::Seed(seed) => {
-                self.realm.set_seed(*seed);
-                Ok(())
-            }
-            Action::Tick(seconds) => self.tick(*seconds),
-            Action::Spawn { actor, archetype } => self.spawn(actor, archetype),
-            Action::Actor(actor, command) => self.command_actor(actor, command),
-            Action::Item(command) => self.commit(std::slice::from_ref(command)),
-        };
+    pub(super) fn perform(&mut self, phrase: &Phrase) -> Result<(), Refusal> {
+        let (command, findings) = phrase.command(self);
+        findings.refusal.map_or(Ok(()), Err)?;
+        if let Command::Tick { seconds, .. } = command {
+            return self.tick(seconds);
+        }
+        if let (Outcome::Actor(actor), Some(label)) = (self.run(command)?, findings.new_label) {
+            self.labels.actors.insert(&label, actor);
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, command: Command) -> Result<Outcome, CommandError> {
+        let outcome = command.run(&mut self.realm);
         // A refusal can raise events too, as an immunity does.
         self.events.drain(&mut self.realm);
         outcome
     }
 
-    fn spawn(&mut self, label: &str, archetype: &str) -> Result<(), Refusal> {
-        let actor = self.realm.spawn(archetype)?;
-        self.labels.actors.insert(label, actor);
-        Ok(())
+    pub(crate) fn live_actor(&self, label: &str) -> Result<ActorId, Refusal> {
+        let actor = self.realm.actor(self.labels.actor(label));
+        let gone =
+            |error: NoSuchActor| Refusal::new(error.reason(), format!("`{label}` does not exist"));
+        actor.map(|actor| actor.id()).map_err(gone)
     }
 
     /// Goes from timer to timer and counts events on the way, so that they never pile up.
@@ -58,31 +62,9 @@ impl World {
         // A tick is refused whole or not at all, so a copy with no actors tries it first.
         self.realm.system().fork([]).tick(left, &mut ())?;
         while let Some(wait) = self.realm.system().next_timer().filter(|&wait| wait < left) {
-            self.realm.tick(wait)?;
-            self.events.drain(&mut self.realm);
+            self.run(Command::tick(wait))?;
             left -= wait;
         }
-        Ok(self.realm.tick(left)?)
-    }
-}
-
-impl Whole {
-    fn finite(self) -> Result<i128, Refusal> {
-        match self {
-            Self::Number(number) => Ok(number),
-            Self::NotFinite => Err(Refusal::new("bad_value", "a value is not a finite number")),
-        }
-    }
-
-    fn amount(self) -> Result<u64, Refusal> {
-        let number = self.finite()?;
-        let refusal = |_| Refusal::new("bad_amount", format!("{number} is not a possible amount"));
-        number.try_into().map_err(refusal)
-    }
-
-    fn counter(self) -> Result<i64, Refusal> {
-        let number = self.finite()?;
-        let refusal = |_| Refusal::new("bad_value", format!("{number} does not fit in a counter"));
-        number.try_into().map_err(refusal)
+        Ok(self.run(Command::tick(left)).map(drop)?)
     }
 }

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use super::{Phase, Replica, ReplicaEvent};
-use crate::net::message::{self, MAX_CLIENT_MESSAGE, WINDOW};
-use crate::net::request::{Guesses, SentRequest};
+use crate::command::Command;
+use crate::net::message::{MAX_CLIENT_MESSAGE, WINDOW};
+use crate::net::request::StandIns;
 use crate::net::{Asker, Request, RequestId};
-use crate::{ActorEvent, ActorId, ItemId, ReplicationMode, actor_of, owner_of};
+use crate::{ActorEvent, ActorId, ItemId, Receipt, ReplicationMode, actor_of, owner_of};
 
 /// Why a request was not sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,13 +44,13 @@ pub(super) struct Pending {
     pub(super) id: RequestId,
     pub(super) bytes: Vec<u8>,
     /// `None` if it is not predicted.
-    predicted: Option<SentRequest>,
-    /// The clock when it was made, from which its cooldowns count in every replay.
+    predicted: Option<Command>,
+    /// The time when it was made. Its cooldowns count from then, each time it is predicted again.
     made_at: Duration,
     /// The cues that its first prediction played.
     pub(super) cues: Vec<ActorEvent>,
-    /// Of its latest prediction.
-    outcome: Option<Result<Vec<ItemId>, &'static str>>,
+    /// The receipt and the new piles of its latest prediction.
+    outcome: Option<Result<(Receipt, Vec<ItemId>), &'static str>>,
 }
 
 impl Replica {
@@ -62,18 +63,17 @@ impl Replica {
         if !matches!(self.phase, Phase::Following(_)) {
             return Err(RequestError::NotConnected);
         }
-        let sent = request.to_sent(self.realm.content()).ok_or(RequestError::NotAllowed)?;
-        // It may name a pile by an id that was only predicted, and is known by now.
-        let request = sent
-            .clone()
-            .read(self.realm.content(), &self.guesses)
+        let content = self.realm.content();
+        let sent = request.into_command(content).by_name(content);
+        // The request is read as the server will read it, so that both judge the same thing.
+        let request = Request::read(sent.clone(), content, &self.stand_ins)
             .ok_or(RequestError::NotAllowed)?;
         let asker =
             Asker { realm: &self.realm, rights: &self.known, client: None, request: &request };
         if !asker.is_allowed(self.policy.as_deref()) {
             return Err(RequestError::NotAllowed);
         }
-        let bytes = message::encode(&sent, Vec::new());
+        let bytes = serde_json::to_vec(&sent).expect("a command by name is plain data");
         if request.is_too_long() || bytes.len() > MAX_CLIENT_MESSAGE - 128 {
             return Err(RequestError::TooLarge);
         }
@@ -107,7 +107,7 @@ impl Replica {
     pub fn prediction(&self, request: RequestId) -> Option<Prediction<'_>> {
         let outcome =
             self.pending.iter().find(|pending| pending.id == request)?.outcome.as_ref()?;
-        Some(Prediction(outcome.as_deref().map_err(|reason| *reason)))
+        Some(Prediction(outcome.as_ref().map_err(|reason| *reason)))
     }
 
     /// Nothing of a `minimal` actor is predicted, since its effects are not known.
@@ -134,16 +134,18 @@ impl Replica {
         let request = pending
             .predicted
             .clone()
-            .and_then(|sent| sent.read(self.realm.content(), &self.guesses));
+            .and_then(|sent| Request::read(sent, self.realm.content(), &self.stand_ins));
         let Some(request) = request else { return };
         let (now, before) = (self.realm.system().elapsed(), self.versions());
         self.realm.system.set_clock(pending.made_at.min(now));
         self.realm
             .linked
-            .predict_ids_from(Guesses::first(self.first_pending.wrapping_add(position as u32)));
-        let receipt = request.run(&mut self.realm);
+            .predict_ids_from(StandIns::first(self.first_pending.wrapping_add(position as u32)));
+        let receipt =
+            request.clone().into_command(self.realm.content()).run_for_receipt(&mut self.realm);
         self.realm.system.set_clock(now);
-        self.pending[position].outcome = Some(receipt.map(|receipt| request.new_piles(&receipt)));
+        let outcome = receipt.map(|receipt| (receipt.clone(), request.new_piles(&receipt)));
+        self.pending[position].outcome = Some(outcome.map_err(|error| error.reason()));
         let changed =
             before.into_iter().zip(self.versions()).filter(|(before, after)| before != after);
         self.ahead.extend(changed.map(|(before, _)| before.0));
@@ -159,7 +161,7 @@ impl Replica {
 
 /// What a replica expects of a request that the server has yet to answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Prediction<'a>(Result<&'a [ItemId], &'static str>);
+pub struct Prediction<'a>(Result<&'a (Receipt, Vec<ItemId>), &'static str>);
 
 impl<'a> Prediction<'a> {
     /// The reason, if it expects a refusal.
@@ -170,6 +172,11 @@ impl<'a> Prediction<'a> {
     /// The piles that its splits make. Further requests can name those, and
     /// [`ReplicaEvent::Confirmed`] gives their real ids.
     pub fn new_piles(self) -> &'a [ItemId] {
-        self.0.unwrap_or_default()
+        self.0.map_or(&[], |(_, piles)| piles)
+    }
+
+    /// The receipt that it expects, unless it expects a refusal. New piles have stand-in ids.
+    pub fn receipt(self) -> Option<&'a Receipt> {
+        self.0.ok().map(|(receipt, _)| receipt)
     }
 }

@@ -9,7 +9,7 @@ use definition_kit::saved::Reader;
 use super::known::{Known, KnownActor};
 use super::{Phase, Replica, ReplicaEvent};
 use crate::net::message::{self, MessageError, Part, ToClient, Update, Verdict};
-use crate::net::request::Guesses;
+use crate::net::request::StandIns;
 use crate::{ActorEvent, ActorId, Content};
 
 impl Replica {
@@ -122,10 +122,10 @@ impl Replica {
         played.extend(pending.cues.into_iter().map(|cue| (number, cue)));
         Some(match verdict.outcome {
             Ok(piles) => {
-                self.guesses.learn(number, &piles);
+                self.stand_ins.learn(number, &piles);
                 ReplicaEvent::Confirmed {
                     request: pending.id,
-                    new_piles: Guesses::pairs(number, &piles).collect(),
+                    new_piles: StandIns::pairs(number, &piles).collect(),
                 }
             }
             Err(reason) => ReplicaEvent::Rejected { request: pending.id, reason },
@@ -142,8 +142,8 @@ impl Replica {
             self.events
                 .push(ReplicaEvent::Rejected { request: pending.id, reason: "interrupted".into() });
         }
-        (self.first_pending, self.guesses) = (0, Guesses::default());
-        // What is known was mirrored before, so it can be again.
+        (self.first_pending, self.stand_ins) = (0, StandIns::default());
+        // This cannot fail, because the same parts have been mirrored before.
         let _ = self.rebuild(BTreeSet::new());
     }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::published::Published;
 use crate::net::message::{SessionId, Stamp, Verdict};
-use crate::net::request::Guesses;
+use crate::net::request::StandIns;
 use crate::net::rights::Rights;
 use crate::{ActorId, ContainerId, ContainerName, actor_of};
 
@@ -23,22 +23,22 @@ pub enum Access {
 #[derive(Debug)]
 pub(super) struct Client {
     pub(super) owned: BTreeSet<ActorId>,
-    /// `None` is every actor.
+    /// The actors that it is limited to seeing, or `None` for all.
     interest: Option<BTreeSet<ActorId>>,
     pub(super) opened: FxHashMap<ActorId, BTreeMap<ContainerName, Access>>,
     pub(super) session: Session,
 }
 
-/// What starts over at each handshake.
+/// The part of a client's state that is reset at each handshake.
 #[derive(Debug, Default)]
 pub(super) struct Session {
     pub(super) id: SessionId,
     pub(super) has_shaken_hands: bool,
     /// An update whose state the client is known to have.
     pub(super) acknowledged: Option<Stamp>,
-    /// Cues from before this are not for it.
+    /// The update at which it joined. Earlier cues are not sent to it.
     pub(super) joined: Stamp,
-    /// The actors to which its rights have changed since, and in which update.
+    /// The actors to which its rights have changed, each with the update in which they did.
     pub(super) standing_changed: BTreeMap<ActorId, Stamp>,
 
     /// It is sent nothing before this update.
@@ -49,9 +49,9 @@ pub(super) struct Session {
     pub(super) unanswered: u32,
 
     pub(super) next_request: u32,
-    /// Until it acknowledges the update that first had them.
+    /// Each answer is kept until the client acknowledges the first update that had it.
     pub(super) verdicts: VecDeque<(Stamp, Verdict)>,
-    pub(super) guesses: Guesses,
+    pub(super) stand_ins: StandIns,
     pub(super) messages_since_update: u32,
     pub(super) requests_since_update: u32,
 }
@@ -130,7 +130,7 @@ impl ClientMut<'_> {
         self
     }
 
-    /// Makes an actor its own. Several clients can own one.
+    /// Makes the client an owner of an actor. Several clients can own the same one.
     pub fn own(&mut self, actor: ActorId) -> &mut Self {
         let is_new = self.client.owned.insert(actor);
         self.changed(actor, is_new)
@@ -142,7 +142,7 @@ impl ClientMut<'_> {
         self.changed(actor, was_owned)
     }
 
-    /// It sees only these actors, its own, and those with a container that is open to it.
+    /// Limits what it sees to these actors, its own, and those with a container open to it.
     pub fn see_only(&mut self, actors: impl IntoIterator<Item = ActorId>) -> &mut Self {
         self.set_interest(Some(actors.into_iter().collect()))
     }
@@ -167,8 +167,9 @@ impl ClientMut<'_> {
         self
     }
 
-    /// Opens one of an actor's own containers to it, with all the containers inside but those that
-    /// replicate to `none`. An item's container is seen with its host, so naming one does nothing.
+    /// Opens one of an actor's own containers to the client. That includes the containers inside
+    /// it, unless they replicate to `none`. Naming an item's container does nothing, because that
+    /// is seen whenever the item is.
     pub fn open(&mut self, container: ContainerId, access: Access) -> &mut Self {
         let Some((owner, name)) = container.owner_and_name() else { return self };
         let before = self.client.opened.entry(actor_of(owner)).or_default().insert(name, access);

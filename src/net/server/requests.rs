@@ -3,7 +3,6 @@
 use super::client::Session;
 use super::{ClientId, Server};
 use crate::net::message::{self, MAX_CLIENT_MESSAGE, MessageError, ToServer, Verdict, WINDOW};
-use crate::net::request::SentRequest;
 use crate::net::{Asker, Request};
 use crate::{Realm, Receipt};
 
@@ -20,7 +19,7 @@ const BETWEEN_RESTARTS: u64 = 64;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Answer {
-    /// What the client asked for, unless that was nonsense.
+    /// What the client asked for, unless that could not be read as a request.
     pub request: Option<Request>,
     /// What it did, with any piles that it extracted; or the reason for its refusal.
     pub outcome: Result<Receipt, &'static str>,
@@ -31,7 +30,7 @@ impl Server {
     /// each at most once, and each only if the client is allowed.
     ///
     /// A late or doubled message is no error. A game may want to disconnect a client whose
-    /// messages are.
+    /// messages do give errors.
     pub fn receive(
         &mut self,
         realm: &mut Realm,
@@ -85,7 +84,7 @@ impl Server {
         Ok(Vec::new())
     }
 
-    /// Runs a client's next request, unless it has had its share for now.
+    /// Runs a client's next request, unless it has reached a limit for this update.
     fn answer(&mut self, realm: &mut Realm, id: ClientId, bytes: &[u8]) -> Option<Answer> {
         let client = self.clients.get_mut(&id)?;
         let (session, number) = (&client.session, client.session.next_request);
@@ -95,9 +94,10 @@ impl Server {
         {
             return None;
         }
-        let sent = message::decode::<SentRequest>(bytes).map_err(|error| error.reason());
-        let request =
-            sent.and_then(|sent| sent.read(realm.content(), &session.guesses).ok_or("not_allowed"));
+        let command = serde_json::from_slice(bytes).map_err(|_| MessageError::Malformed.reason());
+        let request = command.and_then(|command| {
+            Request::read(command, realm.content(), &session.stand_ins).ok_or("not_allowed")
+        });
         let outcome = request.as_ref().map_err(|reason| *reason).and_then(|request| {
             if request.is_too_long() {
                 return Err("too_large");
@@ -108,9 +108,9 @@ impl Server {
                 return Err("not_allowed");
             }
             self.published.take_cues(realm, &mut self.names, None);
-            let outcome = request.run(realm);
+            let outcome = request.clone().into_command(realm.content()).run_for_receipt(realm);
             self.published.take_cues(realm, &mut self.names, Some((id, number)));
-            outcome
+            outcome.map_err(|error| error.reason())
         });
         tracing::debug!(
             client = id.get(),
@@ -126,7 +126,7 @@ impl Server {
             .zip(outcome.as_ref().ok())
             .map(|(it, receipt)| it.new_piles(receipt));
         let piles = piles.unwrap_or_default();
-        session.guesses.learn(number, &piles);
+        session.stand_ins.learn(number, &piles);
         let verdict = Verdict {
             request: number,
             outcome: outcome.as_ref().map(|_| piles).map_err(|&reason| reason.into()),

@@ -35,7 +35,7 @@ impl Server {
                 session.acknowledged = None;
             }
             if session.acknowledged.is_none() {
-                // It is owed everything anyway.
+                // The client will be sent the whole state anyway.
                 session.standing_changed.retain(|_, changed| *changed + MEMORY > now);
             }
             if !session.is_due(now) {
@@ -115,7 +115,7 @@ impl<'a> Composer<'a, '_> {
             return update;
         };
 
-        // An owner's link comes and goes with the sight of its body.
+        // A client is sent an owner's link only while it sees the linked body.
         let feeding = session.standing_changed.keys().flat_map(|&id| self.realm.links().owners(id));
         let renewed: BTreeSet<ActorId> = (feeding.map(|&owner| actor_of(owner)))
             .filter(|&owner| client.sees(owner) && published.actors.contains_key(&owner))

@@ -6,9 +6,8 @@ use panoply::{ContainerView, owner_of};
 use rustyline::completion::Completer;
 use rustyline::{Context, Helper, Highlighter, Hinter, Validator};
 
-use crate::scenario::command::EventKind;
 use crate::scenario::syntax::{self, COMMANDS, Form, QUERIES};
-use crate::scenario::world::World;
+use crate::scenario::world::{COUNTED, World};
 
 #[derive(Helper, Highlighter, Hinter, Validator)]
 pub(super) struct Completion {
@@ -109,7 +108,7 @@ impl Completion {
                 strings(given.chain(held).map(|tag| catalog.tags().name(tag)))
             }
             "STATE" => strings(["Stored", "Equipped", "Held"]),
-            "KIND" => strings(EventKind::NAMED.map(|(name, _)| name)),
+            "KIND" => strings(COUNTED.map(|(name, _)| name)),
             _ => Vec::new(),
         }
     }
@@ -161,7 +160,7 @@ mod tests {
         let content = origin.content(None).unwrap();
         let (mut session, mut parser) = (Session::new(origin, content), Parser::default());
         for line in ["spawn hero adventurer", "give hero.bag longsword as sword"] {
-            session.execute(&parser.line(line).unwrap().unwrap().command).unwrap();
+            session.execute(&parser.line(line).unwrap().unwrap().statement).unwrap();
         }
         Completion::new(session.world).at_end_of(line).1
     }

@@ -4,27 +4,65 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use definition_kit::nearest;
-use gameplay_tags::NameMap;
+use gameplay_tags::{NameMap, same_name};
+use panoply::command::ContainerPath;
+use panoply::{ActorId, ContainerId, ContainerRef, ItemId, ItemRef, Place, owner_of};
 
-use super::{Parsed, Scope};
-use crate::scenario::command::{ContainerPath, PlaceName, Whole};
+use super::{Parsed, Phrase, Scope};
+use crate::scenario::Refusal;
 use crate::scenario::syntax::{self, Form};
-use crate::scenario::words::{self, Word};
+use crate::scenario::words::Word;
+use crate::scenario::world::World;
 
 pub(super) struct Arguments<'a> {
-    line: &'a str,
-    words: VecDeque<Word>,
-    scope: &'a mut Scope,
+    pub(super) line: &'a str,
+    pub(super) words: VecDeque<Word>,
+    pub(super) scope: &'a mut Scope,
     /// How what is being read is written, for messages.
     pub(super) usage: &'static str,
     /// A line that expects `no_such_item` or the like may well name what never was.
     pub(super) allows_unknown_labels: bool,
+    pub(super) contents_of_actor: bool,
+    /// Where labels get their ids. While a line is only checked there is none, and any id will do.
+    pub(super) world: Option<&'a World>,
+    /// The labels that earlier operations of the same transaction give, with their numbers.
+    pub(super) results: &'a [(String, usize)],
+    pub(super) findings: Findings,
 }
 
+/// What reading a line has found, apart from its command or query.
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// The label for the actor or the pile that it makes.
+    pub(crate) new_label: Option<String>,
+    /// The last actor that it names, as the line spells it.
+    pub(crate) actor_label: String,
+    /// The first label whose thing is gone, or number that is out of range. Such a line is not
+    /// malformed: it is refused when it is played, as a game's call would be.
+    pub(crate) refusal: Option<Refusal>,
+}
+
+/// A whole number of any size, or `None` for `nan` and `inf`.
+pub(super) type Whole = Option<i128>;
+
 impl<'a> Arguments<'a> {
-    pub(super) fn new(line: &'a str, scope: &'a mut Scope) -> Parsed<Self> {
-        let words = words::split(line)?.into();
-        Ok(Self { line, words, scope, usage: "COMMAND", allows_unknown_labels: false })
+    pub(super) fn new(line: &'a str, words: VecDeque<Word>, scope: &'a mut Scope) -> Self {
+        Self {
+            line,
+            words,
+            scope,
+            usage: "COMMAND",
+            allows_unknown_labels: false,
+            contents_of_actor: false,
+            world: None,
+            results: &[],
+            findings: Findings::default(),
+        }
+    }
+
+    /// The words that were `ahead` before a command or a query was read, to be read again later.
+    pub(super) fn phrase(&self, ahead: VecDeque<Word>) -> Phrase {
+        Phrase { words: ahead, contents_of_actor: self.contents_of_actor }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -115,16 +153,68 @@ impl<'a> Arguments<'a> {
         Ok(Some(units))
     }
 
+    pub(super) fn amount(&mut self, number: Whole) -> u64 {
+        self.narrow(number, "bad_amount", "is not a possible amount")
+    }
+
+    pub(super) fn counter(&mut self, number: Whole) -> i64 {
+        self.narrow(number, "bad_value", "does not fit in a counter")
+    }
+
+    fn narrow<T: TryFrom<i128> + Default>(
+        &mut self,
+        n: Whole,
+        reason: &'static str,
+        why: &str,
+    ) -> T {
+        n.and_then(|number| number.try_into().ok()).unwrap_or_else(|| {
+            self.findings.refusal.get_or_insert(match n {
+                Some(number) => Refusal::new(reason, format!("{number} {why}")),
+                None => Refusal::new("bad_value", "a value is not a finite number"),
+            });
+            T::default()
+        })
+    }
+
     // Labels
 
-    pub(super) fn actor(&mut self) -> Parsed<String> {
+    pub(super) fn actor_label(&mut self) -> Parsed<String> {
         let label = self.word("an actor")?;
         self.known_actor(label)
     }
 
-    pub(super) fn item(&mut self) -> Parsed<String> {
+    pub(super) fn item_label(&mut self) -> Parsed<String> {
         let label = self.word("an item")?;
         self.known_item(label)
+    }
+
+    pub(super) fn actor(&mut self) -> Parsed<ActorId> {
+        self.actor_label().map(|label| self.live_actor(label))
+    }
+
+    pub(super) fn live_actor(&mut self, label: String) -> ActorId {
+        let (id, gone) =
+            (self.actor_id(&label), self.world.and_then(|it| it.live_actor(&label).err()));
+        self.findings.refusal = self.findings.refusal.take().or(gone);
+        self.findings.actor_label = label;
+        id
+    }
+
+    fn actor_id(&self, label: &str) -> ActorId {
+        self.world.map_or(0.into(), |world| world.labels.actor(label))
+    }
+
+    pub(super) fn item_id(&self, label: &str) -> ItemId {
+        self.world.map_or(ItemId::new(0), |world| world.labels.item(label))
+    }
+
+    pub(super) fn item(&mut self) -> Parsed<ItemRef> {
+        self.item_label().map(|label| self.item_ref(&label))
+    }
+
+    fn item_ref(&self, label: &str) -> ItemRef {
+        let result = self.results.iter().rfind(|result| same_name(&result.0, label));
+        result.map_or_else(|| self.item_id(label).into(), |result| ItemRef::ResultOf(result.1))
     }
 
     /// Takes `@CLIENT` if that is next.
@@ -156,17 +246,20 @@ impl<'a> Arguments<'a> {
             return Err(format!("`{label}` cannot be a label: use a name without `.`, `:` or `@`"));
         }
         part(self.scope).insert(&label, ());
+        self.findings.new_label = Some(label.clone());
         Ok(label)
     }
 
-    pub(super) fn place(&mut self) -> Parsed<PlaceName> {
+    pub(super) fn place(&mut self) -> Parsed<Place> {
         let word = self.word("a place")?;
         let (container, slot) = match word.split_once(':') {
             Some((_, "")) => return Err(format!("`{word}` has no slot after its colon")),
-            Some((container, slot)) => (container, Some(slot.into())),
+            Some((container, slot)) => (container, Some(slot)),
             None => (word.as_str(), None),
         };
-        Ok(PlaceName { container: self.container_path(container)?, slot })
+        let container = self.container_path(container).map(|path| self.container_ref(path))?;
+        let Some(slot) = slot else { return Ok(container.into()) };
+        Ok(slot.parse::<usize>().map_or_else(|_| container.slot(slot), |it| container.slot(it)))
     }
 
     pub(super) fn container(&mut self) -> Parsed<ContainerPath> {
@@ -177,20 +270,31 @@ impl<'a> Arguments<'a> {
         self.container_path(&word)
     }
 
-    fn container_path(&self, text: &str) -> Parsed<ContainerPath> {
+    fn container_path(&mut self, text: &str) -> Parsed<ContainerPath> {
         let Some((label, name)) = text.split_once('.').filter(|(_, name)| !name.is_empty()) else {
             return Err(format!(
                 "`{text}` is not a container; write `ACTOR.NAME` or `ITEM.contents`"
             ));
         };
         // An actor may have a container that is called `contents`.
-        let is_item =
-            self.scope.items.get(label).is_some() || self.scope.actors.get(label).is_none();
-        Ok(if is_item && name.eq_ignore_ascii_case("contents") {
-            ContainerPath::Contents { item: self.known_item(label.into())? }
+        self.contents_of_actor |=
+            self.scope.items.get(label).is_none() && self.scope.actors.get(label).is_some();
+        Ok(if !self.contents_of_actor && name.eq_ignore_ascii_case("contents") {
+            ContainerPath::ContentsOf(self.item_ref(&self.known_item(label.into())?))
         } else {
-            ContainerPath::Named { actor: self.known_actor(label.into())?, name: name.into() }
+            let owner = owner_of(self.actor_id(&self.known_actor(label.into())?));
+            ContainerPath::Named(owner, name.into())
         })
+    }
+
+    pub(super) fn container_ref(&self, path: ContainerPath) -> ContainerRef {
+        let names = self.world.map(|it| it.realm.inventory().catalog().container_names().clone());
+        match path {
+            ContainerPath::ContentsOf(item) => item.contents(),
+            ContainerPath::Named(owner, name) => {
+                ContainerId::named(owner, names.unwrap_or_default().intern(&name)).into()
+            }
+        }
     }
 }
 
@@ -209,11 +313,11 @@ pub(super) fn number(text: &str) -> Parsed<f64> {
 
 pub(super) fn whole(text: &str) -> Parsed<Whole> {
     if let Ok(exact) = text.parse() {
-        return Ok(Whole::Number(exact));
+        return Ok(Some(exact));
     }
     match number(text)? {
-        value if !value.is_finite() => Ok(Whole::NotFinite),
-        value if value.fract() == 0.0 => Ok(Whole::Number(value as i128)),
+        value if !value.is_finite() => Ok(None),
+        value if value.fract() == 0.0 => Ok(Some(value as i128)),
         _ => Err(format!("`{text}` is not a whole number")),
     }
 }

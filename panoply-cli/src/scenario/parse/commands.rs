@@ -1,14 +1,19 @@
 //! The grammar of commands.
 
+use std::collections::VecDeque;
+
+use panoply::command::{Command, OfActor};
+use panoply::{Activation, Application, Learning, NewEvent, NewItem, Transaction, item_key};
+
 use super::Parsed;
 use super::arguments::{Arguments, number, whole};
-use crate::scenario::command::{
-    Action, ActorCommand, ClientCommand, Command, ContentSource, ItemCommand, SaveCommand, Whole,
-};
+use crate::scenario::Refusal;
+use crate::scenario::statement::{ClientCommand, ContentSource, SaveCommand, Statement};
 use crate::scenario::syntax::COMMANDS;
+use crate::scenario::words::Word;
 
 impl Arguments<'_> {
-    pub(super) fn command(&mut self) -> Parsed<Command> {
+    pub(super) fn command(&mut self) -> Parsed<Statement> {
         if !self.keyword("refuse") {
             return self.plain_command();
         }
@@ -16,75 +21,69 @@ impl Arguments<'_> {
         let reason = self.word("the reason")?.to_lowercase();
         self.allows_unknown_labels = matches!(&*reason, "no_such_actor" | "no_such_item");
         match self.plain_command()? {
-            command @ (Command::Act(_)
-            | Command::Commit
-            | Command::Save(_)
-            | Command::Client(_)) => Ok(Command::Refuse { reason, command: command.into() }),
+            command @ (Statement::Item(_)
+            | Statement::Act(_)
+            | Statement::Commit
+            | Statement::Save(_)
+            | Statement::Client(_)) => Ok(Statement::Refuse { reason, command: command.into() }),
             _ => Err("only a command that changes something can be refused".into()),
         }
     }
 
     /// Any command but `refuse`.
-    fn plain_command(&mut self) -> Parsed<Command> {
+    fn plain_command(&mut self) -> Parsed<Statement> {
         if let Some(client) = self.client()? {
             let command = self.inner_command()?.into();
-            return Ok(Command::Client(ClientCommand::Request { client, command }));
+            return Ok(Statement::Client(ClientCommand::Request { client, command }));
         }
+        let ahead = self.words.clone();
         Ok(match self.form("command", COMMANDS)? {
-            "use" => Command::Content(ContentSource::Pack(self.path()?)),
-            "get" => Command::Get(self.question()?),
+            "use" => Statement::Content(ContentSource::Pack(self.path()?)),
+            "get" => Statement::Get(self.question()?),
             "expect" => {
                 let question = self.question()?;
                 self.usage = "expect QUERY = VALUE";
                 if !self.keyword("=") {
                     return Err(self.missing("`=`"));
                 }
-                Command::Expect(question, self.word("the value")?)
+                Statement::Expect(question, self.word("the value")?)
             }
-            "show" => Command::Show { actor: self.actor()? },
-            "explain" => {
-                Command::Explain { actor: self.actor()?, attribute: self.word("an attribute")? }
-            }
-            "why" => Command::Why { item: self.item()? },
-            "preview" => Command::Preview(self.inner_command()?.into()),
-            "connect" => Command::Client(ClientCommand::Connect {
+            "show" => Statement::Show { actor: self.actor_label()? },
+            "explain" => Statement::Explain {
+                actor: self.actor_label()?,
+                attribute: self.word("an attribute")?,
+            },
+            "why" => Statement::Why { item: self.item_label()? },
+            "preview" => Statement::Preview(self.inner_command()?.into()),
+            "connect" => Statement::Client(ClientCommand::Connect {
                 client: self.new_label(|scope| &mut scope.clients)?,
-                actors: self.rest(Self::actor)?,
+                actors: self.rest(Self::actor_label)?,
             }),
-            "sync" => Command::Client(ClientCommand::Sync),
+            "sync" => Statement::Client(ClientCommand::Sync),
             word => match self.save_command(word)? {
-                Some(command) => Command::Save(command),
-                None => self.change(word)?,
+                Some(command) => Statement::Save(command),
+                None => self.change(word, ahead)?,
             },
         })
     }
 
     /// What follows `preview` or `@CLIENT`.
-    fn inner_command(&mut self) -> Parsed<Command> {
+    fn inner_command(&mut self) -> Parsed<Statement> {
+        let ahead = self.words.clone();
         let word = self.form("command", COMMANDS)?;
-        self.change(word)
+        self.change(word, ahead)
     }
 
-    /// An action, or one end of a transaction.
-    fn change(&mut self, word: &str) -> Parsed<Command> {
-        Ok(Command::Act(match word {
-            "begin" => return Ok(Command::Begin),
-            "commit" => return Ok(Command::Commit),
-            "seed" => Action::Seed(self.seed()?),
-            "tick" => Action::Tick(self.number("the time")?),
-            "spawn" => Action::Spawn {
-                actor: self.new_label(|scope| &mut scope.actors)?,
-                archetype: self.word("an archetype")?,
-            },
-            _ => match self.item_command(word)? {
-                Some(command) => Action::Item(command),
-                None => {
-                    let read = Self::actor_command(word)
-                        .ok_or_else(|| format!("`{word}` cannot follow another command"))?;
-                    Action::Actor(self.actor()?, read(self)?)
-                }
-            },
-        }))
+    /// A command to the realm, or one end of a transaction.
+    fn change(&mut self, word: &str, ahead: VecDeque<Word>) -> Parsed<Statement> {
+        Ok(match word {
+            "begin" => Statement::Begin,
+            "commit" => Statement::Commit,
+            _ if self.operation(word, Transaction::new())?.is_some() => {
+                Statement::Item(self.phrase(ahead))
+            }
+            _ => self.realm_command(word).map(|_| Statement::Act(self.phrase(ahead)))?,
+        })
     }
 
     fn seed(&mut self) -> Parsed<u64> {
@@ -98,11 +97,11 @@ impl Arguments<'_> {
             "reload" => SaveCommand::Reload,
             "save" => SaveCommand::Save {
                 name: self.word(NAME)?,
-                actor: (!self.is_empty()).then(|| self.actor()).transpose()?,
+                actor: (!self.is_empty()).then(|| self.actor_label()).transpose()?,
             },
             "load" => SaveCommand::Load { name: self.word(NAME)? },
             "restore" => SaveCommand::Restore {
-                actor: self.actor()?,
+                actor: self.actor_label()?,
                 name: self.word(NAME)?,
                 keep_missing: match self.option_named("missing")? {
                     Some(policy) if policy.eq_ignore_ascii_case("keep") => true,
@@ -112,74 +111,74 @@ impl Arguments<'_> {
                     _ => false,
                 },
             },
-            "import" => SaveCommand::Import { actor: self.actor()?, name: self.word(NAME)? },
+            "import" => SaveCommand::Import { actor: self.actor_label()?, name: self.word(NAME)? },
             _ => return Ok(None),
         }))
     }
 
     // Items
 
-    fn item_command(&mut self, word: &str) -> Parsed<Option<ItemCommand>> {
+    /// Adds an item command to a transaction. It gives `None` if `word` is no item command.
+    pub(super) fn operation(
+        &mut self,
+        word: &str,
+        so_far: Transaction,
+    ) -> Parsed<Option<Transaction>> {
         Ok(Some(match word {
-            "give" => self.give()?,
-            "move" => ItemCommand::Move { item: self.item()?, to: self.place()? },
-            "transfer" => ItemCommand::Transfer { item: self.item()?, to: self.place()? },
-            "equip" => ItemCommand::Equip { item: self.item()?, to: self.place()? },
-            "swap" => ItemCommand::Swap { first: self.item()?, second: self.item()? },
-            "split" => ItemCommand::Split {
-                item: self.item()?,
-                units: whole(&self.word("the number of units")?)?,
-                to: self.place()?,
-                label: self.item_label()?.ok_or_else(|| self.missing("`as`"))?,
-            },
-            "merge" => ItemCommand::Merge { from: self.item()?, into: self.item()? },
-            "destroy" => ItemCommand::Destroy { item: self.item()?, units: self.units()? },
-            "take" => ItemCommand::Take {
-                from: self.container()?,
-                kind: self.word("a definition")?,
-                units: self.units()?.ok_or_else(|| self.missing("`xN`"))?,
-            },
-            "set-state" => {
-                ItemCommand::SetState { item: self.item()?, state: self.word_or_none("a state")? }
+            "give" => so_far.give(self.place()?, self.new_item()?),
+            "move" => so_far.move_to(self.item()?, self.place()?),
+            "transfer" => so_far.transfer(self.item()?, self.place()?),
+            "equip" => so_far.equip(self.item()?, self.place()?),
+            "swap" => so_far.swap(self.item()?, self.item()?),
+            "split" => {
+                let (item, units) = (self.item()?, whole(&self.word("the number of units")?)?);
+                let to = self.place()?;
+                self.pile_label()?.ok_or_else(|| self.missing("`as`"))?;
+                so_far.split(item, self.amount(units), to)
             }
-            "set-tags" => ItemCommand::SetTags {
-                item: self.item()?,
-                tags: self.rest(|line| line.word("a tag"))?,
+            "merge" => so_far.merge(self.item()?, self.item()?),
+            "destroy" => match (self.item()?, self.units()?) {
+                (item, Some(units)) => so_far.destroy_units(item, self.amount(units)),
+                (item, None) => so_far.destroy(item),
             },
-            "set-counter" => ItemCommand::SetCounter {
-                item: self.item()?,
-                name: self.word("a counter")?,
-                value: self.word_or_none("a value")?.as_deref().map(whole).transpose()?,
+            "take" => {
+                let (from, kind) = (self.container()?, self.word("a definition")?);
+                let units = self.units()?.ok_or_else(|| self.missing("`xN`"))?;
+                so_far.take(self.container_ref(from), kind, self.amount(units))
+            }
+            "set-state" => match (self.item()?, self.word_or_none("a state")?) {
+                (item, Some(state)) => so_far.set_state(item, state),
+                (item, None) => so_far.clear_state(item),
             },
-            "select" => ItemCommand::Select { place: self.place()? },
+            "set-tags" => so_far.set_tags(self.item()?, self.rest(|line| line.word("a tag"))?),
+            "set-counter" => {
+                let (item, name) = (self.item()?, self.word("a counter")?);
+                match self.word_or_none("a value")? {
+                    Some(value) => so_far.set_counter(item, name, self.counter(whole(&value)?)),
+                    None => so_far.clear_counter(item, name),
+                }
+            }
+            "select" => so_far.select(self.place()?),
             _ => return Ok(None),
         }))
     }
 
-    fn give(&mut self) -> Parsed<ItemCommand> {
-        let (to, kind) = (self.place()?, self.word("a definition")?);
-        let (mut units, mut counters) = (None, Vec::new());
+    fn new_item(&mut self) -> Parsed<NewItem> {
+        let (mut item, mut units) = (NewItem::new(self.word("a definition")?), None);
         loop {
             if let Some((name, value)) = self.option()? {
-                counters.push((name, whole(&value)?));
+                item = item.counter(name, self.counter(whole(&value)?));
             } else if units.is_none()
                 && let Some(given) = self.units()?
             {
-                units = Some(given);
+                units = Some(self.amount(given));
             } else {
-                let units = units.unwrap_or(Whole::Number(1));
-                return Ok(ItemCommand::Give {
-                    to,
-                    kind,
-                    units,
-                    counters,
-                    label: self.item_label()?,
-                });
+                return self.pile_label().map(|_| item.units(units.unwrap_or(1)));
             }
         }
     }
 
-    fn item_label(&mut self) -> Parsed<Option<String>> {
+    fn pile_label(&mut self) -> Parsed<Option<String>> {
         self.keyword("as").then(|| self.new_label(|scope| &mut scope.items)).transpose()
     }
 
@@ -187,84 +186,95 @@ impl Arguments<'_> {
         (!self.keyword("none")).then(|| self.word(what)).transpose()
     }
 
-    // Actors
+    // The realm and its actors
 
-    /// How to read what follows the actor.
-    fn actor_command(word: &str) -> Option<fn(&mut Self) -> Parsed<ActorCommand>> {
-        use ActorCommand::*;
-        Some(match word {
-            "despawn" => |_| Ok(Despawn),
-            "link" => |line| Ok(Link { to: line.actor()? }),
-            "unlink" => |_| Ok(Unlink),
-            "end-play" => |_| Ok(EndPlay),
-            "begin-play" => |_| Ok(BeginPlay),
-            "reconcile" => |_| Ok(Reconcile),
-            "set-base" => |line| {
-                Ok(SetBase {
-                    attribute: line.word("an attribute")?,
-                    value: line.number("a value")?,
-                })
-            },
-            "add-tag" => {
-                |line| Ok(AddTag { tag: line.word("a tag")?, replicate: line.keyword("replicate") })
+    pub(super) fn realm_command(&mut self, word: &str) -> Parsed<Command> {
+        use Command::*;
+        Ok(match word {
+            "seed" => Seed(self.seed()?),
+            "tick" => Tick { seconds: self.number("the time")?, nanos: 0 },
+            "spawn" => {
+                self.new_label(|scope| &mut scope.actors)?;
+                Spawn(self.word("an archetype")?)
             }
-            "remove-tag" => |line| Ok(RemoveTag { tag: line.word("a tag")? }),
-            "apply" => Self::apply,
-            "remove" => |line| {
-                let effect = line.word("an effect")?;
-                let stacks = line.option_named("stacks")?.as_deref().map(whole).transpose()?;
-                Ok(Remove { effect, stacks })
+            "despawn" => Despawn(self.actor()?),
+            "link" => Link { owner: self.actor()?, actor: self.actor()? },
+            "unlink" => Unlink(self.actor()?),
+            "end-play" => EndPlay(self.actor()?),
+            "begin-play" => BeginPlay(self.actor()?),
+            "reconcile" => Reconcile(self.actor()?),
+            "set-base" => {
+                let OfActor { actor, name } = self.of_actor("an attribute")?;
+                SetBase { actor, attribute: name, value: self.number("a value")? }
+            }
+            "add-tag" => match (self.of_actor("a tag")?, self.keyword("replicate")) {
+                (tag, true) => AddReplicatedTag(tag),
+                (tag, false) => AddTag(tag),
             },
-            "dispel" => |line| Ok(Dispel { tag: line.word("a tag")? }),
-            "learn" => |line| {
-                let ability = line.word("an ability")?;
-                let level = line.option_named("level")?.as_deref().map_or(Ok(1.0), number)?;
-                Ok(Learn { ability, level })
-            },
-            "forget" => |line| Ok(Forget { ability: line.word("an ability")? }),
-            "activate" => Self::activate,
-            "cancel" => |line| Ok(Cancel { ability: line.word("an ability")? }),
-            "event" => Self::event,
-            _ => return None,
+            "remove-tag" => RemoveTag(self.of_actor("a tag")?),
+            "apply" => Apply { actor: self.actor()?, application: self.application()? },
+            "remove" => {
+                let OfActor { actor, name } = self.of_actor("an effect")?;
+                let stacks = self.option_named("stacks")?.as_deref().map(whole).transpose()?;
+                let stacks = stacks.and_then(|stacks| self.amount(stacks).try_into().ok());
+                RemoveEffects { actor, effect: name, stacks }
+            }
+            "dispel" => Dispel(self.of_actor("a tag")?),
+            "learn" => {
+                let OfActor { actor, name } = self.of_actor("an ability")?;
+                let level = self.option_named("level")?.as_deref().map_or(Ok(1.0), number)?;
+                Learn { actor, learning: Learning::new(name).level(level) }
+            }
+            "forget" => Forget(self.of_actor("an ability")?),
+            "activate" => {
+                let (actor, activation) = (self.actor()?, self.activation()?);
+                Activate { actor, activation, once_at_level: None, allow_gone: false }
+            }
+            "cancel" => Cancel(self.of_actor("an ability")?),
+            "event" => SendEvent { actor: self.actor()?, event: self.event()?, allow_gone: false },
+            _ => return Err(format!("`{word}` cannot follow another command")),
         })
     }
 
-    fn apply(&mut self) -> Parsed<ActorCommand> {
-        let effect = self.word("an effect")?;
-        let (mut level, mut source, mut values) = (1.0, None, Vec::new());
+    fn application(&mut self) -> Parsed<Application> {
+        let mut effect = Application::new(self.word("an effect")?);
         while let Some((name, value)) = self.option()? {
-            match &*name.to_lowercase() {
-                "level" => level = number(&value)?,
-                "source" => source = Some(self.known_actor(value)?),
-                _ => values.push((name, number(&value)?)),
-            }
+            effect = match &*name.to_lowercase() {
+                "level" => effect.level(number(&value)?),
+                "source" => effect.source(self.live_actor(self.known_actor(value)?)),
+                _ => effect.value(name, number(&value)?),
+            };
         }
-        Ok(ActorCommand::Apply { effect, level, source, values })
+        Ok(effect)
     }
 
-    fn activate(&mut self) -> Parsed<ActorCommand> {
-        let ability = self.word("an ability")?;
-        let (mut targets, mut item) = (Vec::new(), None);
+    fn activation(&mut self) -> Parsed<Activation> {
+        let (mut ability, mut item) = (Activation::new(self.word("an ability")?), None);
         while let Some((name, value)) = self.option()? {
             match &*name.to_lowercase() {
-                "target" => targets.push(self.known_actor(value)?),
+                "target" => ability = ability.target(self.live_actor(self.known_actor(value)?)),
                 "item" => item = Some(self.known_item(value)?),
                 _ => return Err(self.unexpected(&name)),
             }
         }
-        Ok(ActorCommand::Activate { ability, targets, item })
+        let Some(label) = item else { return Ok(ability) };
+        let item = self.item_id(&label);
+        if self.world.is_some_and(|world| world.realm.inventory().item(item).is_none()) {
+            let gone = Refusal::new("no_such_item", format!("`{label}` does not exist"));
+            self.findings.refusal.get_or_insert(gone);
+        }
+        Ok(ability.source_key(item_key(item)))
     }
 
-    fn event(&mut self) -> Parsed<ActorCommand> {
-        let tag = self.word("a tag")?;
-        let (mut other, mut magnitude) = (None, 0.0);
+    fn event(&mut self) -> Parsed<NewEvent> {
+        let mut event = NewEvent::new(self.word("a tag")?);
         while let Some((name, value)) = self.option()? {
-            match &*name.to_lowercase() {
-                "other" => other = Some(self.known_actor(value)?),
-                "magnitude" => magnitude = number(&value)?,
+            event = match &*name.to_lowercase() {
+                "other" => event.other(self.live_actor(self.known_actor(value)?)),
+                "magnitude" => event.magnitude(number(&value)?),
                 _ => return Err(self.unexpected(&name)),
-            }
+            };
         }
-        Ok(ActorCommand::Event { tag, other, magnitude })
+        Ok(event)
     }
 }

@@ -1,56 +1,64 @@
 //! The grammar of queries.
 
+use panoply::ItemId;
+use panoply::command::{OfActor, Query};
+
 use super::Parsed;
 use super::arguments::{Arguments, unknown};
-use crate::scenario::command::{
-    ActorAspect, ContainerAspect, EventKind, ItemAspect, Query, Question,
-};
+use crate::scenario::statement::{Question, Subject};
 use crate::scenario::syntax::QUERIES;
+use crate::scenario::world::COUNTED;
 
 impl Arguments<'_> {
     pub(super) fn question(&mut self) -> Parsed<Question> {
-        Ok(Question { client: self.client()?, query: self.query()? })
+        let (client, ahead) = (self.client()?, self.words.clone());
+        let subject = match self.form("query", QUERIES)? {
+            "events" => Subject::Events { actor: self.actor_label()?, kind: self.event_kind()? },
+            verb => self.query(verb).map(|_| Subject::Realm(self.phrase(ahead)))?,
+        };
+        Ok(Question { client, subject })
     }
 
-    fn query(&mut self) -> Parsed<Query> {
-        use {ActorAspect::*, ContainerAspect::*, ItemAspect::*};
-        Ok(match self.form("query", QUERIES)? {
-            "attr" => self.about_actor(Attr, "an attribute")?,
-            "base" => self.about_actor(Base, "an attribute")?,
-            "tag" => self.about_actor(Tag, "a tag")?,
-            "effects" => self.about_actor(Effects, "an effect")?,
-            "in-force" => self.about_actor(InForce, "an effect")?,
-            "stacks" => self.about_actor(Stacks, "an effect")?,
-            "remaining" => self.about_actor(Remaining, "an effect")?,
-            "effect-source" => self.about_actor(EffectSource, "an effect")?,
-            "abilities" => self.about_actor(Abilities, "an ability")?,
-            "running" => self.about_actor(Running, "an ability")?,
-            "cooldown" => self.about_actor(Cooldown, "an ability")?,
-            "level" => self.about_actor(Level, "an ability")?,
-            "source" => self.about_actor(Source, "an ability")?,
-            "count" => Query::Container(self.container()?, Count(self.word("a definition")?)),
-            "piles" => Query::Container(self.container()?, Piles),
-            "capacity" => Query::Container(self.container()?, Capacity),
-            "overflow" => Query::Container(self.container()?, Overflow),
-            "weight" => Query::Container(self.container()?, Weight),
-            "place" => Query::Item(self.item()?, Place),
-            "units" => Query::Item(self.item()?, Units),
-            "state" => Query::Item(self.item()?, State),
-            "counter" => Query::Item(self.item()?, Counter(self.word("a counter")?)),
-            "events" => Query::Events { actor: self.actor()?, kind: self.event_kind()? },
-            word => return Err(self.unexpected(word)),
+    pub(super) fn query(&mut self, verb: &str) -> Parsed<Query> {
+        use Query::*;
+        Ok(match verb {
+            "attr" => Attribute(self.of_actor("an attribute")?),
+            "base" => Base(self.of_actor("an attribute")?),
+            "tag" => Tag(self.of_actor("a tag")?),
+            "effects" => Effects(self.of_actor("an effect")?),
+            "in-force" => InForce(self.of_actor("an effect")?),
+            "stacks" => Stacks(self.of_actor("an effect")?),
+            "remaining" => Remaining(self.of_actor("an effect")?),
+            "effect-source" => EffectSource(self.of_actor("an effect")?),
+            "abilities" => Abilities(self.of_actor("an ability")?),
+            "running" => Running(self.of_actor("an ability")?),
+            "cooldown" => Cooldown(self.of_actor("an ability")?),
+            "level" => Level(self.of_actor("an ability")?),
+            "source" => Source(self.of_actor("an ability")?),
+            "count" => Count { container: self.container()?, kind: self.word("a definition")? },
+            "piles" => Piles(self.container()?),
+            "capacity" => Capacity(self.container()?),
+            "overflow" => Overflow(self.container()?),
+            "weight" => Weight(self.container()?),
+            "place" => Place(self.pile()?),
+            "units" => Units(self.pile()?),
+            "state" => State(self.pile()?),
+            "counter" => Counter { item: self.pile()?, name: self.word("a counter")? },
+            _ => return Err(self.unexpected(verb)),
         })
     }
 
-    fn about_actor(&mut self, aspect: ActorAspect, what: &str) -> Parsed<Query> {
-        Ok(Query::Actor { actor: self.actor()?, aspect, name: self.word(what)? })
+    pub(super) fn of_actor(&mut self, what: &str) -> Parsed<OfActor> {
+        Ok(OfActor { actor: self.actor()?, name: self.word(what)? })
     }
 
-    fn event_kind(&mut self) -> Parsed<EventKind> {
-        let word = self.word("a kind of event")?;
-        let kinds = || EventKind::NAMED.into_iter();
-        let found = kinds().find(|(name, _)| name.eq_ignore_ascii_case(&word));
-        let (_, kind) = found.ok_or_else(|| unknown("event", &word, kinds().map(|kind| kind.0)))?;
-        Ok(kind)
+    fn pile(&mut self) -> Parsed<ItemId> {
+        self.item_label().map(|label| self.item_id(&label))
+    }
+
+    fn event_kind(&mut self) -> Parsed<&'static str> {
+        let (word, kinds) = (self.word("a kind of event")?, COUNTED.map(|(name, _)| name));
+        let found = kinds.into_iter().find(|name| name.eq_ignore_ascii_case(&word));
+        found.ok_or_else(|| unknown("event", &word, kinds.into_iter()))
     }
 }

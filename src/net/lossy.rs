@@ -10,10 +10,10 @@ use rand_pcg::Pcg32;
 /// for the same seed. It starts out perfect.
 ///
 /// ```
-/// let mut link = panoply::net::LossyLink::new(7).loss(0.3).duplication(0.1).delay(0..=4);
-/// (0..100).for_each(|number| link.send(vec![number]));
-/// let arrived: Vec<_> = (0..5).flat_map(|_| link.deliver()).collect();
-/// assert!(link.is_empty() && arrived.len() < 100 && !arrived.is_sorted());
+/// let mut network = panoply::net::LossyLink::new(7).loss(0.3).duplication(0.1).delay(0..=4);
+/// (0..100).for_each(|number| network.send(vec![number]));
+/// let arrived: Vec<_> = (0..5).flat_map(|_| network.deliver()).collect();
+/// assert!(network.is_empty() && arrived.len() < 100 && !arrived.is_sorted());
 /// ```
 #[derive(Clone, Debug)]
 pub struct LossyLink {
@@ -27,7 +27,7 @@ pub struct LossyLink {
 }
 
 impl LossyLink {
-    /// A link that delivers everything, in order, at the next step.
+    /// A connection that delivers everything, in order, at the next step.
     pub fn new(seed: u64) -> Self {
         let random = Pcg32::seed_from_u64(seed);
         Self {

@@ -1,15 +1,18 @@
-//! The answer to a query.
+//! The answer to a query, with a scenario's labels in place of ids.
 
 use std::fmt;
 
 use gameplay_tags::same_name;
-use panoply::Remaining;
+use panoply::command::Value;
+use panoply::{Realm, SourceObject};
+
+use super::labels::Labels;
 
 /// How far a number may be from what is expected: absolutely up to 1, relatively above.
 const TOLERANCE: f64 = 1e-6;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Value {
+pub(crate) enum Answer {
     Number(f64),
     /// Apart, because a counter has more digits than a float.
     Whole(i128),
@@ -17,11 +20,23 @@ pub(crate) enum Value {
     Names(Vec<String>),
 }
 
-impl Value {
-    pub(crate) const NONE: Self = Self::Names(Vec::new());
-
-    pub(crate) fn count(count: usize) -> Self {
-        Self::Whole(count as i128)
+impl Answer {
+    pub(crate) fn of(value: Value, realm: &Realm, labels: &Labels) -> Self {
+        let catalog = realm.inventory().catalog();
+        Self::Names(match value {
+            Value::Number(number) => return Self::Number(number),
+            Value::Whole(number) => return Self::Whole(number.into()),
+            Value::Infinite => vec!["infinite".into()],
+            Value::Tag(state) => {
+                let short = catalog.tags().get(&state).map(|tag| catalog.state_name(tag).into());
+                short.into_iter().chain([state]).collect()
+            }
+            Value::Source(key) => labels.source_names(realm, Some(&SourceObject::new(key, None))),
+            Value::Place { container, slot, slot_tag } => {
+                labels.place_names(realm, &container, &slot_tag.unwrap_or(slot.to_string()))
+            }
+            _ => Vec::new(),
+        })
     }
 
     pub(crate) fn matches(&self, expected: &str) -> bool {
@@ -40,17 +55,7 @@ impl Value {
     }
 }
 
-impl From<Remaining> for Value {
-    fn from(remaining: Remaining) -> Self {
-        match remaining {
-            // One division gives the nearest float, where `as_secs_f64` rounds twice.
-            Remaining::Finite(time) => Self::Number(time.as_nanos() as f64 / 1e9),
-            Remaining::Infinite => Self::Names(vec!["infinite".into()]),
-        }
-    }
-}
-
-impl fmt::Display for Value {
+impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             // Adding zero turns -0 into 0.
@@ -67,17 +72,17 @@ mod tests {
 
     #[test]
     fn numbers_match_within_a_millionth_that_is_relative_above_one() {
-        assert!(Value::Number(0.000_000_9).matches("0"));
-        assert!(!Value::Number(0.000_001_1).matches("0"));
-        assert!(Value::Number(1_000.000_9).matches("1000"));
-        assert!(!Value::Number(1_000.001_1).matches("1000"));
-        assert!(!Value::Number(5.0).matches("inf"));
-        assert!(!Value::Whole(0).matches("none"));
+        assert!(Answer::Number(0.000_000_9).matches("0"));
+        assert!(!Answer::Number(0.000_001_1).matches("0"));
+        assert!(Answer::Number(1_000.000_9).matches("1000"));
+        assert!(!Answer::Number(1_000.001_1).matches("1000"));
+        assert!(!Answer::Number(5.0).matches("inf"));
+        assert!(!Answer::Whole(0).matches("none"));
     }
 
     #[test]
     fn numbers_print_in_their_shortest_exact_form() {
-        let printed = [15.0, 0.5, -0.0, 0.1 + 0.2].map(|number| Value::Number(number).to_string());
+        let printed = [15.0, 0.5, -0.0, 0.1 + 0.2].map(|number| Answer::Number(number).to_string());
         assert_eq!(printed, ["15", "0.5", "0", "0.30000000000000004"]);
     }
 }

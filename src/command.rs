@@ -1,0 +1,253 @@
+//! Everything that a realm can be told or asked, as plain serde data that uses names.
+//!
+//! Scenarios, network requests and the Bevy plugin all run through this module. A game can use it
+//! to log its play and replay it, or to drive a realm from another language.
+//!
+//! ```
+//! use panoply::command::{Command, Outcome, Query, Value};
+//! use panoply::{Content, Realm};
+//!
+//! let mut realm = Realm::new(Content::from_toml("actors.rat.attribute_sets = ['Health']")?);
+//! let rat = Command::Spawn("rat".into()).run(&mut realm)?;
+//! assert_eq!(rat, Outcome::Actor(0.into()));
+//!
+//! let bite = r#"{"apply": {"actor": 0, "effect": "damage", "values": {"Damage": 30}}}"#;
+//! bite.parse::<Command>()?.run(&mut realm)?;
+//!
+//! let health: Query = r#"{"attribute": {"actor": 0, "name": "Health"}}"#.parse()?;
+//! assert_eq!(health.run(&realm)?, Value::Number(70.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod event;
+mod query;
+mod run;
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use definition_kit::json::{self, is_default};
+pub use error::CommandError;
+pub use event::NamedEvent;
+pub use inventory_core::{ContainerPath, InventorySave, NamedOperation};
+pub use query::{OfActor, Query, Value};
+pub use run::{Outcome, PileOutcome};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Activation, ActorId, Application, Content, EffectHandle, Learning, NewEvent, ReplicationMode,
+    RunHandle, SpecHandle, Transaction,
+};
+
+/// One change to a realm. Most variants do what the method of the same name does on a
+/// [`Realm`](crate::Realm) or an [`ActorMut`](crate::ActorMut).
+///
+/// A command that was built from typed values may hold interned ids. It runs as it is, but needs
+/// [`by_name`](Self::by_name) before it can be serialized.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Command {
+    /// Starts the random numbers again from a seed.
+    Seed(#[serde(with = "json::whole")] u64),
+    /// Lets time pass. [`Command::tick`] makes one from a `Duration`.
+    Tick {
+        /// The time, which is rounded to nanoseconds.
+        #[serde(default, deserialize_with = "json::float")]
+        seconds: f64,
+        /// Nanoseconds on top of that, for a time that a float cannot hold exactly.
+        #[serde(default, skip_serializing_if = "is_default")]
+        nanos: u32,
+    },
+    /// Spawns an actor of this archetype.
+    Spawn(String),
+    /// Removes an actor, and hands back its items.
+    Despawn(ActorId),
+    /// Gives an actor another container.
+    AddContainer {
+        /// The actor.
+        actor: ActorId,
+        /// What the actor calls the container.
+        name: String,
+        /// The container's layout.
+        layout: String,
+    },
+    /// Makes an owner's items grant to an actor.
+    Link {
+        /// The actor that has the items.
+        owner: ActorId,
+        /// The actor that gets their grants.
+        actor: ActorId,
+    },
+    /// Makes an owner's items grant to nobody.
+    Unlink(ActorId),
+    /// Works out an actor's grants and capacities from scratch.
+    Reconcile(ActorId),
+    /// Revokes all of an actor's grants.
+    EndPlay(ActorId),
+    /// Derives an actor's grants again.
+    BeginPlay(ActorId),
+    /// Commits operations as one transaction.
+    Commit(Vec<NamedOperation>),
+    /// Commits a typed transaction. [`by_name`](Self::by_name) turns this into a `Commit`.
+    #[serde(skip)]
+    Transaction(Transaction),
+    /// Sets which clients an actor's active effects reach.
+    SetReplication {
+        /// The actor.
+        actor: ActorId,
+        /// The mode.
+        mode: ReplicationMode,
+    },
+    /// Gives the ability system of the named archetype to an actor that has none.
+    AddAbilitySystem(OfActor),
+    /// Gives an actor an attribute set.
+    AddAttributeSet(OfActor),
+    /// Takes an attribute set away.
+    RemoveAttributeSet(OfActor),
+    /// Sets a base value.
+    SetBase {
+        /// The actor.
+        actor: ActorId,
+        /// The attribute.
+        attribute: String,
+        /// The new base.
+        #[serde(deserialize_with = "json::float")]
+        value: f64,
+    },
+    /// Adds one count of a loose tag.
+    AddTag(OfActor),
+    /// Adds one count of a loose tag that also reaches the actor's owners.
+    AddReplicatedTag(OfActor),
+    /// Removes one count of a loose tag.
+    RemoveTag(OfActor),
+    /// Applies an effect.
+    Apply {
+        /// The target.
+        actor: ActorId,
+        /// The effect, and how it is applied.
+        #[serde(flatten)]
+        application: Application,
+    },
+    /// Removes every applied instance of an effect, or some stacks from each.
+    RemoveEffects {
+        /// The actor.
+        actor: ActorId,
+        /// The effect.
+        effect: String,
+        /// How many stacks each instance loses, or `None` for all.
+        stacks: Option<u32>,
+    },
+    /// Removes one applied effect, or some of its stacks.
+    RemoveEffect {
+        /// The active effect.
+        effect: EffectHandle,
+        /// How many stacks it loses, or `None` for all.
+        stacks: Option<u32>,
+    },
+    /// Removes every applied effect that has a tag.
+    Dispel(OfActor),
+    /// Changes an applied effect's level.
+    SetEffectLevel {
+        /// The active effect.
+        effect: EffectHandle,
+        /// The new level.
+        #[serde(deserialize_with = "json::float")]
+        level: f64,
+    },
+    /// Changes one of an applied effect's caller values.
+    SetEffectValue {
+        /// The active effect.
+        effect: EffectHandle,
+        /// The caller value's name.
+        name: String,
+        /// The new value.
+        #[serde(deserialize_with = "json::float")]
+        value: f64,
+    },
+    /// Gives an actor an ability.
+    Learn {
+        /// The actor.
+        actor: ActorId,
+        /// The ability, and how it is held.
+        #[serde(flatten)]
+        learning: Learning,
+    },
+    /// Takes away every learned spec of an ability.
+    Forget(OfActor),
+    /// Takes away one learned spec.
+    ForgetSpec(SpecHandle),
+    /// Binds a spec to an input.
+    BindInput {
+        /// The spec.
+        spec: SpecHandle,
+        /// The input.
+        input: String,
+    },
+    /// Starts an ability.
+    Activate {
+        /// The actor.
+        actor: ActorId,
+        /// What to start, and on whom.
+        #[serde(flatten)]
+        activation: Activation,
+        /// If this is set, the actor gets the ability at this level for one run only.
+        #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::float")]
+        once_at_level: Option<f64>,
+        /// Skips the check that the targets and the item still exist, as the typed call does.
+        #[serde(default, skip_serializing_if = "is_default")]
+        allow_gone: bool,
+    },
+    /// Lets go of an input.
+    ReleaseInput(OfActor),
+    /// Cancels every run of an ability.
+    Cancel(OfActor),
+    /// Cancels one run.
+    CancelRun(RunHandle),
+    /// Sends an actor a gameplay event.
+    SendEvent {
+        /// The actor.
+        actor: ActorId,
+        /// The event.
+        #[serde(flatten)]
+        event: NewEvent,
+        /// Skips the check that the other actor still exists, as the typed call does.
+        #[serde(default, skip_serializing_if = "is_default")]
+        allow_gone: bool,
+    },
+}
+
+impl Command {
+    /// A tick of exactly this length.
+    pub fn tick(time: Duration) -> Self {
+        Self::Tick { seconds: time.as_secs() as f64, nanos: time.subsec_nanos() }
+    }
+
+    /// The same command with names in place of the content's interned ids, ready to be logged.
+    #[must_use]
+    pub fn by_name(mut self, content: &Content) -> Self {
+        let (items, abilities) = (content.catalog().inventory(), content.catalog().abilities());
+        match &mut self {
+            Self::Transaction(typed) => {
+                self =
+                    Self::Commit(typed.operations().iter().map(|it| it.by_name(items)).collect());
+            }
+            Self::Apply { application: it, .. } => *it = it.clone().by_name(abilities),
+            Self::Learn { learning: it, .. } => *it = it.clone().by_name(abilities),
+            Self::Activate { activation: it, .. } => *it = it.clone().by_name(abilities),
+            Self::SendEvent { event: it, .. } => *it = it.clone().by_name(abilities),
+            _ => {}
+        }
+        self
+    }
+}
+
+/// Reads a command from JSON.
+impl FromStr for Command {
+    type Err = CommandError;
+
+    fn from_str(json: &str) -> Result<Self, CommandError> {
+        serde_json::from_str(json).map_err(|error| CommandError::BadJson(error.to_string()))
+    }
+}
