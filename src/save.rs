@@ -1,6 +1,6 @@
 //! Saves, and hot reload.
 //!
-//! A [`RealmSave`] is invisible: load it, go on, and every result is that of the run that never
+//! A game that goes on from a [`RealmSave`] gets the same results as one that never
 //! stopped. An [`ActorSave`] holds one actor, to restore onto a live one or to import from another
 //! realm. Neither holds grants, which are derived again, so none can double or go missing.
 //!
@@ -27,6 +27,7 @@ mod file;
 mod inspect;
 mod realm;
 mod redirect;
+mod v1;
 
 #[doc(inline)]
 pub use ability_system::save::{Missing, SaveFilter, Tally};

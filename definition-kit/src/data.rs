@@ -33,7 +33,7 @@ impl DataError {
 /// # Ok::<(), definition_kit::DataError>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct Data(Arc<Value>);
+pub struct Data(pub(crate) Arc<Value>);
 
 impl Data {
     /// Stores a value. One that could not be read back, such as NaN, is refused now rather than
@@ -44,13 +44,17 @@ impl Data {
         data.get::<T>().map(|_| data)
     }
 
-    fn checked(mut value: Value) -> Result<Self, &'static str> {
+    fn checked(value: Value) -> Result<Self, &'static str> {
         if nests_past(&value, MAX_DEPTH) {
             return Err("it nests more than 64 deep");
         }
+        Ok(Self::of_json(value))
+    }
+
+    pub(crate) fn of_json(mut value: Value) -> Self {
         // Another crate may turn on serde_json's `preserve_order`, and hash order must not leak.
         value.sort_all_objects();
-        Ok(Self(Arc::new(value)))
+        Self(Arc::new(value))
     }
 
     /// A copy of the value, as a `T`.

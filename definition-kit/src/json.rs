@@ -4,13 +4,37 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// JavaScript rounds whole numbers from here on.
-const INEXACT: u64 = 1 << 53;
+pub(crate) const INEXACT: u64 = 1 << 53;
 
 /// A whole number, which is written as a string of digits if JavaScript would round it.
 ///
 /// A bare number of that size is refused, because it may have been rounded already.
-#[derive(Clone, Copy, Debug)]
-pub struct Whole<T>(pub T);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Whole<T = u64>(pub T);
+
+impl Whole {
+    /// The number of an id.
+    pub fn of(id: impl Into<u64>) -> Self {
+        Self(id.into())
+    }
+
+    /// The id with this number.
+    pub fn get<I: From<u64>>(self) -> I {
+        self.0.into()
+    }
+}
+
+impl<T> From<T> for Whole<T> {
+    fn from(number: T) -> Self {
+        Self(number)
+    }
+}
+
+impl From<Whole> for u64 {
+    fn from(number: Whole) -> Self {
+        number.0
+    }
+}
 
 impl<T: Copy + Into<i128> + Serialize> Serialize for Whole<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -36,7 +60,9 @@ fn read_whole<'de, T: TryFrom<i128> + Deserialize<'de>, D: Deserializer<'de>>(
         return T::deserialize(deserializer);
     }
     let written = serde_json::Value::deserialize(deserializer)?;
-    let bare = written.as_number().and_then(serde_json::Number::as_i128);
+    // Some programs print a large whole number with an exponent, which makes it a float.
+    let float = written.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < INEXACT as f64);
+    let bare = written.as_number().and_then(|it| it.as_i128().or(float.map(|it| it as i128)));
     if bare.is_some_and(|number| number.abs() > largest_bare.into()) {
         return Err(D::Error::custom(format!("{written} needs over 53 bits: put it in quotes")));
     }

@@ -1,16 +1,23 @@
 //! What saved state is made of. Saves hold names, never ids, so they outlast changes of content.
 
+mod data;
 mod name;
 mod reader;
 mod real;
+mod record;
 mod report;
-mod version;
+pub mod v1;
+mod versioned;
 
+pub use data::SavedData;
 pub use name::{Name, NameTable, Writer};
 pub use reader::{Inconsistent, Reader, Redirect};
 pub use real::Real;
+pub use record::{DecodeError, decode};
 pub use report::{Adjustment, AdjustmentKind, Report};
-pub use version::{VERSION, Version};
+pub use versioned::{State, Versioned};
 
-/// No saved count of ids may reach this, so that counting on from it cannot overflow.
+pub use crate::json::Whole;
+
+/// A load refuses ids and ages from here up, so that counting on from one cannot overflow.
 pub const MAX_SERIAL: u64 = 1 << 60;

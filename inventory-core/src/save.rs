@@ -1,113 +1,69 @@
-//! Containers and items in the form that saves and replication carry: flat, by name, and apart
-//! from the types that the inventory works with, so that those are free to change.
+//! Containers and items as saves and replication carry them. They refer to content by name, and
+//! use none of the types that the inventory works with, so those types are free to change.
 
 mod describe;
 mod install;
 mod read;
-mod standalone;
+mod record;
+pub mod v1;
 mod write;
 
-use definition_kit::Data;
-use definition_kit::saved::{Name, Real};
+use definition_kit::saved::{NameTable, Reader, State, Versioned, Writer};
 pub use install::DuplicateItem;
 pub use read::Belongings;
+use record::SavedSlot;
+pub use record::{SavedContainer, SavedHolder, SavedInventory, SavedItem};
 use serde::{Deserialize, Serialize};
-pub use standalone::InventorySave;
 
-use crate::{ItemId, OwnerId};
+use crate::{Context, Inconsistent, Inventory, InventoryCatalog, Report};
 
-/// The containers of some owners, with all that is in them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SavedInventory {
-    last_item: u64,
-    containers: Vec<SavedContainer>,
-}
-
-/// What a saved container belongs to.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum SavedHolder {
-    /// An owner, under a name.
-    Owner(OwnerId, Name),
-    /// An item.
-    Item(ItemId),
-}
-
-/// One container, with the piles directly in it.
+/// Every container and item, for the game to encode in any serde format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SavedContainer {
-    of: SavedHolder,
-    layout: Name,
-    #[serde(default)]
-    selected: Option<SavedSlot>,
-    /// Only for a replica, which cannot always ask the providers itself: slots, and weight.
-    #[serde(default)]
-    limits: Option<(u16, Option<Real>)>,
-    #[serde(default)]
-    items: Vec<SavedItem>,
+#[serde(transparent)]
+pub struct InventorySave(Versioned<SavedInventory>);
+
+impl State for SavedInventory {
+    const NAME: &str = "InventorySave";
+    const VERSION: u32 = 2;
+    type V1 = v1::SavedInventory;
 }
 
-/// A tagged slot is found again by its tag, wherever today's layout has it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SavedSlot {
-    number: u32,
-    #[serde(default)]
-    tag: Option<Name>,
-}
+impl InventorySave {
+    /// Saves an inventory, without the events that wait to be drained.
+    pub fn of(inventory: &Inventory) -> Self {
+        Self(Versioned(inventory.save(inventory.owners(), &mut Writer::spelling())))
+    }
 
-/// One pile, without what it holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SavedItem {
-    id: ItemId,
-    item: Name,
-    units: u32,
-    slot: SavedSlot,
-    #[serde(default)]
-    counters: Vec<(Name, i64)>,
-    #[serde(default)]
-    tags: Vec<Name>,
-    #[serde(default)]
-    state: Option<Name>,
-    #[serde(default)]
-    instance: Option<Data>,
+    /// Makes the inventory again, lending `context` to capacity providers. A change of content
+    /// never fails the load: the report lists what had to be adjusted.
+    pub fn load(
+        &self,
+        catalog: InventoryCatalog,
+        context: Context,
+    ) -> Result<(Inventory, Report), Inconsistent> {
+        let names = NameTable::default();
+        let mut reader = Reader::new(&names, &());
+        let mut inventory = self.0.0.load(catalog, &mut reader)?;
+        for owner in inventory.owners() {
+            inventory.refresh_capacities(owner, context);
+        }
+        inventory.events = Default::default();
+        Ok((inventory, reader.into_report()))
+    }
 }
 
 impl SavedInventory {
-    /// Puts containers back together, in any order.
-    pub fn of(containers: Vec<SavedContainer>) -> Self {
-        Self { last_item: 0, containers }
-    }
-
-    /// Takes it apart. Each container comes after the one that holds its host.
-    pub fn into_containers(self) -> Vec<SavedContainer> {
-        self.containers
-    }
-
-    /// How many piles there are, at any depth.
-    pub fn pile_count(&self) -> usize {
-        self.containers.iter().map(|container| container.items.len()).sum()
-    }
-}
-
-impl SavedContainer {
-    /// What it belongs to.
-    pub fn holder(&self) -> &SavedHolder {
-        &self.of
-    }
-
-    /// Its piles, to take out or put back.
-    pub fn items_mut(&mut self) -> &mut Vec<SavedItem> {
-        &mut self.items
-    }
-}
-
-impl SavedItem {
-    /// Its id.
-    pub fn id(&self) -> ItemId {
-        self.id
+    /// Makes the inventory again. The caller must refresh its provided capacities, and reset its
+    /// event queue, which is left with a limit of 0.
+    pub fn load(
+        &self,
+        catalog: InventoryCatalog,
+        reader: &mut Reader<'_>,
+    ) -> Result<Inventory, Inconsistent> {
+        let belongings = self.read(&catalog, reader)?;
+        let mut inventory = Inventory::new(catalog);
+        inventory.set_event_limit(0);
+        inventory.install(&belongings).map_err(|error| Inconsistent::new(error.to_string()))?;
+        Ok(inventory)
     }
 }

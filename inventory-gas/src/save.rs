@@ -1,41 +1,69 @@
 //! Both stores and their links, saved together. Grants are not saved, but derived again.
 
-mod standalone;
+pub mod v1;
 
 use ability_system::save::{Missing, SaveFilter, SavedActor, SavedSystem, Tally};
 use ability_system::{AbilitySystem, ActorId, ActorView, NoSuchActor};
 use definition_kit::Problems;
-use definition_kit::saved::{Inconsistent, Reader, Writer};
+use definition_kit::saved::{
+    Inconsistent, NameTable, Reader, Report, State, Versioned, Whole, Writer,
+};
 use inventory_core::save::{DuplicateItem, SavedInventory};
 use inventory_core::{ExtractedItem, ItemId, OwnerId};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-pub use standalone::GearSave;
 
 use crate::{GearCatalog, LinkedInventory, owner_of};
 
-/// Every actor, item and link.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct SavedWorld {
-    /// The actors.
-    pub system: SavedSystem,
-    /// The items.
-    pub inventory: SavedInventory,
-    /// Each owner that feeds an actor.
-    pub links: Vec<(OwnerId, ActorId)>,
+definition_kit::records! {
+    /// Every actor, item and link.
+    pub struct SavedWorld {
+        /// The actors.
+        pub system: SavedSystem,
+        /// The items.
+        pub inventory: SavedInventory,
+        /// Each owner whose items grant to an actor, with that actor.
+        links: Vec<(Whole, Whole)>,
+    }
+
+    /// One actor with its containers, and perhaps those of its linked owners.
+    pub struct SavedCharacter {
+        /// The actor.
+        pub actor: SavedActor,
+        /// The items.
+        pub inventory: SavedInventory,
+    }
 }
 
-/// One actor with its containers, and perhaps those of its linked owners.
+/// Every actor, item and link, for the game to encode in any serde format. Grants are not saved,
+/// because a load derives them again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct SavedCharacter {
-    /// The actor.
-    pub actor: SavedActor,
-    /// The items.
-    pub inventory: SavedInventory,
+#[serde(transparent)]
+pub struct GearSave(Versioned<SavedWorld>);
+
+impl State for SavedWorld {
+    const NAME: &str = "GearSave";
+    const VERSION: u32 = 2;
+    type V1 = v1::SavedWorld;
+}
+
+impl GearSave {
+    /// Saves both stores, without the events that wait to be drained.
+    pub fn of(system: &AbilitySystem, items: &LinkedInventory) -> Self {
+        Self(Versioned(items.save(system, &mut Writer::spelling())))
+    }
+
+    /// Makes both stores again. A change of content never fails the load: the report lists what
+    /// had to be adjusted.
+    pub fn load(
+        &self,
+        catalog: GearCatalog,
+    ) -> Result<(AbilitySystem, LinkedInventory, Report), Inconsistent> {
+        let names = NameTable::default();
+        let mut reader = Reader::new(&names, &());
+        let (system, items) = self.0.0.load(&catalog, &mut reader)?;
+        Ok((system, items, reader.into_report()))
+    }
 }
 
 /// Whose containers an actor save takes.
@@ -96,6 +124,11 @@ impl RestoreError {
 }
 
 impl SavedWorld {
+    /// Each linked owner with its actor.
+    pub fn links(&self) -> impl Iterator<Item = (OwnerId, ActorId)> + '_ {
+        self.links.iter().map(|&(owner, actor)| (OwnerId::new(owner.0), actor.get()))
+    }
+
     /// Makes both stores again, with no events waiting.
     pub fn load(
         &self,
@@ -105,7 +138,7 @@ impl SavedWorld {
         let inventory = self.inventory.load(catalog.inventory().clone(), reader)?;
         let mut linked = LinkedInventory::around(inventory, catalog.clone());
         let actors: FxHashSet<ActorId> = self.system.actors().collect();
-        for &(owner, actor) in &self.links {
+        for (owner, actor) in self.links() {
             Inconsistent::unless(actors.contains(&actor), || {
                 format!("{owner} is linked to {actor}, which is not there")
             })?;
@@ -128,7 +161,11 @@ impl LinkedInventory {
         SavedWorld {
             system: system.save(writer),
             inventory: self.inventory.save(self.inventory.owners(), writer),
-            links: self.links.iter().collect(),
+            links: self
+                .links
+                .iter()
+                .map(|(owner, actor)| (Whole(owner.get()), Whole::of(actor)))
+                .collect(),
         }
     }
 

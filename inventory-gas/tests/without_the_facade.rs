@@ -91,9 +91,9 @@ fn each_store_can_be_saved_alone() {
 fn a_save_of_a_later_format_is_refused_with_the_cause() {
     let (system, items, ..) = knight_with_ring();
     let text = serde_json::to_string(&GearSave::of(&system, &items)).unwrap();
-    let later = text.replace("\"version\":1", "\"version\":2");
+    let later = text.replace("\"version\":2", "\"version\":3");
     let error = serde_json::from_str::<GearSave>(&later).unwrap_err();
-    assert!(error.to_string().contains("the save has format 2"), "{error}");
+    assert!(error.to_string().contains("the save has format 3"), "{error}");
 }
 
 #[test]

@@ -133,7 +133,7 @@ impl Part {
         match self {
             Self::Actor(part) => PartKey::Actor(part.key()),
             Self::Link(_) => PartKey::Link,
-            Self::Container(container) => PartKey::Container(container.holder().clone()),
+            Self::Container(container) => PartKey::Container(container.of.clone()),
             Self::Item(_, item) => PartKey::Item(item.id()),
         }
     }

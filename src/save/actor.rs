@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use definition_kit::saved::{NameTable, Reader};
+use definition_kit::saved::Reader;
 use inventory_gas::save::{Ids, SavedCharacter};
 
-use super::envelope::{self, Body};
+use super::envelope::{self, Body, Header};
 use super::redirect::Renames;
 use super::{
     FileError, Format, LoadError, Missing, Owners, Report, RestoreError, Save, SaveFilter, Tally,
@@ -43,7 +43,7 @@ pub struct Restored {
     pub tally: Tally,
     /// The piles that the actor had and the save does not. They are the game's now.
     pub removed: Vec<ExtractedItem>,
-    /// What today's content, or this actor, could not take as it was.
+    /// What had to be adjusted to today's content, or to this actor.
     pub report: Report,
 }
 
@@ -52,13 +52,12 @@ pub struct Restored {
 /// It is a plain value, so a game can read it at once and apply it whenever the actor is ready.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ActorSave {
-    pub(super) format: Format,
-    pub(super) names: NameTable,
+    pub(super) header: Header,
     pub(super) character: Box<SavedCharacter>,
 }
 
 impl ActorSave {
-    /// Saves an actor and its own containers, but for what is tagged `Save.NotSaved`.
+    /// Saves an actor and its own containers, except what is tagged `Save.NotSaved`.
     pub fn of(realm: &Realm, actor: ActorId, format: Format) -> Result<Self, ActorSaveError> {
         Self::filtered(realm, actor, &SaveFilter::new(), Owners::Own, format)
     }
@@ -71,13 +70,13 @@ impl ActorSave {
         owners: Owners,
         format: Format,
     ) -> Result<Self, ActorSaveError> {
-        let mut writer = format.writer();
-        let character =
-            realm.linked.save_actor(realm.actor(actor)?, filter, owners, &mut writer)?;
-        Ok(Self { format, names: writer.table().clone(), character: Box::new(character) })
+        let actor = realm.actor(actor)?;
+        let (header, character) =
+            format.record(|writer| realm.linked.save_actor(actor, filter, owners, writer));
+        Ok(Self { header, character: Box::new(character?) })
     }
 
-    /// How much of the actor it has. Making a save changes nothing, so this is also the dry run.
+    /// Counts what it holds. Saving changes nothing, so this also shows what a filter would take.
     pub fn tally(&self) -> Tally {
         self.character.actor.tally()
     }
@@ -89,7 +88,7 @@ impl ActorSave {
 
     /// The save in its format.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::encode(self.format, &self.names, Body::Actor(&self.character))
+        envelope::encode(&self.header, Body::Actor(&self.character))
     }
 
     /// Writes it atomically: if this fails or is killed, the earlier file is whole.
@@ -128,7 +127,7 @@ impl ActorSave {
         self.apply(realm, actor, (Ids::Keep, missing))
     }
 
-    /// Brings an arrival from another realm onto a live actor, and keeps what the save lacks.
+    /// Brings a save from another realm onto a live actor, and keeps what the save lacks.
     /// Items get new ids, and a source that is not the very same actor here becomes the actor itself.
     pub fn import(&self, realm: &mut Realm, actor: ActorId) -> Result<Restored, RestoreError> {
         self.import_with(realm, actor, Missing::Keep)
@@ -150,9 +149,10 @@ impl ActorSave {
         actor: ActorId,
         how: (Ids, Missing),
     ) -> Result<Restored, RestoreError> {
+        let _span = tracing::debug_span!("restore", %actor).entered();
         let Realm { content, system, linked, .. } = realm;
         let renames = Renames(content);
-        let mut reader = Reader::new(&self.names, &renames);
+        let mut reader = Reader::new(&self.header.names, &renames);
         let (tally, removed) = linked.restore(system, actor, &self.character, how, &mut reader)?;
         Ok(Restored { tally, removed, report: reader.into_report() })
     }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Inconsistent, VERSION};
+use super::Inconsistent;
 
 /// Why a save is refused. No running realm has been touched.
 #[derive(Debug, thiserror::Error)]
@@ -25,14 +25,14 @@ pub enum LoadError {
         /// What is wrong; for JSON, with the line.
         cause: String,
     },
-    /// A later release wrote it.
-    #[error(
-        "the save has format {version}, and this release reads up to {VERSION}: it is from a newer one"
-    )]
+    /// A later release wrote it: it has a later format, or a field that this release does not know.
+    #[error("the save has format {version}, and is from a newer release: {cause}")]
     #[non_exhaustive]
     Newer {
         /// Its format.
         version: u32,
+        /// What this release does not know. For JSON, this gives the key and the line.
+        cause: String,
     },
     /// It is of one actor where a realm was asked for, or the other way round.
     #[error("this is a save of {found}, and a save of {wanted} is needed")]
@@ -43,7 +43,7 @@ pub enum LoadError {
         /// What was asked for.
         wanted: &'static str,
     },
-    /// It reads, but cannot be true: a cycle of bags, an id twice.
+    /// It follows the format, but holds something impossible, such as a bag inside itself.
     #[error("the save contradicts itself: {0}")]
     Inconsistent(#[from] Inconsistent),
 }
@@ -60,6 +60,10 @@ impl LoadError {
             Self::WrongKind { .. } => "wrong_kind",
             Self::Inconsistent(_) => "inconsistent",
         }
+    }
+
+    pub(super) fn newer(version: u32, cause: impl ToString) -> Self {
+        Self::Newer { version, cause: cause.to_string() }
     }
 
     pub(super) fn damaged(cause: impl ToString) -> Self {
@@ -82,7 +86,7 @@ impl FileError {
         &self.path
     }
 
-    /// What went wrong. [`NotFound`](io::ErrorKind::NotFound) is how a first start shows.
+    /// What went wrong. [`NotFound`](io::ErrorKind::NotFound) usually means that there is no save yet.
     pub fn kind(&self) -> io::ErrorKind {
         self.source.kind()
     }

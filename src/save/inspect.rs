@@ -3,8 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
-use super::envelope::{self, Body};
-use super::{ActorSave, Format, LoadError, RealmSave, VERSION, file};
+use super::envelope::{self, Body, Header};
+use super::{ActorSave, Format, LoadError, RealmSave, file};
 use crate::{actor_of, owner_of};
 
 /// A save of either kind. Its `Display` says what it holds, and needs no content.
@@ -20,10 +20,10 @@ pub enum Save {
 impl Save {
     /// Reads a save in either format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        let (format, names, body) = envelope::decode(bytes)?;
+        let (header, body) = envelope::decode(bytes)?;
         Ok(match body {
-            Body::Realm(world) => Self::Realm(RealmSave { format, names, world }),
-            Body::Actor(character) => Self::Actor(ActorSave { format, names, character }),
+            Body::Realm(world) => Self::Realm(RealmSave { header, world }),
+            Body::Actor(character) => Self::Actor(ActorSave { header, character }),
         })
     }
 
@@ -33,9 +33,9 @@ impl Save {
     }
 }
 
-fn heading(f: &mut fmt::Formatter<'_>, of: &str, format: Format) -> fmt::Result {
-    let format = if format == Format::Json { "JSON" } else { "binary" };
-    writeln!(f, "A save of {of}: format {VERSION}, {format}")
+fn heading(f: &mut fmt::Formatter<'_>, of: &str, header: &Header) -> fmt::Result {
+    let format = if header.format == Format::Json { "JSON" } else { "binary" };
+    writeln!(f, "A save of {of}: format {}, {format}", header.version)
 }
 
 fn indented(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
@@ -45,17 +45,17 @@ fn indented(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
 impl fmt::Display for Save {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let others = match self {
-            Self::Realm(RealmSave { format, names, world }) => {
-                heading(f, "a realm", *format)?;
+            Self::Realm(RealmSave { header, world }) => {
+                heading(f, "a realm", header)?;
                 let (actors, piles) = (world.system.actors().count(), world.inventory.pile_count());
                 writeln!(
                     f,
                     "actors: {actors}, piles: {piles}, played: {} s",
                     world.system.elapsed().as_secs_f64()
                 )?;
-                let links: std::collections::HashMap<_, _> = world.links.iter().copied().collect();
-                let mut belongings = world.inventory.describe(names);
-                for (actor, state) in world.system.describe(names) {
+                let links: std::collections::HashMap<_, _> = world.links().collect();
+                let mut belongings = world.inventory.describe(&header.names);
+                for (actor, state) in world.system.describe(&header.names) {
                     match links.get(&owner_of(actor)) {
                         Some(&fed) if fed == actor => writeln!(f, "\n{actor}")?,
                         Some(fed) => writeln!(f, "\n{actor}, linked to {fed}")?,
@@ -66,11 +66,11 @@ impl fmt::Display for Save {
                 }
                 belongings
             }
-            Self::Actor(ActorSave { format, names, character }) => {
-                heading(f, "one actor", *format)?;
-                let mut belongings = character.inventory.describe(names);
+            Self::Actor(ActorSave { header, character }) => {
+                heading(f, "one actor", header)?;
+                let mut belongings = character.inventory.describe(&header.names);
                 writeln!(f, "\n{}", character.actor.id())?;
-                indented(f, &character.actor.describe(names))?;
+                indented(f, &character.actor.describe(&header.names))?;
                 indented(
                     f,
                     &belongings.remove(&owner_of(character.actor.id())).unwrap_or_default(),

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use definition_kit::saved::{NameTable, Reader};
+use definition_kit::saved::Reader;
 use inventory_gas::save::SavedWorld;
 
-use super::envelope::{self, Body};
+use super::envelope::{self, Body, Header};
 use super::redirect::Renames;
 use super::{FileError, Format, Inconsistent, LoadError, Report, Save, file};
 use crate::{Content, ContentError, Realm, actor_of};
@@ -14,22 +14,20 @@ use crate::{Content, ContentError, Realm, actor_of};
 /// specs, running abilities, tags, links and the random state. Equal realms give equal bytes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RealmSave {
-    pub(super) format: Format,
-    pub(super) names: NameTable,
+    pub(super) header: Header,
     pub(super) world: SavedWorld,
 }
 
 impl RealmSave {
     /// Saves a realm. The save borrows nothing, so another thread can write it.
     pub fn of(realm: &Realm, format: Format) -> Self {
-        let mut writer = format.writer();
-        let world = realm.linked.save(&realm.system, &mut writer);
-        Self { format, names: writer.table().clone(), world }
+        let (header, world) = format.record(|writer| realm.linked.save(&realm.system, writer));
+        Self { header, world }
     }
 
     /// The save in its format.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::encode(self.format, &self.names, Body::Realm(&self.world))
+        envelope::encode(&self.header, Body::Realm(&self.world))
     }
 
     /// Writes it atomically: if this fails or is killed, the earlier file is whole.
@@ -50,15 +48,15 @@ impl RealmSave {
         Self::from_bytes(&file::read(path.as_ref())?)
     }
 
-    /// Makes the realm again. No load fails over content: the report lists whatever today's could
-    /// not take as it was.
+    /// Makes the realm again. A change of content never fails the load: the report lists what had
+    /// to be adjusted.
     pub fn load(&self, content: Content) -> Result<(Realm, Report), LoadError> {
         Ok(self.open(content)?)
     }
 
-    /// Turns a running realm back to the save, with its own content. It keeps its waiting events
-    /// and what it has muted, and gives out no id again that it has given since the save.
-    /// If the save is refused it is untouched.
+    /// Turns a running realm back to the save. The realm keeps its content, its undrained events
+    /// and its muted events, and never reuses an id that it has given out since the save.
+    /// If the save is refused, the realm is untouched.
     pub fn load_into(&self, realm: &mut Realm) -> Result<Report, LoadError> {
         let (new, report) = self.open(realm.content.clone())?;
         realm.replace_with(new);
@@ -66,8 +64,9 @@ impl RealmSave {
     }
 
     fn open(&self, content: Content) -> Result<(Realm, Report), Inconsistent> {
+        let _span = tracing::debug_span!("load").entered();
         let renames = Renames(&content);
-        let mut reader = Reader::new(&self.names, &renames);
+        let mut reader = Reader::new(&self.header.names, &renames);
         let (system, linked) = self.world.load(content.catalog(), &mut reader)?;
         for owner in linked.inventory().owners().chain(linked.links().iter().map(|link| link.0)) {
             let is_an_actor = system.actor(actor_of(owner)).is_ok();

@@ -2,9 +2,16 @@
 //!
 //! The files in `format-1/scenes` come from the last release that wrote format 1. Never write the
 //! saves again. Change a transcript only when a rule has changed on purpose.
+//!
+//! Until format 2 is released, this writes the files in `format-2` again:
+//!
+//! ```sh
+//! cargo test --test saves -- --ignored write_the_samples
+//! ```
 
 mod game;
-#[expect(dead_code, reason = "this release's own samples are not written yet")]
+mod growth;
+mod reprint;
 mod samples;
 mod scenes;
 mod transcript;
@@ -23,11 +30,10 @@ fn assert_same_lines(found: &str, recorded: &str, name: &str) {
     assert_eq!(found.lines().count(), recorded.lines().count(), "the lines of {name}");
 }
 
-#[test]
-fn every_save_of_format_1_opens_and_plays_on_as_it_did() {
-    let folder = folder("format-1/scenes");
+fn assert_all_play_on(samples: &str) {
+    let folder = folder(samples);
     let saves = samples::read(&folder);
-    assert_eq!(saves.len(), 30);
+    assert!(saves.len() >= 30, "samples are missing");
     for (name, bytes) in saves {
         assert_same_lines(
             &transcript::of(&name, &bytes),
@@ -35,4 +41,36 @@ fn every_save_of_format_1_opens_and_plays_on_as_it_did() {
             &name,
         );
     }
+}
+
+#[test]
+fn every_save_of_format_1_opens_and_plays_on_as_it_did() {
+    assert_all_play_on("format-1/scenes");
+}
+
+#[test]
+fn every_save_of_format_2_opens_and_plays_on_as_it_did() {
+    assert_all_play_on("format-2");
+}
+
+#[test]
+fn a_save_that_is_made_today_plays_on_like_the_sample_of_its_scene() {
+    for (name, bytes) in scenes::samples() {
+        let recorded = samples::recorded(&folder("format-2"), &name);
+        assert_same_lines(&transcript::of(&name, &bytes), &recorded, &name);
+    }
+}
+
+#[test]
+fn a_binary_save_is_at_most_half_as_large_again_as_in_format_1() {
+    for (name, bytes) in scenes::samples().iter().filter(|(name, _)| !name.ends_with(".json")) {
+        let old = std::fs::read(folder("format-1/scenes").join(name)).unwrap();
+        assert!(2 * bytes.len() <= 3 * old.len(), "{name}: {} and {}", old.len(), bytes.len());
+    }
+}
+
+#[test]
+#[ignore = "it writes files"]
+fn write_the_samples_of_format_2() {
+    samples::write(&folder("format-2"));
 }

@@ -3,16 +3,15 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use definition_kit::saved::NameTable;
+use definition_kit::saved::{NameTable, Whole};
 
-use super::{ActorRecord, HolderRecord, SavedActor, SavedSystem, TermsRecord};
-use crate::time::Nanos;
-use crate::{ActorId, SourceKey};
+use super::{ActorRecord, HolderRecord, SavedActor, SavedSystem, SourceKeyRecord, TermsRecord};
+use crate::ActorId;
 
 impl SavedSystem {
     /// How much time had been ticked.
     pub fn elapsed(&self) -> Duration {
-        Duration::from_nanos(self.elapsed)
+        Duration::from_nanos(self.elapsed.0)
     }
 
     /// For each actor, lines that list what it has.
@@ -20,7 +19,7 @@ impl SavedSystem {
         &'a self,
         names: &'a NameTable,
     ) -> impl Iterator<Item = (ActorId, String)> + 'a {
-        self.actors.iter().map(|actor| (actor.id, actor.describe(names)))
+        self.actors.iter().map(|actor| (actor.id(), actor.describe(names)))
     }
 }
 
@@ -31,8 +30,8 @@ impl SavedActor {
     }
 }
 
-fn seconds(nanos: Nanos) -> f64 {
-    Duration::from_nanos(nanos).as_secs_f64()
+fn seconds(nanos: Whole) -> f64 {
+    Duration::from_nanos(nanos.0).as_secs_f64()
 }
 
 impl ActorRecord {
@@ -75,7 +74,9 @@ impl ActorRecord {
         for spec in &self.abilities {
             write!(out, "ability {}", names.text(&spec.ability))?;
             self.write_terms(out, names, &spec.terms)?;
-            spec.variables.iter().try_for_each(|(name, data)| write!(out, ", {name}: {data:?}"))?;
+            spec.variables
+                .iter()
+                .try_for_each(|(name, data)| write!(out, ", {name}: {:?}", data.0))?;
             writeln!(
                 out,
                 "{}",
@@ -96,10 +97,10 @@ impl ActorRecord {
             .source
             .iter()
             .filter(|&&source| source != self.id)
-            .try_for_each(|source| write!(out, ", from {source}"))?;
+            .try_for_each(|source| write!(out, ", from {}", source.get::<ActorId>()))?;
         match terms.source_object.as_ref().map(|object| &object.key) {
-            Some(SourceKey::Number(number)) => write!(out, ", of item {number}")?,
-            Some(SourceKey::Name(name)) => write!(out, ", of {name}")?,
+            Some(SourceKeyRecord::Number(Whole(number))) => write!(out, ", of item {number}")?,
+            Some(SourceKeyRecord::Name(name)) => write!(out, ", of {name}")?,
             _ => {}
         }
         terms

@@ -1,37 +1,37 @@
 //! Which parts of an actor a save takes.
 
-use definition_kit::saved::{AdjustmentKind, Name, Writer};
+use definition_kit::saved::{AdjustmentKind, Name, NameTable, Writer};
 use definition_kit::{Checker, Problems};
 use gameplay_tags::Tag;
 use serde::{Deserialize, Serialize};
 
 use super::read::Reading;
+use super::record::SavedFilter;
 use crate::{AbilityCatalog, AbilityId, AttributeId, EffectId};
 
 /// Chooses which attributes, effects, abilities and loose tags an actor save takes. By default it
-/// takes all but effects and abilities tagged `Save.NotSaved`.
+/// takes everything except the effects and abilities that are tagged `Save.NotSaved`.
 ///
-/// What it leaves out is the game's: never saved, and never matched or removed by a restore. The
-/// save remembers its filter for that.
+/// The save remembers its filter, and a restore neither changes nor removes what the filter left out.
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct SaveFilter(Filter<String, String, String, String>);
+pub struct SaveFilter(SavedFilter);
 
-fn strings(names: impl IntoIterator<Item: Into<String>>) -> Vec<String> {
-    names.into_iter().map(Into::into).collect()
+fn spelled(names: impl IntoIterator<Item: Into<String>>) -> Vec<Name> {
+    names.into_iter().map(|name| Name::from(name.into())).collect()
 }
 
 macro_rules! choices {
     ($($field:ident: $only:ident, $except:ident, $what:literal;)+) => {$(
-        #[doc = concat!("Takes only these ", $what, "; with an empty list, none.")]
+        #[doc = concat!("Takes only these ", $what, ". An empty list takes none.")]
         pub fn $only(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-            self.0.$field.only = Some(strings(names));
+            self.0.$field.only = Some(spelled(names));
             self
         }
 
         #[doc = concat!("Leaves these ", $what, " out.")]
         pub fn $except(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-            self.0.$field.except = strings(names);
+            self.0.$field.except = spelled(names);
             self
         }
     )+};
@@ -52,12 +52,12 @@ impl SaveFilter {
 
     /// Leaves out effects and abilities with any of these tags, as with `Save.NotSaved`.
     pub fn except_tagged(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.0.except_tagged = strings(tags);
+        self.0.except_tagged = spelled(tags);
         self
     }
 
-    /// A restore gives the actor the sets that it lacks and the saved one had. Otherwise their
-    /// values are left out, and reported.
+    /// Makes a restore add each saved attribute set that the live actor lacks. Without this, the
+    /// values of such a set are left out and reported.
     pub fn add_missing_sets(mut self) -> Self {
         self.0.add_missing_sets = true;
         self
@@ -71,7 +71,10 @@ impl SaveFilter {
     pub(super) fn compile(&self, catalog: &AbilityCatalog) -> Result<ResolvedFilter, Problems> {
         let (mut checker, filter) = (Checker::new(catalog.vocabulary()), &self.0);
         let c = &mut checker;
-        let resolved = Filter {
+        let no_table = NameTable::default();
+        let tagged =
+            Vec::from_iter(filter.except_tagged.iter().map(|it| no_table.text(it).to_owned()));
+        let resolved = ResolvedFilter {
             attributes: filter
                 .attributes
                 .compile(c, "attributes", |c, n| catalog.refer_to_attribute(c, n)),
@@ -82,7 +85,7 @@ impl SaveFilter {
                 .abilities
                 .compile(c, "abilities", |c, name| catalog.abilities().refer(c, name)),
             tags: filter.tags.compile(c, "tags", |checker, name| checker.tag(name)),
-            except_tagged: c.tags("except_tagged", &filter.except_tagged),
+            except_tagged: c.tags("except_tagged", &tagged),
             add_missing_sets: filter.add_missing_sets,
         };
         checker.finish().map(|_| resolved)
@@ -91,9 +94,9 @@ impl SaveFilter {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Choice<T> {
-    only: Option<Vec<T>>,
-    except: Vec<T>,
+pub(super) struct Choice<T> {
+    pub(super) only: Option<Vec<T>>,
+    pub(super) except: Vec<T>,
 }
 
 impl<T> Choice<T> {
@@ -108,16 +111,17 @@ impl<T> Choice<T> {
     }
 }
 
-impl Choice<String> {
+impl Choice<Name> {
     fn compile<I: Copy + PartialEq>(
         &self,
         checker: &mut Checker,
         key: &str,
         resolve: impl Fn(&mut Checker, &str) -> Option<I>,
     ) -> Choice<I> {
-        let mut seen = Vec::new();
+        let (mut seen, no_table) = (Vec::new(), NameTable::default());
         checker.at(key, |checker| {
             self.map(|name| {
+                let name = no_table.text(name);
                 let id = resolve(checker, name)?;
                 if seen.contains(&id) {
                     checker.error(format!("`{name}` is listed twice, or both taken and left out"));
@@ -129,19 +133,16 @@ impl Choice<String> {
     }
 }
 
-/// A filter, over names as written, as saved, or resolved.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Filter<Attribute, Effect, Ability, T> {
-    attributes: Choice<Attribute>,
-    effects: Choice<Effect>,
-    abilities: Choice<Ability>,
-    tags: Choice<T>,
-    except_tagged: Vec<T>,
+/// A filter with ids in place of names.
+#[derive(Debug)]
+pub(super) struct ResolvedFilter {
+    attributes: Choice<AttributeId>,
+    effects: Choice<EffectId>,
+    abilities: Choice<AbilityId>,
+    tags: Choice<Tag>,
+    except_tagged: Vec<Tag>,
     pub(super) add_missing_sets: bool,
 }
-
-pub(super) type ResolvedFilter = Filter<AttributeId, EffectId, AbilityId, Tag>;
 
 impl ResolvedFilter {
     pub(super) fn has_attribute(&self, attribute: AttributeId) -> bool {
@@ -166,12 +167,8 @@ impl ResolvedFilter {
         self.tags.passes(|&wanted| catalog.tags().matches(tag, wanted))
     }
 
-    pub(super) fn save(
-        &self,
-        catalog: &AbilityCatalog,
-        writer: &mut Writer,
-    ) -> Filter<Name, Name, Name, Name> {
-        Filter {
+    pub(super) fn save(&self, catalog: &AbilityCatalog, writer: &mut Writer) -> SavedFilter {
+        SavedFilter {
             attributes: self
                 .attributes
                 .map(|&id| Some(writer.name(catalog.attributes().names(), id))),
@@ -189,10 +186,10 @@ impl ResolvedFilter {
 }
 
 impl Reading<'_, '_> {
-    pub(super) fn filter(&mut self, saved: &Filter<Name, Name, Name, Name>) -> ResolvedFilter {
+    pub(super) fn filter(&mut self, saved: &SavedFilter) -> ResolvedFilter {
         let (effects, abilities, tags) =
             (self.catalog.effects(), self.catalog.abilities(), self.catalog.tags());
-        Filter {
+        ResolvedFilter {
             attributes: saved.attributes.map(|name| self.attribute(name)),
             effects: saved
                 .effects

@@ -17,17 +17,22 @@ use crate::{AbilityCatalog, AbilitySystem, ActorEventKind, ActorId, Host};
 impl SavedSystem {
     /// The ids of its actors.
     pub fn actors(&self) -> impl Iterator<Item = ActorId> + '_ {
-        self.actors.iter().map(|actor| actor.id)
+        self.actors.iter().map(|actor| actor.id())
     }
 
     fn check(&self) -> Result<(), Inconsistent> {
-        Inconsistent::unless(self.elapsed < END_OF_TIME, || "the clock is past its limit".into())?;
-        Inconsistent::unless(self.next_age < MAX_SERIAL, || {
+        Inconsistent::unless(self.elapsed.0 < END_OF_TIME, || {
+            "the clock is past its limit".into()
+        })?;
+        Inconsistent::unless(self.next_age.0 < MAX_SERIAL, || {
             "the count of ages is impossible".into()
         })?;
         // Live and free ids fill their table without a gap, so its size is backed by the save's.
-        let mut indices: Vec<u32> =
-            self.actors().chain(self.free_ids.iter().copied()).map(|id| id.index()).collect();
+        let mut indices: Vec<u32> = self
+            .actors()
+            .chain(self.free_ids.iter().map(|id| id.get()))
+            .map(|id| id.index())
+            .collect();
         indices.sort_unstable();
         match indices.into_iter().zip(0..).find(|(index, expected)| index != expected) {
             None => Ok(()),
@@ -51,9 +56,9 @@ impl SavedSystem {
         self.check()?;
         let mut system = AbilitySystem::new(catalog);
         (system.now, system.next_serial, system.random) =
-            (self.elapsed, self.next_age, self.random.clone());
+            (self.elapsed.0, self.next_age.0, self.random());
         system.actors.reserve(self.actors.len() + self.free_ids.len());
-        system.actors.free.clone_from(&self.free_ids);
+        system.actors.free = self.free_ids.iter().map(|id| id.get()).collect();
         system.actors.least_generation = self.least_generation;
         self.actors.iter().for_each(|record| system.actors.put(record.empty()));
 
@@ -61,8 +66,8 @@ impl SavedSystem {
         system.quiet_step(host, |step| {
             let mut loose_ends = LooseEnds::default();
             for record in &self.actors {
-                let mut reading = Reading { catalog: step.catalog, reader, epoch: self.elapsed };
-                step.fill(record.id, reading.actor(record, self.next_age)?, &mut loose_ends);
+                let mut reading = Reading { catalog: step.catalog, reader, epoch: self.elapsed.0 };
+                step.fill(record.id(), reading.actor(record, self.next_age.0)?, &mut loose_ends);
                 step.evaluate();
             }
             step.reconcile();
@@ -79,11 +84,11 @@ impl SavedSystem {
 impl ActorRecord {
     pub(super) fn empty(&self) -> Actor {
         Actor {
-            spawn_stamp: self.birthmark,
+            spawn_stamp: self.spawn_stamp.0,
             has_ability_system: self.ability_system,
             in_play: self.in_play,
-            replication: self.replication,
-            ..Actor::new(self.id)
+            replication: (&self.replication).into(),
+            ..Actor::new(self.id())
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use definition_kit::saved::{Inconsistent, Name, Reader};
+use definition_kit::saved::{Inconsistent, Name, Reader, Whole};
 use gameplay_tags::Tag;
 use rustc_hash::FxHashMap;
 
@@ -92,7 +92,7 @@ impl Reflection {
         })?;
         let mut reading = Reading { catalog: &system.catalog, reader, epoch: 0 };
         let mut this = Self {
-            header: ActorRecord::bare(id),
+            header: ActorRecord { id: Whole::of(id), in_play: true, ..ActorRecord::default() },
             contents: Contents::default(),
             mirror: Mirror { is_pinning: true, ..Mirror::default() },
             granted_sets: Vec::new(),
@@ -108,16 +108,16 @@ impl Reflection {
 
     /// Which clients the actor's active effects reach.
     pub fn replication(&self) -> ReplicationMode {
-        self.header.replication
+        (&self.header.replication).into()
     }
 
     fn add(&mut self, part: &Part, reading: &mut Reading<'_, '_>) -> Option<()> {
         let (catalog, record) = (reading.catalog, &mut self.header);
         let mut tag = |name: &Name| reading.reader.tag(catalog.tags(), name);
         match part {
-            &Part::Header { ability_system, in_play, replication } => {
+            Part::Header { ability_system, in_play, replication } => {
                 (record.ability_system, record.in_play, record.replication) =
-                    (ability_system, in_play, replication);
+                    (*ability_system, *in_play, replication.clone());
             }
             Part::Set { set, innate: true } => record.attribute_sets.push(set.clone()),
             Part::Set { set, innate: false } => {
@@ -145,7 +145,7 @@ impl Reflection {
             Part::Effect { effect, in_force } => {
                 self.mirror
                     .in_force
-                    .insert(effect.age, Pin { server: *in_force, local: *in_force });
+                    .insert(effect.age.0, Pin { server: *in_force, local: *in_force });
                 record.effects.push((**effect).clone());
             }
             Part::Spec(spec) => record.abilities.push((**spec).clone()),
@@ -181,15 +181,15 @@ impl AbilitySystem {
     ) -> Result<(), Inconsistent> {
         self.next_serial = self.next_serial.max(PREDICTED);
         for Reflection { header, mirror, .. } in &mut actors {
-            let is_free = self.actors.at_mut(header.id.index()).is_none();
-            Inconsistent::unless(is_free, || format!("{} is there twice", header.id))?;
+            let is_free = self.actors.at_mut(header.id().index()).is_none();
+            Inconsistent::unless(is_free, || format!("{} is there twice", header.id()))?;
             let mirror = Some(Box::new(std::mem::take(mirror)));
             self.actors.put(crate::actor::Actor { mirror, ..header.empty() });
         }
         self.quiet_step(host, |step| {
             for actor in &mut actors {
                 step.fill(
-                    actor.header.id,
+                    actor.header.id(),
                     std::mem::take(&mut actor.contents),
                     &mut LooseEnds::default(),
                 );
@@ -206,7 +206,7 @@ impl AbilitySystem {
             actors.iter().for_each(|actor| step.make_up_the_rest(actor));
         });
         for actor in actors {
-            self.actors[actor.header.id]
+            self.actors[actor.header.id()]
                 .mirror
                 .iter_mut()
                 .for_each(|mirror| mirror.is_pinning = false);
@@ -219,7 +219,7 @@ impl Step<'_> {
     /// Structure: adds what the server has and the replica could not derive, and takes away what
     /// the replica derived and may not see.
     fn make_up_the_rest(&mut self, reflection: &Reflection) {
-        let id = reflection.header.id;
+        let id = reflection.header.id();
         self.system.actors[id].abilities.specs.retain(|spec| spec.serial < PREDICTED);
         for &set in &reflection.granted_sets {
             self.hold_set(id, set, |held| held.grants = held.grants.max(1));

@@ -1,18 +1,17 @@
-//! An actor as clients are sent it: in small parts that change, and are seen, one by one.
+//! An actor as clients are sent it: in small parts, each with its own audience and its own changes.
 
 use definition_kit::Visibility;
-use definition_kit::saved::{Name, Real, Writer};
+use definition_kit::saved::{Name, Real, Whole, Writer};
 use gameplay_tags::{Tag, TagCounts};
 use serde::{Deserialize, Serialize};
 
 use super::write::Saving;
-use super::{EffectRecord, RunRecord, SpecRecord, TermsRecord};
+use super::{EffectRecord, ReplicationRecord, RunRecord, SourceKeyRecord, SpecRecord, TermsRecord};
 use crate::attribute::Presence;
 use crate::effect::{Active, Standing};
 use crate::formula::Read;
-use crate::id::Serial;
 use crate::time::Deadline;
-use crate::{ActorId, ActorView, ReplicationMode, Side, SourceKey};
+use crate::{ActorId, ActorView, ReplicationMode, Side};
 
 /// One part of an actor. Its times are instants of the system's clock, so it is the same from one
 /// tick to the next.
@@ -24,7 +23,7 @@ pub(super) enum Part {
     Header {
         ability_system: bool,
         in_play: bool,
-        replication: ReplicationMode,
+        replication: ReplicationRecord,
     },
     Set {
         set: Name,
@@ -71,7 +70,7 @@ enum Key {
     Tag(Name),
     LooseTag(Name),
     Cue(Name),
-    Aged(Serial),
+    Aged(Whole),
 }
 
 impl ActorPart {
@@ -98,7 +97,7 @@ impl TermsRecord {
             self.values.clear();
         }
         if let Some(object) =
-            self.source_object.as_mut().filter(|object| object.key != SourceKey::Anonymous)
+            self.source_object.as_mut().filter(|object| object.key != SourceKeyRecord::Anonymous)
         {
             object.data = None;
         }
@@ -106,8 +105,8 @@ impl TermsRecord {
 }
 
 impl ActorView<'_> {
-    /// A number that moves on whenever the actor may have changed. It says nothing about another
-    /// system, not even a clone.
+    /// A number that moves on whenever the actor may have changed. Versions from two systems
+    /// cannot be compared, even if one is a clone of the other.
     #[inline]
     #[doc(hidden)]
     pub fn version(self) -> u64 {
@@ -126,7 +125,10 @@ impl ActorView<'_> {
         };
         let (ability_system, in_play, replication) =
             (actor.has_ability_system, actor.in_play, actor.replication);
-        send(Visibility::All, Part::Header { ability_system, in_play, replication });
+        send(
+            Visibility::All,
+            Part::Header { ability_system, in_play, replication: replication.into() },
+        );
 
         for held in &actor.attributes.sets {
             let set = saving.writer.name(catalog.attribute_sets().names(), held.set);
@@ -134,7 +136,7 @@ impl ActorView<'_> {
         }
         for (id, cell) in actor.attributes.iter() {
             let visibility = match catalog.attributes()[id].visibility() {
-                // Its owner needs a kept base to predict the set's return.
+                // While the set is away, only the owner gets the base, to predict its return.
                 Visibility::All if cell.presence == Presence::Away => Visibility::Owner,
                 visibility => visibility,
             };
@@ -258,7 +260,8 @@ impl Saving<'_> {
         }
         let mut record = self.effect(&shown);
         record.terms.hide_item();
-        // An item's ability has left this behind, and the counters that it reads are its own now.
+        // An item's ability applied this effect, which keeps its own copy of the item's counters.
+        // The replica needs those that the effect reads.
         if shown.grant.is_none() && shown.spec.values.lenient {
             let needed = &self.catalog.effects()[shown.spec.effect].needed_values;
             let values = shown.spec.values.iter().filter(|value| needed.contains(&value.0));

@@ -1,26 +1,26 @@
-//! From the saved form to what today's content can hold. Nothing here touches a system.
+//! Checks records, and adjusts them to today's content. Nothing here changes a system.
 
 use std::sync::Arc;
 
-use definition_kit::Data;
-use definition_kit::saved::{AdjustmentKind, Inconsistent, MAX_SERIAL, Name, Reader, Real};
-
-use super::{
-    ActorRecord, CapturedRecord, EffectRecord, HolderRecord, ReadRecord, RunRecord, SpecRecord,
-    TermsRecord,
+use definition_kit::saved::{
+    AdjustmentKind, Inconsistent, MAX_SERIAL, Name, Reader, Real, SavedData, Whole,
 };
-use crate::ability::{Holder, Run, Spec, Terms, Variables, Waits};
+use oorandom::Rand32;
+
+use super::record::*;
+use crate::ability::{Run, Spec, Terms, Variables, Waits};
 use crate::actor::LooseTag;
 use crate::catalog::Lifetime;
 use crate::definition::{Aspect, Timing};
 use crate::effect::{Active, Captured, Extras, Remains};
 use crate::formula::Read;
 use crate::id::Serial;
+use crate::random::Random;
 use crate::time::{END_OF_TIME, Nanos, SHORTEST};
 use crate::values::CallerValues;
 use crate::{
-    AbilityCatalog, AbilityDefinition, AbilityId, AttributeId, AttributeSetId, EffectContext,
-    EffectSpec, MOST_PER_ACTOR,
+    AbilityCatalog, AbilityDefinition, AbilityId, ActorId, AttributeId, AttributeSetId,
+    EffectContext, EffectSpec, MOST_PER_ACTOR, SourceObject,
 };
 
 /// An actor's saved state, resolved. Each list is oldest first.
@@ -42,13 +42,30 @@ pub(super) struct Reading<'a, 'r> {
     pub(super) epoch: Nanos,
 }
 
+impl SavedSystem {
+    pub(super) fn random(&self) -> Random {
+        Random(Rand32::from_state((self.random.0.0, self.random.1.0)))
+    }
+}
+
+impl SavedActor {
+    /// The id that it had.
+    pub fn id(&self) -> ActorId {
+        self.actor.id()
+    }
+}
+
 impl ActorRecord {
-    /// Ages order everything and make handles, so each must be its own and already given out.
+    pub(super) fn id(&self) -> ActorId {
+        self.id.get()
+    }
+
+    /// Ages decide order and identify handles, so each must be unique and below `next_age`.
     fn check(&self, next_age: Serial) -> Result<(), Inconsistent> {
-        let id = self.id;
-        let mut ages: Vec<Serial> = (self.effects.iter().map(|effect| effect.age))
-            .chain(self.abilities.iter().map(|spec| spec.age))
-            .chain(self.running.iter().map(|run| run.age))
+        let id = self.id();
+        let mut ages: Vec<Serial> = (self.effects.iter().map(|effect| effect.age.0))
+            .chain(self.abilities.iter().map(|spec| spec.age.0))
+            .chain(self.running.iter().map(|run| run.age.0))
             .collect();
         ages.sort_unstable();
         Inconsistent::unless(ages.is_sorted_by(|a, b| a < b), || format!("{id} has an age twice"))?;
@@ -60,7 +77,7 @@ impl ActorRecord {
         Inconsistent::unless(self.ability_system || is_empty, || {
             format!("{id} has no ability system, and things in it")
         })?;
-        // Cooldowns pass the limit of applied effects by, so a true save can be somewhat over it.
+        // Cooldowns are exempt from the limit of applied effects, so a real save can exceed it.
         let applied = self.effects.iter().filter(|effect| effect.grant.is_none()).count();
         Inconsistent::unless(
             applied <= 16 * MOST_PER_ACTOR && self.running.len() <= MOST_PER_ACTOR,
@@ -120,7 +137,7 @@ impl Reading<'_, '_> {
         self.reader.note(kind, text);
     }
 
-    /// Passes a value on, or reports what should have had it.
+    /// Returns `value`. If there is none, reports that `owner` had an impossible value.
     fn possible<T>(&mut self, value: Option<T>, owner: &Name) -> Option<T> {
         if value.is_none() {
             self.note(AdjustmentKind::ImpossibleValue, owner);
@@ -173,11 +190,17 @@ impl Reading<'_, '_> {
         values.lenient = saved.missing_values_read_zero;
         let extras = saved.extras.as_ref().map(|extras| {
             let location = extras.location.map(|location| location.map(|real| real.0));
-            Arc::new(Extras { causer: extras.causer, location, payload: extras.payload.clone() })
+            Arc::new(Extras {
+                causer: extras.causer.map(Whole::get),
+                location,
+                payload: extras.payload.clone().map(|data| data.0),
+            })
         });
         let context = EffectContext {
-            source: saved.source,
-            source_object: saved.source_object.clone(),
+            source: saved.source.map(Whole::get),
+            source_object: saved.source_object.as_ref().map(|object| {
+                SourceObject::new((&object.key).into(), object.data.clone().map(|data| data.0))
+            }),
             extras,
         };
         Extras::are_finite(context.extras.as_ref()).then_some(Terms {
@@ -187,22 +210,22 @@ impl Reading<'_, '_> {
         })
     }
 
-    fn deadline(&self, left: Nanos) -> Nanos {
-        self.epoch.saturating_add(left)
+    fn deadline(&self, left: Whole) -> Nanos {
+        self.epoch.saturating_add(left.0)
     }
 
-    /// An effect that now has a duration, and was saved without, comes back with no expiry. That,
-    /// like a snapshot that it lacks, needs the actor's values and is made up afterwards.
+    /// An effect that has gained a duration or a snapshot since the save comes back without it.
+    /// Both depend on the actor's values, so the load adds them once those are known.
     pub(super) fn effect(&mut self, saved: &EffectRecord) -> Option<Active> {
         let name = &saved.effect;
         let effect =
             self.reader.defined(self.catalog.effects(), name, AdjustmentKind::UnknownEffect)?;
         let def = &self.catalog.effects()[effect];
         let is_possible = saved.stacks > 0
-            && saved.time.is_none_or(|time| time.left > 0 && time.duration >= SHORTEST);
+            && saved.time.is_none_or(|time| time.left.0 > 0 && time.duration.0 >= SHORTEST);
         let terms = self.terms(&saved.terms).filter(|_| is_possible);
         let mut spec = EffectSpec::new(effect, self.possible(terms, name)?);
-        // A counter's new name is not that of a caller value which the effect still reads.
+        // A redirect of a counter must not rename a caller value that the effect still reads.
         for (name, value) in &saved.terms.values {
             let name = self.catalog.vocabulary().values().get(self.reader.text(name));
             if let Some(name) = name.filter(|name| def.needed_values.contains(name)) {
@@ -227,21 +250,22 @@ impl Reading<'_, '_> {
         }
         spec.source_tags = self.reader.tags(self.catalog.tags(), &saved.source_tags);
         spec.captured = saved.captured.as_ref().map(|captured| Arc::new(self.captured(captured)));
-        let next_period =
-            def.period.map(|period| saved.next_period.filter(|&left| left > 0).unwrap_or(period));
+        let next_period = def
+            .period
+            .map(|period| saved.next_period.filter(|left| left.0 > 0).unwrap_or(Whole(period)));
         Some(Active {
             stacks: saved.stacks.min(most_stacks),
-            duration: time.map_or(0, |time| time.duration.min(END_OF_TIME)),
+            duration: time.map_or(0, |time| time.duration.0.min(END_OF_TIME)),
             expires_at: time.map(|time| self.deadline(time.left)).into(),
             next_period: next_period.map(|left| self.deadline(left)).into(),
-            ..Active::new(saved.age, spec, saved.grant)
+            ..Active::new(saved.age.0, spec, saved.grant)
         })
     }
 
     fn captured(&mut self, saved: &CapturedRecord) -> Captured {
         let snapshots = saved.snapshots.iter().filter_map(|(side, read)| {
             let (attribute, aspect, value) = self.read(read)?;
-            Some((Read { side: *side, attribute, aspect, timing: Timing::Snapshot }, value))
+            Some((Read { side: side.into(), attribute, aspect, timing: Timing::Snapshot }, value))
         });
         Captured {
             snapshots: snapshots.collect(),
@@ -258,21 +282,21 @@ impl Reading<'_, '_> {
         &mut self,
         (attribute, aspect, value): &ReadRecord,
     ) -> Option<(AttributeId, Aspect, f64)> {
-        Some((self.attribute(attribute)?, *aspect, value.0))
+        Some((self.attribute(attribute)?, aspect.into(), value.0))
     }
 
     fn ability(&mut self, name: &Name) -> Option<AbilityId> {
         self.reader.defined(self.catalog.abilities(), name, AdjustmentKind::UnknownAbility)
     }
 
-    fn variables(&mut self, def: &AbilityDefinition, saved: &[(Box<str>, Data)]) -> Variables {
+    fn variables(&mut self, def: &AbilityDefinition, saved: &[(Box<str>, SavedData)]) -> Variables {
         let mut variables = Variables::default();
         if saved.is_empty() {
             return variables;
         }
         let declared =
             def.behavior.as_ref().map(|behavior| behavior.variables()).unwrap_or_default();
-        for (name, data) in saved {
+        for (name, SavedData(data)) in saved {
             if declared.iter().all(|variable| variable.admits(name, data)) {
                 variables.set(name, data.clone());
             } else {
@@ -288,9 +312,9 @@ impl Reading<'_, '_> {
         let input =
             saved.input.as_ref().map(|input| self.reader.interned(self.catalog.inputs(), input));
         Some(Spec {
-            serial: saved.age,
+            serial: saved.age.0,
             ability,
-            holder: saved.held_by.into(),
+            holder: (&saved.held_by).into(),
             terms: self.possible(terms, &saved.ability)?,
             input: input.or(def.input),
             variables: self.variables(def, &saved.variables),
@@ -308,18 +332,20 @@ impl Reading<'_, '_> {
         }
         let tags = self.catalog.tags();
         Some(Run {
-            serial: saved.age,
+            serial: saved.age.0,
             ability,
-            spec: saved.spec,
-            holder: saved.held_by.into(),
+            spec: saved.spec.0,
+            holder: (&saved.held_by).into(),
             terms,
             own_values,
-            targets: saved.targets.as_slice().into(),
+            targets: saved.targets.iter().copied().map(Whole::get).collect(),
             input: saved
                 .input
                 .as_ref()
                 .map(|input| self.reader.interned(self.catalog.inputs(), input)),
-            ends_at: def.duration.map(|duration| self.deadline(saved.left.unwrap_or(duration))),
+            ends_at: def
+                .duration
+                .map(|duration| self.deadline(saved.left.unwrap_or(Whole(duration)))),
             waits: Waits {
                 until: saved.waits_for_time.map(|left| self.deadline(left)),
                 events: saved
@@ -333,16 +359,5 @@ impl Reading<'_, '_> {
             ending: None,
             is_busy: false,
         })
-    }
-}
-
-impl From<HolderRecord> for Holder {
-    fn from(holder: HolderRecord) -> Self {
-        match holder {
-            HolderRecord::Learned => Self::Learned,
-            HolderRecord::Once => Self::Once,
-            HolderRecord::Effect(serial) => Self::Effect(serial),
-            HolderRecord::Grant(index) => Self::Grant(index),
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use definition_kit::saved::{AdjustmentKind, Inconsistent, MAX_SERIAL, Reader};
+use definition_kit::saved::{AdjustmentKind, Inconsistent, MAX_SERIAL, Reader, Whole};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::SavedActor;
@@ -66,7 +66,7 @@ impl SavedActor {
             abilities: actor
                 .abilities
                 .iter()
-                .filter(|spec| Holder::from(spec.held_by) == Holder::Learned)
+                .filter(|spec| Holder::from(&spec.held_by) == Holder::Learned)
                 .count(),
             tags: actor.tags.len(),
         }
@@ -105,11 +105,11 @@ impl SavedActor {
         for set in lacking {
             reader.note(AdjustmentKind::MissingAttributeSet, catalog.attribute_sets().name(set));
         }
-        let is_here = |&&(id, mark): &&(ActorId, u64)| {
-            target.system.actors.get(id).is_some_and(|it| it.spawn_stamp == mark)
+        let is_here = |&&(id, mark): &&(Whole, Whole)| {
+            target.system.actors.get(id.get()).is_some_and(|it| it.spawn_stamp == mark.0)
         };
-        let known = self.sources.iter().filter(is_here).map(|source| source.0).collect();
-        Ok(Restoration { saved: self.actor.id, target: target.id(), filter, contents, known })
+        let known = self.sources.iter().filter(is_here).map(|source| source.0.get()).collect();
+        Ok(Restoration { saved: self.id(), target: target.id(), filter, contents, known })
     }
 }
 

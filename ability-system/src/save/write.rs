@@ -1,13 +1,11 @@
-//! From the system to its saved form.
+//! Fills records from the system.
 
 use definition_kit::Problems;
-use definition_kit::saved::{Name, Real, Writer};
+use definition_kit::saved::{Name, Real, SavedData, Whole, Writer};
 
-use super::{
-    ActorRecord, CapturedRecord, EffectRecord, ExtrasRecord, HolderRecord, ReadRecord, RunRecord,
-    SaveFilter, SavedActor, SavedSystem, SpecRecord, TagRecord, TermsRecord, TimeRecord,
-};
-use crate::ability::{Holder, Run, Spec};
+use super::SaveFilter;
+use super::record::*;
+use crate::ability::{Holder, Run, Spec, Variables};
 use crate::actor::{Actor, LooseTag};
 use crate::catalog::Stage;
 use crate::definition::Aspect;
@@ -17,15 +15,16 @@ use crate::values::CallerValues;
 use crate::{AbilityCatalog, AbilitySystem, ActorView, AttributeId, EffectContext};
 
 impl AbilitySystem {
-    /// All that cannot be derived. Waiting events are not a part of it.
+    /// Saves all that cannot be derived, except the events that wait to be drained.
     #[doc(hidden)]
     pub fn save(&self, writer: &mut Writer) -> SavedSystem {
         let mut saving = Saving { catalog: &self.catalog, writer, epoch: self.now };
+        let (state, increment) = self.random.0.state();
         SavedSystem {
-            elapsed: self.now,
-            random: self.random.clone(),
-            next_age: self.next_serial,
-            free_ids: self.actors.free.clone(),
+            elapsed: Whole(self.now),
+            random: (Whole(state), Whole(increment)),
+            next_age: Whole(self.next_serial),
+            free_ids: self.actors.free.iter().copied().map(Whole::of).collect(),
             least_generation: self.actors.least_generation,
             actors: self.actors.iter().map(|actor| saving.whole(actor)).collect(),
         }
@@ -33,7 +32,7 @@ impl AbilitySystem {
 }
 
 impl ActorView<'_> {
-    /// The actor by itself, idle, as far as the filter lets it through.
+    /// Saves what the filter takes of this actor. Running abilities are left out.
     #[doc(hidden)]
     pub fn save(self, filter: &SaveFilter, writer: &mut Writer) -> Result<SavedActor, Problems> {
         let (catalog, actor) = (self.catalog(), self.state);
@@ -61,12 +60,16 @@ impl ActorView<'_> {
             abilities: specs.map(|spec| saving.spec(spec)).collect(),
             ..saving.header(actor)
         };
-        let sources =
-            record.effects.iter().filter_map(|effect| self.system.actors.get(effect.terms.source?));
+        let sources = record
+            .effects
+            .iter()
+            .filter_map(|effect| self.system.actors.get(effect.terms.source?.get()));
         let mut sources: Vec<_> =
             sources.filter(|it| it.id != actor.id).map(|it| (it.id, it.spawn_stamp)).collect();
         sources.sort_unstable();
         sources.dedup();
+        let sources =
+            sources.into_iter().map(|(id, stamp)| (Whole::of(id), Whole(stamp))).collect();
         Ok(SavedActor { filter: filter.save(catalog, writer), actor: record, sources })
     }
 }
@@ -95,16 +98,17 @@ impl Saving<'_> {
             actor.attributes.sets.iter().filter(|held| held.innate).map(|held| (held.set, ()));
         let sets = self.writer.values(self.catalog.attribute_sets().names(), innate);
         ActorRecord {
-            birthmark: actor.spawn_stamp,
+            id: Whole::of(actor.id),
+            spawn_stamp: Whole(actor.spawn_stamp),
             ability_system: actor.has_ability_system,
             in_play: actor.in_play,
-            replication: actor.replication,
+            replication: actor.replication.into(),
             attribute_sets: sets.into_iter().map(|(set, ())| set).collect(),
-            ..ActorRecord::bare(actor.id)
+            ..ActorRecord::default()
         }
     }
 
-    /// In the order of evaluation, which depends on the content alone.
+    /// They are sorted by the order of evaluation, because ids differ between equal realms.
     fn bases(&mut self, actor: &Actor, passes: impl Fn(AttributeId) -> bool) -> Vec<(Name, Real)> {
         let attributes = self.catalog.attributes();
         let mut cells: Vec<_> =
@@ -134,36 +138,39 @@ impl Saving<'_> {
     ) -> TermsRecord {
         TermsRecord {
             level: Real(level),
-            source: context.source,
-            source_object: context.source_object.clone(),
+            source: context.source.map(Whole::of),
+            source_object: context.source_object.as_ref().map(|object| SourceRecord {
+                key: object.key.clone().into(),
+                data: object.data.clone().map(SavedData),
+            }),
             values: self.values(values),
             missing_values_read_zero: values.lenient,
             extras: context.extras.as_ref().map(|extras| {
                 let location = extras.location.map(|location| location.map(Real));
                 Box::new(ExtrasRecord {
-                    causer: extras.causer,
+                    causer: extras.causer.map(Whole::of),
                     location,
-                    payload: extras.payload.clone(),
+                    payload: extras.payload.clone().map(SavedData),
                 })
             }),
         }
     }
 
-    fn left(&self, deadline: Option<Nanos>) -> Option<Nanos> {
-        deadline.map(|at| at.saturating_sub(self.epoch))
+    fn left(&self, deadline: Option<Nanos>) -> Option<Whole> {
+        deadline.map(|at| Whole(at.saturating_sub(self.epoch)))
     }
 
     pub(super) fn effect(&mut self, active: &Active) -> EffectRecord {
         let spec = &active.spec;
         EffectRecord {
-            age: active.serial,
+            age: Whole(active.serial),
             effect: self.writer.name(self.catalog.effects().names(), spec.effect),
             grant: active.grant,
             terms: self.terms(spec.level, &spec.context, &spec.values),
             stacks: active.stacks,
             time: self
                 .left(active.expires_at.get())
-                .map(|left| TimeRecord { duration: active.duration, left }),
+                .map(|left| TimeRecord { duration: Whole(active.duration), left }),
             next_period: self.left(active.next_period.get()),
             source_tags: self.writer.tags(self.catalog.tags(), &spec.source_tags),
             captured: spec.captured.as_ref().map(|captured| Box::new(self.captured(captured))),
@@ -177,7 +184,9 @@ impl Saving<'_> {
             .sort_by_key(|(read, _)| (read.side, attributes.name(read.attribute), read.aspect));
         CapturedRecord {
             snapshots: (snapshots.into_iter())
-                .map(|(read, value)| (read.side, self.read((read.attribute, read.aspect, value))))
+                .map(|(read, value)| {
+                    (read.side.into(), self.read((read.attribute, read.aspect, value)))
+                })
                 .collect(),
             target_tags: self.writer.tags(tags, &captured.target_tags),
             remains: captured.remains.as_ref().map(|remains| {
@@ -190,31 +199,31 @@ impl Saving<'_> {
     }
 
     fn read(&mut self, (attribute, aspect, value): (AttributeId, Aspect, f64)) -> ReadRecord {
-        (self.attribute(attribute), aspect, Real(value))
+        (self.attribute(attribute), aspect.into(), Real(value))
     }
 
     pub(super) fn spec(&mut self, spec: &Spec) -> SpecRecord {
         let own_input = self.catalog.abilities()[spec.ability].input;
         SpecRecord {
-            age: spec.serial,
+            age: Whole(spec.serial),
             ability: self.writer.name(self.catalog.abilities().names(), spec.ability),
             held_by: spec.holder.into(),
             terms: self.terms(spec.terms.level, &spec.terms.context, &spec.terms.values),
             input: (spec.input.filter(|&input| Some(input) != own_input))
                 .map(|input| self.writer.name(self.catalog.inputs(), input)),
-            variables: spec.variables.0.clone(),
+            variables: variables(&spec.variables),
         }
     }
 
     pub(super) fn run(&mut self, run: &Run) -> RunRecord {
         RunRecord {
-            age: run.serial,
+            age: Whole(run.serial),
             ability: self.writer.name(self.catalog.abilities().names(), run.ability),
-            spec: run.spec,
+            spec: Whole(run.spec),
             held_by: run.holder.into(),
             terms: self.terms(run.terms.level, &run.terms.context, &run.terms.values),
             own_values: self.values(&run.own_values),
-            targets: run.targets.to_vec(),
+            targets: run.targets.iter().copied().map(Whole::of).collect(),
             input: run.input.map(|input| self.writer.name(self.catalog.inputs(), input)),
             left: self.left(run.ends_at),
             waits_for_time: self.left(run.waits.until),
@@ -225,18 +234,11 @@ impl Saving<'_> {
                 .map(|&tag| self.writer.tag(self.catalog.tags(), tag))
                 .collect(),
             waits_for_release: run.waits.release,
-            variables: run.variables.0.clone(),
+            variables: variables(&run.variables),
         }
     }
 }
 
-impl From<Holder> for HolderRecord {
-    fn from(holder: Holder) -> Self {
-        match holder {
-            Holder::Learned => Self::Learned,
-            Holder::Once => Self::Once,
-            Holder::Effect(serial) => Self::Effect(serial),
-            Holder::Grant(index) => Self::Grant(index),
-        }
-    }
+fn variables(variables: &Variables) -> Vec<(Box<str>, SavedData)> {
+    variables.0.iter().map(|(name, data)| (name.clone(), SavedData(data.clone()))).collect()
 }

@@ -1,4 +1,4 @@
-//! Names on their way out.
+//! Names in a save, and the writer that makes them from ids.
 
 use std::any::TypeId;
 
@@ -14,6 +14,18 @@ pub struct Name(pub(super) Form);
 pub(super) enum Form {
     Listed(u32),
     Text(Box<str>),
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self(Form::Text(text.into()))
+    }
+}
+
+impl Default for Name {
+    fn default() -> Self {
+        Self(Form::Listed(0))
+    }
 }
 
 impl Serialize for Name {

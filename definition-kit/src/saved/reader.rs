@@ -1,4 +1,4 @@
-//! Names on their way back in.
+//! Turns the names in a save back into ids.
 
 use std::any::TypeId;
 use std::fmt;
@@ -9,7 +9,7 @@ use super::name::Form;
 use super::{AdjustmentKind, Name, NameTable, Report};
 use crate::Definitions;
 
-/// A save that contradicts itself, as none that was written by Panoply does.
+/// A save that contradicts itself. Panoply never writes one, so it has been edited or damaged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Inconsistent(String);
@@ -81,8 +81,8 @@ impl<'a> Reader<'a> {
         self.report.note(kind, name);
     }
 
-    /// Looks a name up with `find`, unless it has been found before. `find` says whether it had
-    /// nothing to report, since only then may it be skipped the next time.
+    /// Looks a name up with `find`, unless it has been found before. `find` also returns whether
+    /// it had nothing to report. Only then is its answer cached, so that the report counts every use.
     #[inline]
     pub fn cached<I: NameId>(
         &mut self,
@@ -115,8 +115,8 @@ impl<'a> Reader<'a> {
             .map_or((name, true), |new| (new, false))
     }
 
-    /// The definition of a name. One that is still defined is not redirected, so a name can be
-    /// used again. One that is unknown is reported as `missing`.
+    /// The definition of a name. A name that is still defined is not redirected, so content can
+    /// reuse an old name. An unknown name is reported as `missing`.
     pub fn defined<I: NameId, T>(
         &mut self,
         definitions: &Definitions<I, T>,
@@ -168,7 +168,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Those of some names that are tags.
+    /// The tags with these names. A malformed name is reported and left out.
     pub fn tags(&mut self, table: &TagTable, names: &[Name]) -> TagSet {
         if names.is_empty() {
             return TagSet::new();

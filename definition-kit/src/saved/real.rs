@@ -1,12 +1,14 @@
-//! Numbers, in few bytes where they allow it.
+//! Floats that come back exactly, even after another program has parsed and printed the save.
 
+use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 
-/// An `f64` that comes back with the same bits. In a binary format a small whole number takes two
-/// or three bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// An `f64`. Two are equal if their bits are, so -0 is not taken for the default and left out.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Real(pub f64);
 
+/// In a binary format, this lets a small whole number take two or three bytes.
 #[derive(Serialize, Deserialize)]
 enum Form {
     Whole(i32),
@@ -21,15 +23,24 @@ impl Real {
     }
 }
 
+impl PartialEq for Real {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.to_bits() == other.0.to_bits()
+    }
+}
+
 impl Serialize for Real {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let value = self.0;
-        let is_exact = |narrowed: f64| narrowed.to_bits() == value.to_bits();
         if serializer.is_human_readable() {
-            serializer.serialize_f64(value)
-        } else if is_exact((value as i32).into()) {
+            // JSON has no infinity or NaN, and JavaScript prints -0 as 0.
+            match self.finite().map(Self) == Some(*self) {
+                true => serializer.serialize_f64(value),
+                false => serializer.collect_str(&value),
+            }
+        } else if Self((value as i32).into()) == *self {
             Form::Whole(value as i32).serialize(serializer)
-        } else if is_exact((value as f32).into()) {
+        } else if Self((value as f32).into()) == *self {
             Form::Single(value as f32).serialize(serializer)
         } else {
             Form::Double(value).serialize(serializer)
@@ -40,8 +51,12 @@ impl Serialize for Real {
 impl<'de> Deserialize<'de> for Real {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            // JSON writes `null` for what is not finite, as a snapshot that overflowed can be.
-            return Option::deserialize(deserializer).map(|value| Self(value.unwrap_or(f64::NAN)));
+            let value = Value::deserialize(deserializer)?;
+            // `null` is how JSON tools write a number that is not finite.
+            let number = (value.as_f64().or_else(|| value.as_str()?.parse().ok()))
+                .or(value.is_null().then_some(f64::NAN));
+            let error = || D::Error::custom(format!("{value} is not a number"));
+            return number.map(Self).ok_or_else(error);
         }
         Ok(Self(match Form::deserialize(deserializer)? {
             Form::Whole(value) => value.into(),

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
-use definition_kit::saved::NameTable;
+use definition_kit::saved::{NameTable, Whole};
 
 use super::{SavedContainer, SavedHolder, SavedInventory, SavedItem};
-use crate::{ItemId, MAX_NESTING, OwnerId, state};
+use crate::{MAX_NESTING, OwnerId, state};
 
 impl SavedInventory {
     /// For each owner, lines that list its containers and their piles.
@@ -21,7 +21,7 @@ impl SavedInventory {
             if let SavedHolder::Owner(owner, name) = &container.of {
                 // Writing to a string cannot fail.
                 let _ = describer.container(
-                    owners.entry(*owner).or_default(),
+                    owners.entry(OwnerId::new(owner.0)).or_default(),
                     names.text(name),
                     container,
                     0,
@@ -34,7 +34,7 @@ impl SavedInventory {
 
 struct Describer<'a> {
     names: &'a NameTable,
-    held: BTreeMap<ItemId, &'a SavedContainer>,
+    held: BTreeMap<Whole, &'a SavedContainer>,
 }
 
 impl Describer<'_> {
@@ -65,14 +65,14 @@ impl Describer<'_> {
             Some(tag) => write!(out, "{}: ", names.text(tag))?,
             None => write!(out, "{}: ", item.slot.number)?,
         }
-        write!(out, "{} x{}, {}", names.text(&item.item), item.units, item.id)?;
+        write!(out, "{} x{}, {}", names.text(&item.item), item.units, item.id())?;
         item.counters
             .iter()
-            .try_for_each(|(name, value)| write!(out, ", {}={value}", names.text(name)))?;
+            .try_for_each(|(name, Whole(value))| write!(out, ", {}={value}", names.text(name)))?;
         item.tags.iter().try_for_each(|tag| write!(out, ", {}", names.text(tag)))?;
         item.state
             .iter()
             .try_for_each(|own| write!(out, ", {}", state::short_name(names.text(own))))?;
-        item.instance.iter().try_for_each(|instance| write!(out, ", {instance:?}"))
+        item.instance.iter().try_for_each(|instance| write!(out, ", {:?}", instance.0))
     }
 }

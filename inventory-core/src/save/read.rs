@@ -1,4 +1,4 @@
-//! From the saved form to piles that today's content can hold.
+//! Checks records, and adjusts them to today's content. Nothing here changes an inventory.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -17,10 +17,10 @@ use crate::{
     MAX_NESTING, MAX_SLOTS, OwnerId,
 };
 
-/// Slots that are gone stand after those that are there, so a place can be past [`MAX_SLOTS`].
+/// Piles whose slots are gone are put after the real slots, so a place can be past [`MAX_SLOTS`].
 const MAX_PLACES: usize = 2 * MAX_SLOTS;
 
-/// For what lay in an item that holds nothing any more. No layout can be defined without a name.
+/// The layout for the contents of an item that no longer `holds` any. Content cannot use this name.
 const NO_LAYOUT: &str = "";
 
 /// Saved containers, checked and resolved, and ready to be [installed](crate::Inventory::install).
@@ -45,7 +45,7 @@ impl SavedInventory {
         catalog: &InventoryCatalog,
         reader: &mut Reader<'_>,
     ) -> Result<Belongings, Inconsistent> {
-        Inconsistent::unless(self.last_item < MAX_SERIAL, || {
+        Inconsistent::unless(self.last_item.0 < MAX_SERIAL, || {
             "the count of items is impossible".into()
         })?;
         let mut reading = Reading {
@@ -57,6 +57,7 @@ impl SavedInventory {
         };
         for container in &self.containers {
             if let SavedHolder::Item(host) = container.of
+                && let host = ItemId::new(host.0)
                 && reading.held.insert(host, container).is_some()
             {
                 return Err(Inconsistent::new(format!("{host} holds two containers")));
@@ -66,20 +67,18 @@ impl SavedInventory {
         let mut names = FxHashSet::default();
         for container in &self.containers {
             let SavedHolder::Owner(owner, saved_name) = &container.of else { continue };
+            let owner = OwnerId::new(owner.0);
             let mut name = reading.reader.interned(catalog.container_names(), saved_name);
             // Two containers that are redirected to one name both stay.
-            if !names.insert((*owner, name)) {
+            if !names.insert((owner, name)) {
                 let text = reading.reader.text(saved_name);
                 name = catalog.container_names().intern(text);
-                Inconsistent::unless(names.insert((*owner, name)), || {
+                Inconsistent::unless(names.insert((owner, name)), || {
                     format!("{owner} has two containers `{text}`")
                 })?;
             }
             let layout = reading.layout(container);
-            owners
-                .entry(*owner)
-                .or_default()
-                .push((name, reading.container(container, layout, 0)?));
+            owners.entry(owner).or_default().push((name, reading.container(container, layout, 0)?));
         }
         if let Some(host) = reading.held.keys().min() {
             return Err(Inconsistent::new(format!(
@@ -87,7 +86,7 @@ impl SavedInventory {
             )));
         }
         reading.reader.check()?;
-        Ok(Belongings { last_item: self.last_item, owners })
+        Ok(Belongings { last_item: self.last_item.0, owners })
     }
 }
 
@@ -97,7 +96,7 @@ struct Reading<'a, 'r> {
     /// The containers whose hosts have not been met yet.
     held: FxHashMap<ItemId, &'a SavedContainer>,
     seen: FxHashSet<ItemId>,
-    /// A container's memory follows its highest slot, which costs a save only a few bytes to name.
+    /// Bounds memory. A container allocates up to its highest slot, which takes few bytes to name.
     places_left: usize,
 }
 
@@ -196,7 +195,7 @@ impl Reading<'_, '_> {
             return Ok(places);
         }
 
-        // Those that can stay where they are do, and so do those that are past the end already.
+        // A pile stays if its slot still has its tag, or if it is past the last slot already.
         let is_past = |slot: &(usize, _)| slot.0 >= tags.len();
         let mut taken: BTreeSet<usize> =
             slots.iter().filter(|s| stays(s) || is_past(s)).map(|s| s.0).collect();
@@ -229,7 +228,7 @@ impl Reading<'_, '_> {
         depth: usize,
         outer: &SavedContainer,
     ) -> Result<ExtractedItem, Inconsistent> {
-        let (id, catalog) = (saved.id, self.catalog);
+        let (id, catalog) = (saved.id(), self.catalog);
         Inconsistent::unless((1..MAX_SERIAL).contains(&id.get()), || {
             format!("{id} is an impossible id")
         })?;
@@ -238,7 +237,7 @@ impl Reading<'_, '_> {
         let kind = self.reader.kept(catalog.items(), &saved.item, AdjustmentKind::UnknownItem);
         let mut counters = Counters::default();
         for (name, value) in &saved.counters {
-            counters.set(self.reader.interned(catalog.vocabulary().values(), name), Some(*value));
+            counters.set(self.reader.interned(catalog.vocabulary().values(), name), Some(value.0));
         }
 
         let holds = catalog.items().get(kind).and_then(|item| item.holds());
@@ -250,8 +249,8 @@ impl Reading<'_, '_> {
                 let layout = match (holds, catalog.items().get(kind)) {
                     (Some(layout), _) => Some(layout),
                     (None, None) => Some(self.layout(contents)),
-                    // One that an earlier load kept and play has emptied stays, as it does in a
-                    // realm that is never saved.
+                    // An earlier load may have kept this container, and play has emptied it since.
+                    // It must stay, as it would in a realm that is never saved.
                     (None, Some(_)) if contents.items.is_empty() => {
                         let was_kept = self.reader.text(&contents.layout) == NO_LAYOUT;
                         was_kept.then(|| catalog.layouts().names().intern(NO_LAYOUT))
@@ -274,7 +273,12 @@ impl Reading<'_, '_> {
             id,
             goods: Goods {
                 kind,
-                traits: Traits { counters, tags, instance: saved.instance.clone() }.into(),
+                traits: Traits {
+                    counters,
+                    tags,
+                    instance: saved.instance.clone().map(|data| data.0),
+                }
+                .into(),
             },
             units: saved.units,
             own_state: saved

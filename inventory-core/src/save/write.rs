@@ -1,6 +1,6 @@
-//! From the inventory to its saved form.
+//! Fills records from the inventory.
 
-use definition_kit::saved::{Real, Writer};
+use definition_kit::saved::{Real, SavedData, Whole, Writer};
 
 use super::{SavedContainer, SavedHolder, SavedInventory, SavedItem, SavedSlot};
 use crate::id::Holder;
@@ -18,7 +18,7 @@ impl Inventory {
         for owner in owners {
             self.containers(owner).for_each(|container| saving.container(container));
         }
-        SavedInventory { last_item: self.store.last_id, containers: saving.containers }
+        SavedInventory { last_item: Whole(self.store.last_id), containers: saving.containers }
     }
 
     /// For a replica: the containers of an owner that are `shown` and lie in no hidden one, with
@@ -29,10 +29,10 @@ impl Inventory {
         owner: OwnerId,
         writer: &mut Writer,
         shown: &dyn Fn(ContainerView<'_>) -> bool,
-    ) -> SavedInventory {
+    ) -> Vec<SavedContainer> {
         let mut saving = Saving { writer, containers: Vec::new(), shown: Some(shown) };
         self.containers(owner).for_each(|container| saving.container(container));
-        SavedInventory::of(saving.containers)
+        saving.containers
     }
 }
 
@@ -50,10 +50,11 @@ impl Saving<'_> {
         let catalog = container.catalog();
         let saved = SavedContainer {
             of: match container.id().holder() {
-                Holder::Owner(owner, name) => {
-                    SavedHolder::Owner(owner, self.writer.name(catalog.container_names(), name))
-                }
-                Holder::Item(item) => SavedHolder::Item(item),
+                Holder::Owner(owner, name) => SavedHolder::Owner(
+                    Whole(owner.get()),
+                    self.writer.name(catalog.container_names(), name),
+                ),
+                Holder::Item(item) => SavedHolder::Item(Whole(item.get())),
             },
             layout: self.writer.name(catalog.layouts().names(), container.layout_id()),
             selected: container.selected().map(|slot| self.slot(container, slot)),
@@ -72,16 +73,17 @@ impl Saving<'_> {
     fn item(&mut self, item: ItemView<'_>) -> SavedItem {
         let catalog = item.container().catalog();
         SavedItem {
-            id: item.id(),
+            id: Whole(item.id().get()),
             item: self.writer.name(catalog.items().names(), item.kind()),
             units: item.units(),
             slot: self.slot(item.container(), item.slot()),
-            counters: self
-                .writer
-                .values(catalog.vocabulary().values(), item.counters().iter().copied()),
+            counters: self.writer.values(
+                catalog.vocabulary().values(),
+                item.counters().iter().map(|&(name, n)| (name, Whole(n))),
+            ),
             tags: self.writer.tags(catalog.tags(), item.dynamic_tags()),
             state: item.own_state().map(|state| self.writer.tag(catalog.tags(), state)),
-            instance: item.instance().cloned(),
+            instance: item.instance().cloned().map(SavedData),
         }
     }
 

@@ -16,7 +16,7 @@ fn a_save_of_any_kind_is_described_without_its_content() {
     for (file, kind) in [("a.sav", "binary"), ("a.json", "JSON"), ("rat.sav", "one actor")] {
         let outcome = desk.panoply(&["inspect", file]);
         assert_eq!(outcome.status, 0, "{outcome:?}");
-        assert_mentions(&outcome.stdout, ["format 1", kind, "Health.Health = 70"]);
+        assert_mentions(&outcome.stdout, ["format 2", kind, "Health.Health = 70"]);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Making the replica's realm from the known parts. A rollback is no more than that.
+//! Builds the replica's realm from the parts that the server has confirmed. A rollback does the same.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -56,27 +56,24 @@ impl Replica {
             for part in known.parts.values() {
                 match part {
                     Part::Container(container) => {
-                        let is_its_own = !matches!(container.holder(), SavedHolder::Owner(owner, _) if *owner != owner_of(id));
+                        let is_its_own = !matches!(container.of, SavedHolder::Owner(owner, _) if owner.0 != owner_of(id).get());
                         Inconsistent::unless(is_its_own, || {
                             format!("{id} has another's container")
                         })?;
-                        containers.insert(container.holder(), container.clone());
+                        containers.insert(&container.of, container.clone());
                     }
                     Part::Item(holder, item) => {
                         let homeless =
                             || Inconsistent::new(format!("{} lies in no container", item.id()));
-                        containers
-                            .get_mut(holder)
-                            .ok_or_else(homeless)?
-                            .items_mut()
-                            .push(item.clone());
+                        containers.get_mut(holder).ok_or_else(homeless)?.items.push(item.clone());
                     }
                     Part::Actor(_) | Part::Link(_) => {}
                 }
             }
         }
-        let belongings = SavedInventory::of(containers.into_values().collect())
-            .read(linked.catalog().inventory(), &mut reader)?;
+        let mut saved = SavedInventory::default();
+        saved.containers.extend(containers.into_values());
+        let belongings = saved.read(linked.catalog().inventory(), &mut reader)?;
         let links = self.known.links().filter(|(_, actor)| predicted.contains(actor));
         linked.mirror(
             system,

@@ -13,7 +13,8 @@ use super::ClientId;
 use crate::net::message::{self, Part, PartKey, Stamp};
 use crate::net::rights::visibility;
 use crate::{
-    ActorId, ActorView, ContainerId, ContainerName, ContainerView, Realm, Visibility, owner_of,
+    ActorId, ActorView, ContainerId, ContainerName, ContainerView, ItemId, OwnerId, Realm,
+    Visibility, owner_of,
 };
 
 /// For how many updates removals are remembered. A client that is further behind gets everything.
@@ -40,8 +41,8 @@ impl From<Visibility> for Audience {
     }
 }
 
-/// Who sees a part. It is a part of the key: what comes to another reach is removed from the old,
-/// so each client hears only of comings and goings that it may see.
+/// Who sees a part. This is in the part's key, so a part whose reach changes is removed under the
+/// old key and added under the new. A client thus hears only of changes that it may see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Reach {
     pub(super) audience: Audience,
@@ -222,18 +223,18 @@ impl Published {
             });
             let shown =
                 inventory.show(owner_of(id), names, &|container| Reach::of(container).is_some());
-            for mut container in shown.into_containers() {
-                let view = match container.holder() {
-                    SavedHolder::Item(host) => Some(ContainerId::contents_of(*host)),
+            for mut container in shown {
+                let view = match &container.of {
+                    SavedHolder::Item(host) => Some(ContainerId::contents_of(ItemId::new(host.0))),
                     SavedHolder::Owner(owner, name) => {
-                        inventory.find_container(*owner, names.table().text(name))
+                        inventory.find_container(OwnerId::new(owner.0), names.table().text(name))
                     }
                 };
                 let Some(reach) = view.and_then(|id| Reach::of(inventory.container(id)?)) else {
                     continue;
                 };
-                for item in std::mem::take(container.items_mut()) {
-                    parts.put(reach, &Part::Item(container.holder().clone(), item), now, scratch);
+                for item in std::mem::take(&mut container.items) {
+                    parts.put(reach, &Part::Item(container.of.clone(), item), now, scratch);
                 }
                 parts.put(reach, &Part::Container(container), now, scratch);
             }
