@@ -10,7 +10,10 @@ const MAGIC: &[u8] = b"\x89PANOPLY\r\n\x1a\n";
 const HEADER: usize = MAGIC.len() + size_of::<u32>() + size_of::<u64>();
 
 fuzz_target!(init: add_samples("saves", samples()), |bytes: &[u8]| {
-    _ = Save::from_bytes(bytes).or_else(|_| Save::from_bytes(&in_envelope(bytes))).map(try_out);
+    _ = Save::from_bytes(bytes).map(try_out);
+    for version in 1..=VERSION {
+        _ = Save::from_bytes(&in_envelope(version, bytes)).map(try_out);
+    }
 });
 
 fn samples() -> [Vec<u8>; 6] {
@@ -29,9 +32,9 @@ fn samples() -> [Vec<u8>; 6] {
     ]
 }
 
-fn in_envelope(payload: &[u8]) -> Vec<u8> {
+fn in_envelope(version: u32, payload: &[u8]) -> Vec<u8> {
     let length = payload.len() as u64;
-    with_checksum([MAGIC, &VERSION.to_le_bytes(), &length.to_le_bytes(), payload].concat())
+    with_checksum([MAGIC, &version.to_le_bytes(), &length.to_le_bytes(), payload].concat())
 }
 
 fn try_out(save: Save) {
