@@ -10,17 +10,20 @@
 //! assert_eq!(mistake.help(), Some("did you mean `duration`?"));
 //! ```
 
-// A pack goes through these in turn: `source` finds and decodes its files, `format` parses each to
-// a `tree`, `load` walks the trees with a `cursor` and adds their definitions to a `recipe`, and
-// `origins` takes the problems of compiling that back to their lines.
+// A pack goes through these modules in turn. `source` finds and decodes its files. `format` parses
+// each to a `tree`, and hands spreadsheets and Unreal's files to `import`. `load` walks the trees
+// with a `cursor`, and adds their definitions to a `recipe`. When that is compiled, `origins` finds
+// the line of each problem.
 mod builder;
 mod cursor;
 mod deserialize;
 mod diagnostic;
 mod error;
 mod file;
+mod fingerprint;
 mod format;
 mod fragments;
+mod import;
 mod load;
 mod mismatch;
 mod origins;
@@ -79,7 +82,7 @@ impl Content {
         &self.catalog
     }
 
-    /// What is legal but surely not meant, in the order of the files.
+    /// Things that are allowed but are probably mistakes, in the order of the files.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
@@ -94,9 +97,11 @@ impl Content {
         }
     }
 
-    /// The same for the same definitions, whatever their layout, comments and fragments.
+    /// A hash of the definitions and the game's version, which a server and a client compare.
     pub(crate) fn fingerprint(&self) -> u64 {
-        *self.fingerprint.get_or_init(|| self.recipe.fingerprint())
+        *self.fingerprint.get_or_init(|| {
+            fingerprint::of(&(self.recipe.gear.definitions(), &self.recipe.game_version))
+        })
     }
 
     /// What old names have become.

@@ -6,6 +6,7 @@
 //! - [`Fragments`] and [`Data`] carry a game's own types, on definitions and in saved state.
 //! - [`saved`] turns ids into names for a save, and back.
 
+mod builder;
 mod checker;
 mod data;
 mod definitions;

@@ -1,9 +1,9 @@
 //! Who may see a thing over the network.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// Which clients an attribute or a container reaches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Visibility {

@@ -1,6 +1,6 @@
 //! Conditions over tags.
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
 
 use crate::{BadTag, MAX_DEPTH, Tag, TagTable};
@@ -19,7 +19,7 @@ impl<A: HasTags, B: HasTags> HasTags for (&A, &B) {
 }
 
 /// A query with its tags given by name, in the lists `all`, `any` and `none`. Empty lists pass.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a tag query: a table of `all`, `any` or `none`")]
 #[must_use]
 pub struct TagQueryDef {
@@ -29,10 +29,12 @@ pub struct TagQueryDef {
 }
 
 /// An entry in a list of a [`TagQueryDef`]: a tag's name, or a nested query.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
 pub struct TagTerm(Term<String, TagQueryDef>);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(untagged)]
 enum Term<T, Q> {
     Tag(T),
     Query(Box<Q>),

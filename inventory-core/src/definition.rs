@@ -35,7 +35,3 @@ fn max_stack(checker: &mut Checker, written: i64) -> u32 {
         1
     })
 }
-
-fn owned(names: impl IntoIterator<Item: Into<String>>) -> impl Iterator<Item = String> {
-    names.into_iter().map(Into::into)
-}

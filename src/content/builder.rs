@@ -164,9 +164,18 @@ impl ContentBuilder {
         self
     }
 
+    /// Sets the game's own version. A server refuses a client with another, as `content_mismatch`.
+    ///
+    /// The handshake compares definitions by itself, but cannot see the game's code or fragments.
+    /// Change the version when a change to those must keep older clients out.
+    pub fn game_version(&mut self, version: &str) -> &mut Self {
+        self.recipe.game_version = version.into();
+        self
+    }
+
     /// Reads `fragments.<name>` of any definition as a `T`, and attaches that to the definition.
     ///
-    /// Mistakes in it are reported like any other, a key that a struct lacks among them. A
+    /// Its mistakes are reported like any other, including a key that `T` does not have. A
     /// definition holds one fragment of each type, so give each name a type of its own. Fragments
     /// with no type registered are kept in [`NamedFragments`](super::NamedFragments).
     pub fn fragment<T: DeserializeOwned + Any + Send + Sync>(&mut self, name: &str) -> &mut Self {
@@ -228,8 +237,8 @@ impl ContentBuilder {
         self
     }
 
-    /// Makes a name of a game's code that is not registered a warning, for tools that run without
-    /// the game.
+    /// Gives a warning, and not an error, where content names code that is not registered. This is
+    /// for tools that run without the game.
     pub fn tolerate_missing_code(&mut self) -> &mut Self {
         self.recipe.tolerates_missing_code = true;
         self

@@ -1,15 +1,12 @@
 //! The formats of a pack's files. Each is parsed to the same kind of tree.
 
-mod csv;
-mod ini;
 mod json;
-mod number;
-mod table;
 mod toml;
 
 use std::path::Path;
 
 use super::file::File;
+use super::import::{csv, ini};
 use super::tree::Node;
 
 /// The keys at the top of a pack.

@@ -15,11 +15,11 @@ use serde::de::DeserializeOwned;
 use super::cursor::{Case, Cursor};
 use super::format::{self, Document, PACK_KEYS};
 use super::fragments::FragmentTypes;
-use super::origins::{ATTRIBUTE_ROWS, Origins};
+use super::origins::Origins;
 use super::recipe::Recipe;
 use super::source::Source;
 use super::tree::{Entry, Value};
-use super::{Content, ContentError, Diagnostic, RedirectKind, Severity};
+use super::{Content, ContentError, Diagnostic, RedirectKind, Severity, import};
 
 pub(super) fn load(
     sources: &[Source],
@@ -33,7 +33,11 @@ pub(super) fn load(
     for (file, document) in &documents {
         match document {
             Document::Pack(root) => loader.pack(&Cursor::root(file, root)),
-            Document::AttributeTable(rows) => loader.attribute_table(&Cursor::root(file, rows)),
+            Document::AttributeTable(rows) => import::add_bases(
+                &Cursor::root(file, rows),
+                &mut loader.origins,
+                &mut loader.recipe,
+            ),
             Document::Other | Document::Malformed => {}
         }
     }
@@ -208,20 +212,6 @@ impl<'tree> Loader<'tree> {
     fn is_restated(&self, table: &str, rename: &Entry, new: &str) -> bool {
         let first = self.origins.get(table, &rename.key);
         first.and_then(|first| first.entry.node.text()).is_some_and(|other| same_name(other, new))
-    }
-
-    fn attribute_table(&mut self, rows: &Cursor<'tree, '_>) {
-        for row in rows.entries() {
-            let Some((set, attribute)) = row.key.rsplit_once('.') else {
-                let error = rows.key_error(row, format!("the row `{}` names no set", row.key));
-                rows.file.report(error.advise("name it `Set.Attribute`, such as `Combat.Armor`"));
-                continue;
-            };
-            if self.origins.claim(ATTRIBUTE_ROWS, "row", rows, row) {
-                let base = rows.at(row).read().unwrap_or_default();
-                self.recipe.gear.abilities().attribute_default(set.trim(), attribute.trim(), base);
-            }
-        }
     }
 }
 

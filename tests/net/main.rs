@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod fingerprint;
 mod lossy;
 mod prediction;
 mod requests;

@@ -117,7 +117,7 @@ pub(crate) fn refer_to_attribute(
 }
 
 /// A base that is given apart from its attribute's definition.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct DefaultBase {
     pub(super) set: String,
     pub(super) attribute: String,

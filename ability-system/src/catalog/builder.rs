@@ -137,10 +137,9 @@ impl AbilityCatalogBuilder {
         self
     }
 
-    /// The definitions in a form that is the same wherever they are, to take a fingerprint of. The
-    /// game's code and fragments are no part of it.
+    /// The definitions that a server and a client must share, without the game's code and fragments.
     #[doc(hidden)]
-    pub fn definitions(&self) -> impl std::fmt::Debug + '_ {
+    pub fn definitions(&self) -> impl serde::Serialize + '_ {
         (&self.sets, &self.defaults, &self.curves, &self.effects, &self.abilities, &self.archetypes)
     }
 

@@ -6,14 +6,14 @@ use definition_kit::Fragments;
 use gameplay_tags::{TagQueryDef, same_name};
 use indexmap::IndexMap;
 use serde::de::{Error as _, Unexpected};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
 
 use super::magnitude::MagnitudeTable;
-use super::{MagnitudeDef, number_or, strings};
+use super::{MagnitudeDef, number_or};
 
 /// Whether an ability can overlap itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Instancing {
@@ -25,7 +25,7 @@ pub enum Instancing {
 }
 
 /// Something that an actor can do.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an ability: a table")]
 #[must_use]
 pub struct AbilityDef {
@@ -63,10 +63,21 @@ impl AbilityDef {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// The ability's own tags, by which it is blocked and cancelled.
-    pub fn tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.tags.extend(strings(tags));
-        self
+    definition_kit::name_lists! {
+        /// The ability's own tags, by which it is blocked and cancelled.
+        tags(tags);
+        /// Tags that the actor has while it runs.
+        owned_tags(tags);
+        /// Abilities with these tags cannot start while it runs.
+        blocks(tags);
+        /// It cancels the running abilities with these tags as it starts.
+        cancels(tags);
+        /// Gameplay events that start it.
+        triggers(tags);
+        /// Effects that it applies to its own actor.
+        self_effects(effects);
+        /// Effects that it applies to each target.
+        target_effects(effects);
     }
 
     /// Adds an amount that a commit takes from an attribute's base.
@@ -99,30 +110,6 @@ impl AbilityDef {
         Self { activate_if, ..self }
     }
 
-    /// Tags that the actor has while it runs.
-    pub fn owned_tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.owned_tags.extend(strings(tags));
-        self
-    }
-
-    /// Abilities with these tags cannot start while it runs.
-    pub fn blocks(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.blocks.extend(strings(tags));
-        self
-    }
-
-    /// It cancels the running abilities with these tags as it starts.
-    pub fn cancels(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.cancels.extend(strings(tags));
-        self
-    }
-
-    /// Gameplay events that start it.
-    pub fn triggers(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.triggers.extend(strings(tags));
-        self
-    }
-
     /// An event starts it only if the tags that the event carries pass.
     pub fn trigger_if(self, trigger_if: TagQueryDef) -> Self {
         Self { trigger_if, ..self }
@@ -141,18 +128,6 @@ impl AbilityDef {
     /// It runs until it is cancelled.
     pub fn infinite(self) -> Self {
         Self { duration: Some(RunLength::Infinite), ..self }
-    }
-
-    /// Effects that it applies to its own actor.
-    pub fn self_effects(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.self_effects.extend(strings(effects));
-        self
-    }
-
-    /// Effects that it applies to each target.
-    pub fn target_effects(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.target_effects.extend(strings(effects));
-        self
     }
 
     /// Whether it can overlap itself.
@@ -188,7 +163,7 @@ impl AbilityDef {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) enum CostDef {
     Amounts(Vec<(String, MagnitudeDef)>),
     Effect(String),
@@ -206,7 +181,7 @@ impl<'de> Deserialize<'de> for CostDef {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) enum CooldownDef {
     Seconds(MagnitudeDef),
     Effect(String),
@@ -228,7 +203,7 @@ impl<'de> Deserialize<'de> for CooldownDef {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) enum RunLength {
     Seconds(f64),
     Infinite,

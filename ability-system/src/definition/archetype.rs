@@ -6,8 +6,6 @@ use definition_kit::Fragments;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::strings;
-
 /// Which clients an actor's active effects reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,7 +21,7 @@ pub enum ReplicationMode {
 }
 
 /// What an actor starts with: sets, then bases, tags, effects and abilities, in that order.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an actor: a table")]
 #[must_use]
 pub struct ArchetypeDef {
@@ -49,33 +47,20 @@ impl ArchetypeDef {
         Self { ability_system: Some(false), ..Self::default() }
     }
 
-    /// Sets that it always has.
-    pub fn attribute_sets(mut self, sets: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.attribute_sets.extend(strings(sets));
-        self
+    definition_kit::name_lists! {
+        /// Sets that it always has.
+        attribute_sets(sets);
+        /// Loose tags.
+        tags(tags);
+        /// Effects that are applied to it.
+        effects(effects);
+        /// Abilities that it has learned.
+        abilities(abilities);
     }
 
     /// A base in place of the set's default. Bases are clamped once all are set.
     pub fn attribute(mut self, attribute: &str, base: f64) -> Self {
         self.attributes.insert(attribute.into(), base);
-        self
-    }
-
-    /// Loose tags.
-    pub fn tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.tags.extend(strings(tags));
-        self
-    }
-
-    /// Effects that are applied to it.
-    pub fn effects(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.effects.extend(strings(effects));
-        self
-    }
-
-    /// Abilities that it has learned.
-    pub fn abilities(mut self, abilities: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.abilities.extend(strings(abilities));
         self
     }
 

@@ -2,12 +2,12 @@
 
 use definition_kit::Visibility;
 use indexmap::IndexMap;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::number_or;
 
 /// Attributes that an actor has or lacks together.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[must_use]
 pub struct AttributeSetDef {
     pub(crate) attributes: Vec<(String, AttributeDef)>,
@@ -34,11 +34,11 @@ impl<'de> Deserialize<'de> for AttributeSetDef {
 }
 
 /// One attribute: its first base, and its bounds.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[must_use]
 pub struct AttributeDef(pub(crate) AttributeTable);
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct AttributeTable {
     pub(crate) base: f64,
@@ -100,7 +100,7 @@ impl<'de> Deserialize<'de> for AttributeDef {
 }
 
 /// A bound of an attribute.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub enum BoundDef {
     /// A number.

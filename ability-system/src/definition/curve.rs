@@ -1,9 +1,9 @@
 //! Curves, as written.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// How a curve gets from one key to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Interpolation {
@@ -15,7 +15,7 @@ pub enum Interpolation {
 }
 
 /// A value for each level. Beyond its first and last keys a curve holds their values.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a curve: a table with `keys`")]
 #[must_use]
 pub struct CurveDef {

@@ -51,7 +51,7 @@ impl Op {
 }
 
 /// One change that an effect makes to an attribute.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a modifier: a table with `attribute` and `value`")]
 #[must_use]
 pub struct ModifierDef {
@@ -87,7 +87,7 @@ impl ModifierDef {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) enum DurationDef {
     #[default]
     Instant,
@@ -112,10 +112,10 @@ impl<'de> Deserialize<'de> for DurationDef {
 }
 
 /// An entry of `on_apply`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct ChainDef(pub(crate) ChainTable);
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ChainTable {
     pub(crate) effect: String,
@@ -140,7 +140,7 @@ impl<'de> Deserialize<'de> for ChainDef {
 }
 
 /// An effect: changes to attributes, and whatever comes with them.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an effect: a table")]
 #[must_use]
 pub struct EffectDef {
@@ -209,51 +209,34 @@ impl EffectDef {
         self
     }
 
-    /// The game's [`Execution`](crate::Execution)s that run after the modifiers.
-    pub fn executions(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.executions.extend(strings(names));
-        self
-    }
-
-    /// The effect's own tags, by which queries find it.
-    pub fn tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.tags.extend(strings(tags));
-        self
-    }
-
-    /// Tags that the target has while the effect is in force.
-    pub fn grants_tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.grants_tags.extend(strings(tags));
-        self
-    }
-
-    /// Abilities that the target has while the effect is in force.
-    pub fn grants_abilities(mut self, abilities: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.grants_abilities.extend(strings(abilities));
-        self
-    }
-
-    /// Abilities with these tags cannot start while the effect is in force.
-    pub fn blocks_abilities(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.blocks_abilities.extend(strings(tags));
-        self
-    }
-
-    /// Each application cancels the running abilities with these tags.
-    pub fn cancels_abilities(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.cancels_abilities.extend(strings(tags));
-        self
+    definition_kit::name_lists! {
+        /// The game's [`Execution`](crate::Execution)s that run after the modifiers.
+        executions(names);
+        /// The effect's own tags, by which queries find it.
+        tags(tags);
+        /// Tags that the target has while the effect is in force.
+        grants_tags(tags);
+        /// Abilities that the target has while the effect is in force.
+        grants_abilities(abilities);
+        /// Abilities with these tags cannot start while the effect is in force.
+        blocks_abilities(tags);
+        /// Each application cancels the running abilities with these tags.
+        cancels_abilities(tags);
+        /// The game's [`Requirement`](crate::Requirement)s, which must all allow it to land.
+        can_apply(names);
+        /// Effects that follow when its time runs out.
+        on_expire(effects);
+        /// Effects that follow any other end.
+        on_remove(effects);
+        /// Effects that follow either end.
+        on_end(effects);
+        /// Tags for the game to show or play as the effect executes, comes and goes.
+        cues(tags);
     }
 
     /// How likely it is to land, from 0 to 1.
     pub fn chance(self, chance: f64) -> Self {
         Self { chance: Some(chance), ..self }
-    }
-
-    /// The game's [`Requirement`](crate::Requirement)s, which must all allow it to land.
-    pub fn can_apply(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.can_apply.extend(strings(names));
-        self
     }
 
     /// It lands only if the target's tags pass.
@@ -292,30 +275,6 @@ impl EffectDef {
     /// An effect that an application sets off if its source's tags pass.
     pub fn on_apply_if_source(mut self, effect: &str, if_source: TagQueryDef) -> Self {
         self.on_apply.push(ChainDef(ChainTable { effect: effect.into(), if_source }));
-        self
-    }
-
-    /// Effects that follow when its time runs out.
-    pub fn on_expire(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.on_expire.extend(strings(effects));
-        self
-    }
-
-    /// Effects that follow any other end.
-    pub fn on_remove(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.on_remove.extend(strings(effects));
-        self
-    }
-
-    /// Effects that follow either end.
-    pub fn on_end(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.on_end.extend(strings(effects));
-        self
-    }
-
-    /// Tags for the game to show or play as the effect executes, comes and goes.
-    pub fn cues(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.cues.extend(strings(tags));
         self
     }
 

@@ -25,14 +25,14 @@ pub(crate) enum Aspect {
     UpToChannel(u8),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) enum Timing {
     Live,
     Snapshot,
 }
 
 /// One read of an attribute. It is of the current value, and live, unless told otherwise.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[must_use]
 pub struct Capture {
     pub(crate) side: Side,
@@ -78,10 +78,10 @@ impl Capture {
 }
 
 /// A number that an effect works out. A plain `f64` is one, and a `&str` is a formula.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct MagnitudeDef(pub(crate) MagnitudeForm);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) enum MagnitudeForm {
     Constant(f64),
     Formula { text: String, timing: Timing },

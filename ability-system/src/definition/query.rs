@@ -1,12 +1,12 @@
 //! Queries over effects, as written.
 
 use gameplay_tags::TagQueryDef;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::strings;
 
 /// Picks out effects. All parts that are given must hold, so an empty query matches every effect.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an effect query, such as { effects = [\"a\"] }")]
 #[must_use]
 pub struct EffectQueryDef {

@@ -1,11 +1,11 @@
 //! How applications of one effect pile up.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::strings;
 
 /// Which applications share a stack.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum StackBy {
@@ -17,7 +17,7 @@ pub enum StackBy {
 }
 
 /// What a new stack does to the time left.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DurationPolicy {
@@ -31,7 +31,7 @@ pub enum DurationPolicy {
 }
 
 /// What a new stack does to the wait for the next period.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PeriodPolicy {
@@ -43,7 +43,7 @@ pub enum PeriodPolicy {
 }
 
 /// What happens when the time is up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ExpirationPolicy {
@@ -57,7 +57,7 @@ pub enum ExpirationPolicy {
 }
 
 /// Makes applications of an effect one instance with several stacks.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table such as { limit = 3 }")]
 #[must_use]
 pub struct StackingDef {

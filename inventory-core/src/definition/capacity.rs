@@ -4,14 +4,14 @@ use capacity_registry::{CapacityProvider, CapacityQuery, CapacitySource, Measure
 use definition_kit::Checker;
 use gameplay_tags::{NameMap, same_name};
 use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::MAX_SLOTS;
 use crate::weight::Weight;
 
 /// A number of slots or a weight limit, as it is written: `20`, or
 /// `{ attribute = "BagSlots", fallback = 4 }`. A number converts into a fixed one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[must_use]
 pub struct CapacityDef {
     /// The provider's name and its argument.

@@ -5,15 +5,14 @@ use std::collections::BTreeMap;
 
 use definition_kit::{Checker, Definitions, Fragments, ValueName};
 use gameplay_tags::{Tag, TagSet};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::owned;
 use crate::goods::{Counters, SharedTraits, Traits};
 use crate::weight::UnitWeight;
 use crate::{LayoutDefinition, LayoutId};
 
 /// An item, as it is written.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an item: a table of `tags`, `weight` and so on")]
 #[must_use]
 pub struct ItemDef {
@@ -40,10 +39,11 @@ impl ItemDef {
         self
     }
 
-    /// Adds tags, by which containers and slots accept it.
-    pub fn tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.tags.extend(owned(tags));
-        self
+    definition_kit::name_lists! {
+        /// Adds tags, by which containers and slots accept it.
+        tags(tags);
+        /// While it is in a tagged slot, the container's other slots that match must be empty.
+        blocks_slots(tags);
     }
 
     /// The most units in one pile.
@@ -61,12 +61,6 @@ impl ItemDef {
     /// A counter that a new one starts with.
     pub fn counter(mut self, name: impl Into<String>, value: i64) -> Self {
         self.counters.insert(name.into(), value);
-        self
-    }
-
-    /// While it is in a tagged slot, the container's other slots that match must be empty.
-    pub fn blocks_slots(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.blocks_slots.extend(owned(tags));
         self
     }
 

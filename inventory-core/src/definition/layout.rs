@@ -6,7 +6,7 @@ use std::sync::Arc;
 use capacity_registry::{CapacityProvider, CapacityQuery, Context, Measure};
 use definition_kit::{Checker, Fragments, Visibility};
 use gameplay_tags::{NameMap, Tag, TagQuery, TagQueryDef};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
 
 use super::capacity::{Capacity, Limits, too_many_slots};
@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// A kind of container, as it is written.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a container: a table of `type`, `slots` and so on")]
 #[must_use]
 pub struct LayoutDef {
@@ -41,7 +41,7 @@ pub struct LayoutDef {
     fragments: Fragments,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 enum SlotsDef {
     Plain(CapacityDef),
     Tagged(Vec<SlotDef>),

@@ -2,10 +2,10 @@
 
 use definition_kit::Checker;
 use gameplay_tags::{Tag, TagQuery, TagQueryDef, TagSet};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// A tagged slot, as it is written.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a slot such as `{ tag = \"Slot.Head\" }`")]
 #[must_use]
 pub struct SlotDef {

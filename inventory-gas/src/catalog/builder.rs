@@ -48,10 +48,9 @@ impl GearCatalogBuilder {
         self
     }
 
-    /// The definitions in a form that is the same wherever they are, to take a fingerprint of. The
-    /// game's code and fragments are no part of it.
+    /// The definitions that a server and a client must share, without the game's code and fragments.
     #[doc(hidden)]
-    pub fn definitions(&self) -> impl std::fmt::Debug + '_ {
+    pub fn definitions(&self) -> impl serde::Serialize + '_ {
         let items = self.inventory.items().map(|(name, item)| {
             (name, item, item.fragments().get::<Grants>(), item.fragments().get::<EquipIf>())
         });

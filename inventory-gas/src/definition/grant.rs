@@ -1,9 +1,7 @@
 //! Grants, as written.
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
-
-use super::strings;
 
 /// The keys that say what is given. Just one of them may be there.
 pub(crate) struct GiftDef<'a> {
@@ -20,7 +18,7 @@ pub(crate) struct PlaceDef<'a> {
     pub(crate) when: Option<&'a str>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) enum LevelDef {
     Fixed(f64),
     Counter(String),
@@ -44,7 +42,7 @@ impl<'de> Deserialize<'de> for LevelDef {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum StackMode {
     #[default]
@@ -54,7 +52,7 @@ pub(crate) enum StackMode {
 
 /// Something that an item gives while it passes three filters. A filter passes if it is empty or
 /// any entry matches, so a grant with none works wherever its item is carried.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a grant, such as { effect = \"name\" }")]
 #[must_use]
 pub struct GrantDef {
@@ -86,22 +84,13 @@ impl GrantDef {
         Self { attribute_set: Some(name.into()), ..Self::default() }
     }
 
-    /// Only in containers of these types.
-    pub fn containers(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.containers.extend(strings(tags));
-        self
-    }
-
-    /// Only in slots with these tags, or while the item has one as a dynamic tag.
-    pub fn slots(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.slots.extend(strings(tags));
-        self
-    }
-
-    /// Only in these equipment states.
-    pub fn states(mut self, states: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.states.extend(strings(states));
-        self
+    definition_kit::name_lists! {
+        /// Only in containers of these types.
+        containers(tags);
+        /// Only in slots with these tags, or while the item has one as a dynamic tag.
+        slots(tags);
+        /// Only in these equipment states.
+        states(states);
     }
 
     /// Only while a formula over the item's counters holds, such as `item.Durability > 0`.
@@ -145,7 +134,7 @@ impl GrantDef {
 }
 
 /// Something that a granted ability uses up. An amount that is not given is 1.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table such as { units = 1 }")]
 pub struct ConsumeDef {
     pub(crate) counter: Option<String>,

@@ -1,11 +1,11 @@
 //! Item sets, as written.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{GiftDef, PlaceDef, strings};
 
 /// Items that give more together. Each distinct piece that passes the filters counts once.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(
     default,
     deny_unknown_fields,
@@ -60,7 +60,7 @@ impl ItemSetDef {
 }
 
 /// What an item set gives from some number of pieces on.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a bonus, such as { pieces = 2, effect = \"name\" }")]
 #[must_use]
 pub struct BonusDef {

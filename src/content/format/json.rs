@@ -6,15 +6,10 @@ use definition_kit::nearest;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::number::Notation;
-use super::table::{self, Cell, Row};
 use super::{Document, PACK_KEYS};
-use crate::content::Diagnostic;
 use crate::content::file::File;
 use crate::content::tree::{Entry, MAX_DEPTH, Node, Value, too_deep};
-
-/// The key under which Unreal exports the name of a row.
-const ROW_NAME: &str = "Name";
+use crate::content::{Diagnostic, import};
 
 /// The key that every save in JSON has.
 const SAVE_KEY: &str = "\"panoply_save\":";
@@ -26,8 +21,10 @@ pub(super) fn parse(file: &File) -> Result<Document, Diagnostic> {
     }
     let root = node(file, read(file, &file.text)?, 0)?;
     Ok(match root.value {
-        Value::List(rows) if !file.is_from_folder || rows.iter().any(is_table_row) => {
-            unreal_table(file, &rows)?
+        Value::List(rows)
+            if !file.is_from_folder || rows.iter().any(import::json::is_table_row) =>
+        {
+            import::json::table(file, &rows)?
         }
         _ if file.is_from_folder && !is_pack(&root) => Document::Other,
         _ => Document::Pack(root),
@@ -48,33 +45,6 @@ fn is_pack(root: &Node) -> bool {
         })
     };
     !is_schema && root.entries().iter().any(is_pack_table)
-}
-
-/// Whether it has a name, and levels or a base. A list of anything else is some other tool's.
-fn is_table_row(row: &Node) -> bool {
-    let has_levels = row.entries().iter().any(|entry| entry.key.trim().parse::<f64>().is_ok());
-    let has_base = row.entries().iter().any(|entry| table::is_base_column(&entry.key));
-    row.entry(ROW_NAME).is_some() && (has_levels || has_base)
-}
-
-fn unreal_table(file: &File, rows: &[Node]) -> Result<Document, Diagnostic> {
-    // Some versions of Unreal put their numbers in quotes.
-    let cell = |node: &Node| {
-        let written = &file.text[node.span.start()..node.span.end()];
-        Cell::new(node.text().unwrap_or(written), node.span)
-    };
-    let row = |row: &Node| {
-        let name = row.entry(ROW_NAME).filter(|name| !matches!(name.node.value, Value::Null));
-        let name = name.ok_or_else(|| {
-            file.error(row.span, format!("this row has no `{ROW_NAME}`"))
-                .advise("JSON that is a list is read as an Unreal curve table or attribute table")
-        })?;
-        let others = row.entries().iter().filter(|&entry| !std::ptr::eq(entry, name));
-        let values = others.map(|entry| (Cell::new(&entry.key, entry.key_span), cell(&entry.node)));
-        Ok(Row { name: cell(&name.node), values: values.collect() })
-    };
-    let rows = rows.iter().map(row).collect::<Result<Vec<_>, Diagnostic>>()?;
-    Ok(table::document(file, &rows, Notation::POINT))
 }
 
 fn node(file: &File, raw: &RawValue, depth: usize) -> Result<Node, Diagnostic> {

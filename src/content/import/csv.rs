@@ -2,11 +2,11 @@
 
 use csv::ReaderBuilder;
 
-use super::Document;
 use super::number::{Notation, is_number};
 use super::table::{self, Cell, HEADINGS, Row, is_base_column};
 use crate::content::Diagnostic;
 use crate::content::file::File;
+use crate::content::format::Document;
 
 /// The comma is last, because under any other delimiter it may be a decimal mark.
 const DELIMITERS: [u8; 4] = *b"\t;|,";
@@ -14,7 +14,7 @@ const DELIMITERS: [u8; 4] = *b"\t;|,";
 /// The header is among the first so many rows that are not empty.
 const MOST_TITLE_ROWS: usize = 50;
 
-pub(super) fn parse(file: &File) -> Result<Document, Diagnostic> {
+pub(in crate::content) fn parse(file: &File) -> Result<Document, Diagnostic> {
     let (delimiter, text) = match declared_delimiter(&file.text) {
         Some(declared) => declared,
         None => (likely_delimiter(file), file.text.as_str()),

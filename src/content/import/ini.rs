@@ -5,12 +5,12 @@
 //! +GameplayTagRedirects=(OldTagName="State.Dazed",NewTagName="State.Stunned")
 //! ```
 
-use super::Document;
 use crate::content::Diagnostic;
 use crate::content::file::File;
+use crate::content::format::Document;
 use crate::content::tree::{Entry, Node, Span, Value};
 
-pub(super) fn parse(file: &File) -> Document {
+pub(in crate::content) fn parse(file: &File) -> Document {
     let (mut tags, mut redirects) = (Vec::new(), Vec::new());
     let text_node = |text: &str| Node::new(Value::Text(text.into()), file.span_of(text));
     for line in file.text.lines() {

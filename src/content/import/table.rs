@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use definition_kit::{KeyPath, Segment};
 
-use super::Document;
 use super::number::{BadNumber, Notation};
 use crate::content::Diagnostic;
 use crate::content::file::File;
+use crate::content::format::Document;
 use crate::content::tree::{Entry, Fate, Node, Span, Value};
 
 /// Text without the spaces around it. A clone is cheap, as every row shares the headings.
