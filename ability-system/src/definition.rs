@@ -25,7 +25,7 @@ pub use stacking::{DurationPolicy, ExpirationPolicy, PeriodPolicy, StackBy, Stac
 
 use serde_untagged::UntaggedEnumVisitor;
 
-/// Reads a value that may be any number, as `wrap` of it, or whichever other forms are added.
+/// A visitor that reads any number through `wrap`. The caller adds the other forms of the value.
 fn number_or<'c, 'de, T>(wrap: fn(f64) -> T) -> UntaggedEnumVisitor<'c, 'de, T>
 where
     T: 'c,

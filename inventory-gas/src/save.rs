@@ -77,13 +77,13 @@ pub enum Owners {
     Linked,
 }
 
-/// Whether saved ids hold where the actor comes back.
+/// Whether the saved ids mean the same in the world where the actor is restored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ids {
     /// It is the same world: items keep their ids.
     Keep,
-    /// It comes from another: items get new ids, and no source is taken by its id alone.
+    /// It is another world. Items get new ids, and a source must match by more than its id.
     Renew,
 }
 
@@ -169,8 +169,8 @@ impl LinkedInventory {
         }
     }
 
-    /// Takes the place of another inventory: takes over its waiting events and their limit, and
-    /// gives out no id that it has given.
+    /// Replaces another inventory. This one takes over its undrained events and their limit, and
+    /// never reuses an id that it has given out.
     #[doc(hidden)]
     pub fn succeed(&mut self, mut old: Self) {
         self.inventory.number_from(self.inventory.next_id().max(old.inventory.next_id()));
@@ -248,7 +248,7 @@ impl LinkedInventory {
         Ok((tally, belongings.leftovers(replaced)))
     }
 
-    /// Each saved owner with the live one that takes its containers.
+    /// Pairs each saved owner with the live owner that takes its containers.
     fn pair_owners(
         &self,
         actor: ActorId,

@@ -18,7 +18,7 @@ use super::recipe::Recipe;
 use super::source::Source;
 use super::{Content, ContentError, RedirectKind, load};
 
-/// Sources, definitions and the game's code on their way to [`Content`], in any order.
+/// Collects sources, definitions and the game's code, in any order, to build [`Content`].
 ///
 /// Nothing is read before [`build`](Self::build), so building again picks up edited files. A
 /// builder with the game's code registered can be cloned for each pack.

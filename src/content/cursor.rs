@@ -9,7 +9,7 @@ use super::file::File;
 use super::mismatch::{self, Mismatch};
 use super::tree::{Entry, Fate, Node, Value};
 
-/// A node, with the way to it from the top of its file.
+/// A node, with the path to it from the top of its file.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'tree, 'path> {
     pub(super) file: &'tree File,
@@ -157,7 +157,7 @@ impl<'tree> Cursor<'tree, '_> {
     }
 }
 
-/// Whether two keys that differ in letter case alone are two.
+/// Whether keys that differ only in letter case count as different keys.
 #[derive(Clone, Copy)]
 pub(super) enum Case {
     Matters,

@@ -172,7 +172,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         self.guard(visitor.visit_newtype_struct(self))
     }
 
-    /// Serde would also fill a struct from a list, by position, which nobody means.
+    /// Serde would also fill a struct from a list, by position. In a pack that is always a mistake.
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _name: &'static str,

@@ -81,7 +81,7 @@ impl Diagnostic {
         &self.0.message
     }
 
-    /// The nearest known name, or the way out.
+    /// The nearest known name, or how to fix the mistake.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
     }

@@ -50,7 +50,7 @@ impl fmt::Display for ContentError {
 
 impl fmt::Debug for ContentError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Whatever prints this has begun the line with words of its own.
+        // `main` and `unwrap` print a prefix, so the first diagnostic needs a line of its own.
         write!(f, "the content cannot be used\n\n{self}")
     }
 }

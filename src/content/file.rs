@@ -19,7 +19,7 @@ pub(super) struct File {
     name: Arc<str>,
     pub(super) text: String,
     pub(super) format: Format,
-    /// A file that nobody named may turn out to be something other than content.
+    /// A file that was only found in a folder may turn out not to be content.
     pub(super) is_from_folder: bool,
     first_line: usize,
     checkpoints: OnceCell<Vec<Position>>,
@@ -36,7 +36,7 @@ impl File {
             text,
             format,
             is_from_folder: false,
-            // The ceiling leaves room to count the lines that follow.
+            // The upper limit keeps line numbers from overflowing.
             first_line: first_line.clamp(1, usize::MAX / 2),
             checkpoints: OnceCell::new(),
             diagnostics: RefCell::default(),

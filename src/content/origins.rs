@@ -113,7 +113,7 @@ impl<'tree> Children<'tree> {
     }
 }
 
-/// The [`Children`] of each node that has been visited. Reading is over by then, so they hold.
+/// A cache of each visited node's [`Children`]. Reading is over, so they no longer change.
 #[derive(Default)]
 struct Visited<'tree>(FxHashMap<*const Node, Children<'tree>>);
 

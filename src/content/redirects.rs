@@ -99,7 +99,7 @@ fn steps<'a>(checker: &mut Checker, renames: &'a [(String, String)]) -> NameMap<
     steps
 }
 
-/// The name at the end of each chain. Every step is walked once.
+/// Maps each old name to the end of its chain of renames. Each step is walked once.
 fn ends(checker: &mut Checker, steps: &NameMap<&str>) -> NameMap<Box<str>> {
     let mut ends = NameMap::<Box<str>>::new();
     for (start, _) in steps.iter() {

@@ -26,7 +26,7 @@ pub(super) enum Source {
 }
 
 impl Source {
-    /// Each of its files, or why that one cannot be had.
+    /// Each of its files, or the reason why that file cannot be read.
     pub(super) fn open(&self) -> Vec<Result<File, Diagnostic>> {
         match self {
             Self::Path(folder) if folder.is_dir() => read_folder(folder),
@@ -101,7 +101,7 @@ fn name(path: &Path) -> String {
 
 fn read_file(path: &Path) -> Result<File, Diagnostic> {
     let name = name(path);
-    // That a file is missing says more than that its name is wrong.
+    // Check for a missing file first, which is a more useful error than an unknown extension.
     fs::metadata(path).map_err(|cause| Diagnostic::unreadable(&name, cause))?;
     Ok(File::new(&name, format_of(path)?, 1, &read_text(path)?))
 }

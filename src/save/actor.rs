@@ -117,7 +117,7 @@ impl ActorSave {
         self.restore_with(realm, actor, Missing::Remove)
     }
 
-    /// Like [`restore`](Self::restore), with the choice about what the save lacks.
+    /// Like [`restore`](Self::restore), but `missing` says whether to keep what the save lacks.
     pub fn restore_with(
         &self,
         realm: &mut Realm,
@@ -133,7 +133,7 @@ impl ActorSave {
         self.import_with(realm, actor, Missing::Keep)
     }
 
-    /// Like [`import`](Self::import), with the choice about what the save lacks.
+    /// Like [`import`](Self::import), but `missing` says whether to keep what the save lacks.
     pub fn import_with(
         &self,
         realm: &mut Realm,

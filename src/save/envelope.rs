@@ -138,7 +138,7 @@ fn decode_json(bytes: &[u8]) -> Result<(Header, Body), LoadError> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let mark = serde_json::from_str::<Mark>(&text);
     let json_error = |error: serde_json::Error| {
-        // Where serde_json only skips a number, it calls one that ends in `-` or `.` invalid.
+        // When serde_json skips a number that is cut short, it reports bad syntax and not the end.
         let ends_in_a_number = text.ends_with(['-', '+', '.', 'e', 'E'])
             && serde_json::from_str::<serde_json::Value>(&text).is_err_and(|it| it.is_eof());
         if error.is_eof() || ends_in_a_number { LoadError::Cut } else { LoadError::damaged(error) }
@@ -162,7 +162,7 @@ fn decode_json(bytes: &[u8]) -> Result<(Header, Body), LoadError> {
     Ok((Header { format: Format::Json, version, names: NameTable::default() }, body))
 }
 
-/// Whether the error is a key or a variant that is unknown, and not one slip from a known one.
+/// Whether the error is an unknown key or variant that is more than one letter from a known one.
 /// Serde gives these only as text: the word and then the known ones, each in backticks.
 fn is_new_word(error: &serde_json::Error) -> bool {
     let message = error.to_string();

@@ -24,7 +24,7 @@ pub(super) struct Code {
     pub(super) hooks: Vec<(String, Arc<dyn AttributeHooks>)>,
 }
 
-/// Definitions and code on their way to a [`AbilityCatalog`]. They may be added in any order.
+/// Collects definitions and code, in any order, to build an [`AbilityCatalog`].
 #[derive(Clone, Debug)]
 pub struct AbilityCatalogBuilder {
     sets: Vec<(String, AttributeSetDef)>,

@@ -54,7 +54,7 @@ impl AttributeDef {
         Self(AttributeTable { base, ..AttributeTable::default() })
     }
 
-    /// A mailbox: the set's hooks consume each executed modifier, and it reads 0 again.
+    /// Makes it a meta attribute. The set's hooks consume each change, and it reads 0 again.
     pub fn meta() -> Self {
         Self(AttributeTable { meta: true, ..AttributeTable::default() })
     }

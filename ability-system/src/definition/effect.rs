@@ -193,12 +193,12 @@ impl EffectDef {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// Executes the modifiers this often, in place of lasting.
+    /// Executes the modifiers once each period. They then change bases, and do not last.
     pub fn period(self, seconds: f64) -> Self {
         Self { period: Some(seconds), ..self }
     }
 
-    /// A period also falls as the effect lands.
+    /// A periodic effect also executes once as it is applied.
     pub fn execute_on_application(self) -> Self {
         Self { execute_on_application: true, ..self }
     }

@@ -261,7 +261,7 @@ impl MagnitudeTable {
         })
     }
 
-    /// Refuses any key that the form named by `key` did not take.
+    /// Fails if the table has a key that does not go with `key`.
     pub(super) fn nothing_beside(&self, key: &str) -> Result<(), ReadError> {
         let left = [
             ("formula", self.formula.is_some()),

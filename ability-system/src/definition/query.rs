@@ -23,22 +23,22 @@ impl EffectQueryDef {
         Self::default()
     }
 
-    /// Asks of the effect's own tags.
+    /// The effect's own tags must pass this query.
     pub fn tags(self, tags: TagQueryDef) -> Self {
         Self { tags, ..self }
     }
 
-    /// Asks of the tags that it grants.
+    /// The tags that it grants must pass this query.
     pub fn grants(self, grants: TagQueryDef) -> Self {
         Self { grants, ..self }
     }
 
-    /// Asks of its own and its granted tags together.
+    /// Its own tags and the tags that it grants must together pass this query.
     pub fn owns(self, owns: TagQueryDef) -> Self {
         Self { owns, ..self }
     }
 
-    /// Asks of the tags that its source had when the spec was made. A grant has none.
+    /// The tags that its source had when the spec was made must pass this query. A grant has none.
     pub fn source(self, source: TagQueryDef) -> Self {
         Self { source, ..self }
     }

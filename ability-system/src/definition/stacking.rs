@@ -21,7 +21,7 @@ pub enum StackBy {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DurationPolicy {
-    /// It starts again.
+    /// The time starts again.
     #[default]
     Refresh,
     /// It runs on.

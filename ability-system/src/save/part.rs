@@ -35,7 +35,7 @@ pub(super) enum Part {
         base: Real,
         current: Option<Real>,
     },
-    /// What effects and running abilities give of a tag.
+    /// How many times effects and running abilities give a tag.
     Tag {
         tag: Name,
         count: u32,
@@ -113,7 +113,7 @@ impl ActorView<'_> {
         self.state.version
     }
 
-    /// Hands over every part that some client may see, with which clients those are.
+    /// Calls `each` with every part that some client may see, and with who may see it.
     #[doc(hidden)]
     pub fn parts(self, writer: &mut Writer, mut each: impl FnMut(Visibility, ActorPart)) {
         let (actor, catalog) = (self.state, self.catalog());
@@ -198,7 +198,7 @@ impl ActorView<'_> {
         tags
     }
 
-    /// The cues of the effects in force, each as the newest that has it shows it.
+    /// The cues of the effects in force. A shared cue has its newest effect's level and source.
     pub(super) fn cues_of_effects(self) -> Vec<ActiveCue> {
         let mut cues = Vec::new();
         for active in self.effects().filter(|active| active.is_in_force()) {

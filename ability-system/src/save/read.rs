@@ -31,7 +31,7 @@ pub(super) struct Contents {
     pub(super) tags: Vec<LooseTag>,
     pub(super) effects: Vec<Active>,
     pub(super) specs: Vec<Spec>,
-    /// Each with whether it had a spec when it was saved.
+    /// Each run, and whether its spec was in the save.
     pub(super) runs: Vec<(Run, bool)>,
 }
 

@@ -1,4 +1,4 @@
-//! What a load could not take as it was.
+//! What a load had to adjust.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -23,7 +23,7 @@ pub enum AdjustmentKind {
     UnknownAttribute,
     /// The set is left out.
     UnknownAttributeSet,
-    /// The actor that is restored lacks the set, and was not to be given it.
+    /// The live actor lacks the set, and the save's filter does not add missing sets.
     MissingAttributeSet,
     /// The effect is left out, because bringing it back would execute it.
     BecameInstant,
@@ -31,11 +31,11 @@ pub enum AdjustmentKind {
     DurationChanged,
     /// The effect has fewer stacks, as today's stacking allows.
     StacksReduced,
-    /// The ability was running, and nothing gives it any more or lets it run.
+    /// A running ability has ended, because nothing gives it any more or it is now instant.
     RunEnded,
     /// The variable is left out.
     VariableChangedType,
-    /// A value that cannot be, such as NaN or a malformed tag, is left out with what has it.
+    /// An impossible value, such as NaN or a malformed tag, is left out, along with what holds it.
     ImpossibleValue,
 }
 
@@ -73,7 +73,7 @@ pub struct Adjustment<'a> {
     pub count: usize,
 }
 
-/// Everything in a save that today's content could not take as it was.
+/// Everything in a save that had to be adjusted to today's content.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report(BTreeMap<(AdjustmentKind, Box<str>), usize>);
 

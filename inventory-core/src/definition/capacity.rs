@@ -174,6 +174,6 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    /// Of a container whose layout is gone: all that it holds is overflow.
+    /// The limits of a container whose layout is gone. Everything in it is overflow.
     pub(crate) const CLOSED: Self = Self { slots: 0, weight: Weight::UNLIMITED };
 }

@@ -313,8 +313,8 @@ impl LayoutDefinition {
         self.slots.get(slot).is_none_or(|slot| passes(item, slot.accepts()))
     }
 
-    /// The most units that a slot holds. A whole pile answers only to this, so one that content
-    /// has made too high can still move.
+    /// The most units that a slot holds. Only this limits the move of a whole pile, so a pile can
+    /// still move after an update has lowered its item's `max_stack`.
     #[inline]
     pub(crate) fn slot_limit(&self, slot: usize) -> u32 {
         self.slots.get(slot).and_then(SlotDefinition::max_stack).unwrap_or(u32::MAX)
@@ -324,7 +324,7 @@ impl LayoutDefinition {
         self.ask_limits_or(owner, context, self.fallback_limits())
     }
 
-    /// Whatever no provider answers is as in `otherwise`.
+    /// A limit that no provider answers for is taken from `otherwise`.
     pub(crate) fn ask_limits_or(
         &self,
         owner: OwnerId,
@@ -349,7 +349,7 @@ impl LayoutDefinition {
     }
 }
 
-/// The cast rounds down, and makes 0 of a negative answer.
+/// The cast rounds down, and turns a negative answer into 0.
 fn whole_slots(answer: f64) -> usize {
     (answer as usize).min(MAX_SLOTS)
 }

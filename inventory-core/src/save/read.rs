@@ -38,8 +38,8 @@ impl Belongings {
 }
 
 impl SavedInventory {
-    /// Checks the save and resolves its names. Content that has changed fails nothing: no pile is
-    /// lost, and what is not as it was goes into the reader's report.
+    /// Checks the save and resolves its names. A change of content never fails this, and loses no
+    /// pile. What had to be adjusted goes into the reader's report.
     pub fn read(
         &self,
         catalog: &InventoryCatalog,
@@ -69,7 +69,7 @@ impl SavedInventory {
             let SavedHolder::Owner(owner, saved_name) = &container.of else { continue };
             let owner = OwnerId::new(owner.0);
             let mut name = reading.reader.interned(catalog.container_names(), saved_name);
-            // Two containers that are redirected to one name both stay.
+            // If two containers are redirected to one name, the second keeps its old name.
             if !names.insert((owner, name)) {
                 let text = reading.reader.text(saved_name);
                 name = catalog.container_names().intern(text);

@@ -10,7 +10,7 @@ use super::{ById, GearCatalog, ItemRules, Tables, grant, item_set, lint};
 use crate::capacity::{AttributeProvider, check_equip_if};
 use crate::{Containers, EquipIf, Grants, ItemSetDef, SourceResolver, WeightAttribute};
 
-/// Definitions and code on their way to a [`GearCatalog`]. They may be added in any order.
+/// Collects definitions and code, in any order, to build a [`GearCatalog`].
 #[derive(Clone, Debug, Default)]
 pub struct GearCatalogBuilder {
     inventory: InventoryCatalogBuilder,
@@ -42,7 +42,7 @@ impl GearCatalogBuilder {
         self
     }
 
-    /// Sets the code that says what stands for an item in source objects.
+    /// Sets the code that makes the source object of an item.
     pub fn resolver(&mut self, resolver: impl SourceResolver) -> &mut Self {
         self.resolver = Some(Arc::new(resolver));
         self

@@ -28,7 +28,7 @@ pub(super) fn parse(file: &File) -> Result<Document, Diagnostic> {
     }
 }
 
-/// The parser stores every token before it looks at any, which is no quick refusal.
+/// Refuses deep nesting early, because the parser stores every token before it checks any.
 fn check_brackets(file: &File) -> Result<(), Diagnostic> {
     let mut depth = 0_usize;
     for token in toml_parser::Source::new(&file.text).lex() {

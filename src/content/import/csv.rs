@@ -32,7 +32,7 @@ pub(in crate::content) fn parse(file: &File) -> Result<Document, Diagnostic> {
     let cells = records.iter().chain([header]).flat_map(|cells| &cells[1..]);
     let notation = Notation::of(delimiter, cells.map(|cell| &*cell.text));
     if !is_attribute_table {
-        // Checked here, or else it would be reported again for each row.
+        // Check the headings once here, or a bad one would be reported again for each row.
         for heading in header[1..].iter().filter(|heading| heading.is_filled()) {
             heading.level(file, notation)?;
         }

@@ -27,7 +27,7 @@ impl KnownActor {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Known {
     pub(super) actors: BTreeMap<ActorId, KnownActor>,
-    /// A list of those in `actors` that are owned, which are few.
+    /// The owned ones among `actors`, listed apart so that finding them needs no search.
     owned: BTreeSet<ActorId>,
 }
 

@@ -130,7 +130,7 @@ pub(super) struct Published {
     /// The actors by the update in which they last changed, so that a client's update looks at no
     /// other.
     by_change: BTreeSet<(Stamp, ActorId)>,
-    /// Those that were there in the update before this one.
+    /// The actors that have been despawned since the last update.
     pub(super) despawned: Vec<ActorId>,
     pub(super) cues: VecDeque<Cue>,
     cues_taken: u64,
