@@ -22,7 +22,7 @@ pub enum SourceKey {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceObject {
     pub(crate) key: SourceKey,
-    #[serde(default)]
+    #[serde(default, with = "definition_kit::json::data")]
     pub(crate) data: Option<Data>,
 }
 

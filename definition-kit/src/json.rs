@@ -135,16 +135,19 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Reads an optional field that is there. A game's own data may be `null`, which serde would
-/// otherwise take for no data.
-pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
-    from: D,
-) -> Result<Option<T>, D::Error> {
-    T::deserialize(from).map(Some)
-}
+/// For `#[serde(with)]` on a game's own optional data, which is written as a save writes it.
+pub mod data {
+    use super::{Deserialize, Deserializer, Serialize, Serializer};
+    use crate::Data;
+    use crate::saved::SavedData;
 
-/// Reads a location, with each coordinate as [`float`] reads it.
-pub fn location<'de, D: Deserializer<'de>>(from: D) -> Result<Option<[f64; 3]>, D::Error> {
-    let location = Option::<[Option<f64>; 3]>::deserialize(from)?;
-    Ok(location.map(|location| location.map(|number| number.unwrap_or(f64::NAN))))
+    /// Writes it.
+    pub fn serialize<S: Serializer>(data: &Option<Data>, to: S) -> Result<S::Ok, S::Error> {
+        data.clone().map(SavedData).serialize(to)
+    }
+
+    /// Reads it.
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Data>, D::Error> {
+        Ok(Option::deserialize(from)?.map(|SavedData(data)| data))
+    }
 }

@@ -1,5 +1,6 @@
 //! Events with names in place of interned ids.
 
+use definition_kit::saved::SavedData;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -116,7 +117,7 @@ fn actor_event(event: &ActorEvent, catalog: &AbilityCatalog) -> (String, Value) 
         }
         Gameplay { event, .. } => json!({
             "tag": tags.name(event.tag), "other": event.other, "magnitude": event.magnitude,
-            "tags": event.tags.names(tags), "payload": event.payload,
+            "tags": event.tags.names(tags), "payload": event.payload.clone().map(SavedData),
         }),
         DamageReceived { damage, effect, context, .. } => json!({
             "effect": catalog.effects().name(*effect), "context": origin(context),
@@ -132,7 +133,8 @@ fn actor_event(event: &ActorEvent, catalog: &AbilityCatalog) -> (String, Value) 
 fn origin(context: &EffectContext) -> Value {
     json!({
         "source": context.source(), "source_object": context.source_object(),
-        "causer": context.causer(), "location": context.location(), "payload": context.payload(),
+        "causer": context.causer(), "location": context.location(),
+        "payload": context.payload().cloned().map(SavedData),
     })
 }
 

@@ -2,13 +2,15 @@
 
 use panoply::command::{Command, CommandError, NamedEvent, Query};
 use panoply::save::{Format, RealmSave};
-use panoply::{Application, Content, Realm};
+use panoply::{Application, ContainerId, Content, Realm, Transaction};
 use serde_json::{Value, json};
 
 const PACK: &str = r#"
     containers.box = { type = "Container.Bag", slots = 4 }
     items.ruby = { max_stack = 5 }
     items.pouch = { holds = "box" }
+    containers.roomy = { type = "Container.Bag", slots = { attribute = "Health", fallback = 1 } }
+    items.sack = { holds = "roomy" }
     effects.haste = { duration = 5 }
     abilities.guard = { duration = 2 }
     actors.hero = { attribute_sets = ["Health"], containers = { bag = "box" } }
@@ -136,6 +138,23 @@ fn an_extracted_pile_goes_back_in_once_with_all_that_it_holds() {
     let empty = panoply::Inventory::new(realm.inventory().catalog().clone());
     let nothing = insert(json!(panoply::command::InventorySave::of(&empty)));
     assert_refused(realm, &nothing.to_string(), "bad_value", "one pile");
+}
+
+#[test]
+fn a_logged_insert_of_a_container_that_an_attribute_sizes_replays_alike() {
+    let mut game = realm();
+    let bag = game.container(0.into(), "bag").unwrap();
+    let sack = game.give(bag, "sack", 1).unwrap();
+    game.give(ContainerId::contents_of(sack), "ruby", 15).unwrap();
+    let receipt = game.commit(&Transaction::new().extract(sack)).unwrap();
+    let insert =
+        Command::Transaction(Transaction::new().insert(receipt.extracted(0).unwrap(), bag));
+
+    let mut replay = game.clone();
+    run(&mut replay, json!(insert.clone().by_name(game.content())));
+    insert.run(&mut game).unwrap();
+    assert_eq!(ask(&replay, json!({"capacity": {"contents_of": sack}})), Ok(json!({"whole": 100})));
+    assert_eq!(Vec::from_iter(game.drain_events()), Vec::from_iter(replay.drain_events()));
 }
 
 #[test]

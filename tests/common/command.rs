@@ -33,11 +33,9 @@ fn on_items(
     Some(match dice.below(12) {
         0 => new.insert(&dice.pick_any(ground)?, bag?),
         1 => new.extract(pile?.id()),
-        2 => new.set_counter(
-            pile?.id(),
-            catalog.value_names().intern("Serial"),
-            (dice.roll() as i32).into(),
-        ),
+        2 => {
+            new.set_counter(pile?.id(), catalog.value_names().intern("Serial"), dice.roll() as i64)
+        }
         3 => {
             let made = ItemRef::ResultOf(0);
             let endless = NewItem::new(pile?.kind()).units(u64::MAX);
@@ -48,6 +46,7 @@ fn on_items(
         }
         4 => new.equip(pile?.id(), pile?.container().id().slot(pile?.slot_tag()?)),
         5 => transaction(realm, &Step { verb: Verb::Trade, roll: dice.roll() })?,
+        6 => new.set_instance(pile?.id(), Data::new(&(dice.roll(), 1.0)).unwrap()),
         _ => transaction(realm, &Step { verb: dice.pick(Verb::ON_ITEMS), roll: dice.roll() })?,
     })
 }
@@ -109,7 +108,7 @@ fn on_actor(view: ActorView<'_>, other: ActorId, dice: &mut Dice) -> Option<Comm
                 2 => (Activation::new(ability), Some(level)),
                 _ => (Activation::new(spec?.ability()), None),
             };
-            let activation = activation.target(other).value(rank, 0.1).location([1.0, 0.1, -3.0]);
+            let activation = activation.target(other).value(rank, 0.1).location([1.0, 0.1, -0.0]);
             Activate { actor, activation, once_at_level, allow_gone: false }
         }
         38..47 => {

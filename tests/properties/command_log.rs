@@ -15,7 +15,8 @@ fn through_javascript(value: &impl Serialize) -> Value {
     fn round(value: &mut Value) {
         match value {
             Value::Number(number) => {
-                *value = serde_json::from_str(&number.as_f64().unwrap().to_string()).unwrap();
+                let printed = (number.as_f64().unwrap() + 0.0).to_string();
+                *value = serde_json::from_str(&printed).unwrap();
             }
             Value::Array(list) => list.iter_mut().for_each(round),
             Value::Object(fields) => fields.values_mut().for_each(round),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use definition_kit::json::{self, is_default};
+use definition_kit::saved::Real;
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Key, OwnedKey};
 use serde::{Deserialize, Serialize};
@@ -42,9 +43,9 @@ pub struct Activation {
     targets: SmallVec<[ActorId; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
     values: NamedValues,
-    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::location")]
-    location: Option<[f64; 3]>,
-    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::present")]
+    #[serde(skip_serializing_if = "is_default")]
+    location: Option<[Real; 3]>,
+    #[serde(default, skip_serializing_if = "is_default", with = "json::data")]
     payload: Option<Data>,
 }
 
@@ -88,7 +89,7 @@ impl Activation {
 
     /// Where it is aimed. Its effects carry this in their context.
     pub fn location(self, location: [f64; 3]) -> Self {
-        Self { location: Some(location), ..self }
+        Self { location: Some(location.map(Real)), ..self }
     }
 
     /// The game's own values. Its effects carry them in their context.
@@ -124,9 +125,8 @@ impl Activation {
     }
 
     pub(crate) fn launch(&self, catalog: &AbilityCatalog) -> Result<Launch<'_>, ActivationError> {
-        let extras =
-            Extras { causer: None, location: self.location, payload: self.payload.clone() }
-                .shared();
+        let location = self.location.map(|location| location.map(|number| number.0));
+        let extras = Extras { causer: None, location, payload: self.payload.clone() }.shared();
         let values = (self.values.resolve(catalog.vocabulary()))
             .filter(|_| Extras::are_finite(extras.as_ref()))
             .ok_or(ActivationError::BadValue)?;

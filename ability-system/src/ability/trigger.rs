@@ -27,7 +27,7 @@ pub struct NewEvent {
     magnitude: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     tags: Vec<OwnedKey<Tag>>,
-    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::present")]
+    #[serde(default, skip_serializing_if = "is_default", with = "json::data")]
     payload: Option<Data>,
 }
 

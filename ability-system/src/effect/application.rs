@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use definition_kit::json::{self, is_default};
+use definition_kit::saved::Real;
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Key, OwnedKey};
 use serde::{Deserialize, Serialize};
@@ -31,9 +32,9 @@ pub struct Application {
     values: NamedValues,
     #[serde(skip_serializing_if = "is_default")]
     causer: Option<ActorId>,
-    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::location")]
-    location: Option<[f64; 3]>,
-    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::present")]
+    #[serde(skip_serializing_if = "is_default")]
+    location: Option<[Real; 3]>,
+    #[serde(default, skip_serializing_if = "is_default", with = "json::data")]
     payload: Option<Data>,
 }
 
@@ -81,7 +82,7 @@ impl Application {
 
     /// Where it hits.
     pub fn location(mut self, location: [f64; 3]) -> Self {
-        self.location = Some(location);
+        self.location = Some(location.map(Real));
         self
     }
 
@@ -113,8 +114,9 @@ impl Application {
         if let Some(level) = self.level {
             spec.level = finite(level).ok_or(ApplyError::BadValue)?;
         }
-        let (causer, location, payload) = (self.causer, self.location, self.payload.take());
-        let extras = Extras { causer, location, payload }.shared();
+        let location = self.location.map(|location| location.map(|number| number.0));
+        let extras =
+            Extras { causer: self.causer, location, payload: self.payload.take() }.shared();
         if !(self.values.are_finite() && Extras::are_finite(extras.as_ref())) {
             return Err(ApplyError::BadValue);
         }

@@ -151,7 +151,7 @@ pub enum Operation<Container = ContainerRef, Pile = ExtractedItem> {
         /// The pile.
         item: ItemRef,
         /// Its instance object, or none.
-        #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::present")]
+        #[serde(default, skip_serializing_if = "is_default", with = "json::data")]
         instance: Option<Data>,
     },
     /// See [`Transaction::select`](crate::Transaction::select).
@@ -208,7 +208,7 @@ pub struct NewItem {
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(serialize_with = "write_counters", deserialize_with = "read_counters")]
     pub(crate) counters: NewCounters,
-    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json::present")]
+    #[serde(default, skip_serializing_if = "is_default", with = "json::data")]
     pub(crate) instance: Option<Data>,
 }
 
