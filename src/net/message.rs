@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{ActorId, Content, ItemId};
 
 /// Both sides must have the same number. Unlike save formats, old protocols are not supported.
-const PROTOCOL: u8 = 1;
+const PROTOCOL: u8 = 2;
 
 /// The most bytes that a server takes in one message.
 pub const MAX_CLIENT_MESSAGE: usize = 64 * 1024;
