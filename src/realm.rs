@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use definition_kit::Lineage;
 use inventory_gas::LinkedInventory;
 
 use crate::{
@@ -47,7 +46,6 @@ pub struct Realm {
     pub(crate) content: Content,
     pub(crate) system: AbilitySystem,
     pub(crate) linked: LinkedInventory,
-    pub(crate) lineage: Lineage,
 }
 
 impl Realm {
@@ -55,7 +53,7 @@ impl Realm {
     pub fn new(content: Content) -> Self {
         let catalog = content.catalog().clone();
         let system = AbilitySystem::new(catalog.abilities().clone());
-        Self { content, system, linked: LinkedInventory::new(catalog), lineage: Lineage::default() }
+        Self { content, system, linked: LinkedInventory::new(catalog) }
     }
 
     /// The definitions.

@@ -12,14 +12,16 @@ mod variable;
 mod view;
 
 pub use activate::ActivationError;
-pub(crate) use activate::rank_specs;
+pub(crate) use activate::{activate, activate_once, insert_run, rank_specs};
 pub use activation::Activation;
 pub(crate) use activation::{Choice, Launch};
 pub use behavior::{AbilityRun, Behavior, Cause};
 pub use give::Learning;
+pub(crate) use give::{give_spec, learn, revoke_specs, start_passives, start_specs, take_passives};
+pub(crate) use run::{cancel_runs, end_run, run_timer, tell_ended, wake_on_release};
 pub(crate) use state::{Abilities, Ending, Holder, Run, Spec, Terms, Waits};
-pub(crate) use trigger::QueuedEvent;
 pub use trigger::{GameplayEvent, NewEvent};
+pub(crate) use trigger::{QueuedEvent, handle_event};
 pub(crate) use variable::Variables;
 pub use variable::{Variable, VariableType};
 pub use view::AbilitySpec;

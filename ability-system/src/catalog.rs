@@ -22,7 +22,7 @@ pub(crate) use attribute::{Bound, refer_to_attribute};
 pub use builder::AbilityCatalogBuilder;
 use definition_kit::{Checker, Definitions, Problems, ValueName, Vocabulary};
 pub use effect::EffectDefinition;
-pub(crate) use effect::{Lifetime, Modifier, Overflow, Stacking};
+pub(crate) use effect::{Lifetime, Modifier, Needs, Overflow};
 pub(crate) use evaluation_order::{CHANNELS, Rank, Stage};
 use gameplay_tags::{Names, Tag, TagTable};
 pub(crate) use magnitude::Magnitude;

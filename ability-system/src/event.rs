@@ -1,6 +1,5 @@
 //! What the system tells the game.
 
-use definition_kit::EventQueue;
 use gameplay_tags::Tag;
 
 use crate::{
@@ -66,8 +65,8 @@ macro_rules! events {
         /// whether they are read.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
-        // A plain tag is quicker to read than one that the compiler hides in a field. It is no
-        // promise, and so not shown.
+        // A plain tag is quicker to read than one packed into a field. The docs leave this out,
+        // because games must not rely on the layout.
         #[cfg_attr(not(doc), repr(u64))]
         pub enum ActorEvent {
             $($(#[$meta])+ $name $(($payload))? $({ $($fields)* })?,)+
@@ -122,7 +121,7 @@ events! {
         /// The count now.
         new: u64,
     },
-    /// An effect passed its gates, or was granted.
+    /// An effect passed its checks, or was granted.
     EffectApplied(EffectEvent),
     /// A lasting effect became a new instance.
     EffectAdded(EffectEvent),
@@ -138,7 +137,7 @@ events! {
         /// Its stacks now.
         new: u32,
     },
-    /// An effect is no longer in force, or landed suppressed.
+    /// An effect is no longer in force, or was suppressed from the start.
     EffectSuppressed(EffectEvent),
     /// A suppressed effect is in force again.
     EffectResumed(EffectEvent),
@@ -231,7 +230,7 @@ events! {
     /// A chain went past 32 deep, or 10,000 applications and activations. Raised once for a cause.
     #[non_exhaustive]
     ChainCut {
-        /// The actor that the first refused link was for.
+        /// The actor that the first refused application or activation was for.
         actor: ActorId,
     },
     /// An actor is gone.
@@ -269,37 +268,6 @@ impl ActorEvent {
             | Self::OutOfStamina { actor }
             | Self::ChainCut { actor }
             | Self::Despawned { actor } => *actor,
-        }
-    }
-}
-
-impl ActorEventKind {
-    #[inline]
-    fn bit(self) -> u64 {
-        1 << self as u32
-    }
-}
-
-/// The waiting events, and the kinds that are not raised.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Events {
-    pub(crate) queue: EventQueue<ActorEvent>,
-    muted: u64,
-}
-
-impl Events {
-    pub(crate) fn mute(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
-        self.muted = kinds.into_iter().fold(0, |muted, kind| muted | kind.bit());
-    }
-
-    /// Inlined, the kind is a constant, and the event is written straight into the queue. Were
-    /// there a way on which it is dropped instead, it would be built on the stack first.
-    #[inline(always)]
-    pub(crate) fn emit(&mut self, event: ActorEvent) {
-        let is_muted = self.muted & event.kind().bit() != 0;
-        self.queue.push(event);
-        if is_muted {
-            self.queue.retract_last();
         }
     }
 }

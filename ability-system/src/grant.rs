@@ -6,15 +6,14 @@ use std::sync::Arc;
 
 use definition_kit::ValueName;
 
-use crate::ability::{Holder, Terms};
-use crate::attribute::{Entry, HostModifier, Origin};
-use crate::effect::Departure;
+use crate::ability::{self, Holder, Terms};
+use crate::attribute::{self, Entry, HostModifier, Origin};
+use crate::effect::{self, Active, Applied, Removal};
 use crate::step::Step;
-use crate::time::Deadline;
 use crate::values::{CallerValues, finite};
 use crate::{
     AbilityId, AbilitySystem, ActorId, AttributeId, AttributeSetId, EffectContext, EffectHandle,
-    EffectId, EffectSpec, Op, SourceObject, SpecHandle,
+    EffectId, EffectSpec, Op, RunHandle, SourceObject, SpecHandle,
 };
 
 /// The terms on which a host gives an effect or an ability.
@@ -46,24 +45,11 @@ impl<'a> Grant<'a> {
         Self { counters, ..self }
     }
 
+    #[inline]
     fn terms(self, actor: ActorId) -> Terms {
-        let mut terms = Terms::plain(actor);
-        self.write(actor, &mut terms.level, &mut terms.context, &mut terms.values);
-        terms
-    }
-
-    /// Fills in the parts of blank terms, or of a blank spec.
-    #[inline(always)]
-    fn write(
-        self,
-        actor: ActorId,
-        level: &mut f64,
-        context: &mut EffectContext,
-        values: &mut CallerValues,
-    ) {
-        (*level, context.source) = (self.level, Some(actor));
-        context.source_object.get_or_insert_with(|| self.source_object.clone());
-        values.set_counters(self.counters);
+        let source_object = Some(self.source_object.clone());
+        let context = EffectContext { source: Some(actor), source_object, extras: None };
+        Terms { level: self.level, context, values: CallerValues::of_counters(self.counters) }
     }
 }
 
@@ -75,16 +61,40 @@ pub struct ModifierHandle {
     number: u64,
 }
 
-/// A new grant that has something to do once.
+/// A new grant that has a one-time reaction.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Arrival {
+enum NewGrant {
     Effect(EffectHandle),
     Spec(SpecHandle),
 }
 
-/// One reconcile. All that is granted and revoked through it is one change: nothing follows
-/// from it until it is over. Then the revoked effects set off their chains, and the new grants do what
-/// they do once, in the order that they were made.
+/// What a step has still to do for the host.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PendingGrants {
+    /// The host's state may have changed since the last reconcile.
+    pub(crate) host_changed: bool,
+    /// The actors that began or ended play, got their ability system, or are gone.
+    pub(crate) play_changed: Vec<ActorId>,
+    /// The runs that the host has paid for since the last reconcile.
+    pub(crate) paid: Vec<RunHandle>,
+    is_reconciling: bool,
+    new: Vec<NewGrant>,
+}
+
+impl PendingGrants {
+    pub(crate) fn is_due(&self) -> bool {
+        self.host_changed || !self.play_changed.is_empty()
+    }
+
+    /// Whether a run goes on although its spec is revoked. Drinking the last potion takes the
+    /// potion's ability away, and must not cancel the drink.
+    pub(crate) fn spares(&self, run: RunHandle) -> bool {
+        self.is_reconciling && self.paid.contains(&run)
+    }
+}
+
+/// One reconcile. All that is granted and revoked through it is one change, and nothing follows
+/// from it until it is over.
 ///
 /// Nothing is given to an actor that [cannot take grants](Self::takes_grants), and a handle to
 /// something that is gone is passed over.
@@ -105,7 +115,7 @@ impl<'a> Change<'a> {
     /// last reconcile.
     #[inline]
     pub fn play_changed(&self) -> &[ActorId] {
-        &self.step.system.work.play_changed
+        &self.step.system.scratch.grants.play_changed
     }
 
     /// Whether the actor is there, in play, and has an ability system.
@@ -142,25 +152,23 @@ impl<'a> Change<'a> {
         let catalog = self.step.catalog;
         let def = catalog.effects().get(effect).filter(|def| def.grantable)?;
         let step = self.giving_to(actor)?;
-        let returning = step.system.work.returning.as_mut();
+        let saved_grants = step.system.scratch.saved_grants.as_mut();
         let saved =
-            returning.and_then(|it| it.effect(actor, grant.source_object, effect, grant.index));
+            saved_grants.and_then(|it| it.effect(actor, grant.source_object, effect, grant.index));
         let (serial, due) = saved.unwrap_or_else(|| (step.system.take_serial(), None));
-
-        let (seat, active) = step.system.actors[actor].effects.take_seat(serial, Some(grant.index));
-        let spec = &mut active.spec;
-        spec.effect = effect;
-        grant.write(actor, &mut spec.level, &mut spec.context, &mut spec.values);
-        if let Some(next) = def.period.map(|period| step.system.now + period) {
-            active.next_period = Deadline::at(due.map_or(next, |due| due.min(next)));
-        }
-        step.welcome_effect(actor, seat, def);
+        let next_period =
+            def.period.map(|period| (step.system.now + period).min(due.unwrap_or(u64::MAX)));
+        let spec = EffectSpec::new(effect, grant.terms(actor));
+        let mut active = Active::new(serial, spec, Some(grant.index));
+        active.next_period = next_period.into();
+        effect::add(step, actor, def, active);
 
         let handle = EffectHandle { actor, serial };
         let starts = |&ability: &AbilityId| catalog.abilities()[ability].activate_on_grant;
-        if (def.acts_on_application || def.grants_abilities.iter().any(starts)) && !step.is_quiet()
+        if (def.acts_on_application() || def.grants_abilities.iter().any(starts))
+            && !step.is_loading()
         {
-            step.system.work.arrivals.push(Arrival::Effect(handle));
+            step.system.scratch.grants.new.push(NewGrant::Effect(handle));
         }
         Some(handle)
     }
@@ -180,7 +188,7 @@ impl<'a> Change<'a> {
             && active.spec != spec
             && let Some(step) = self.on(actor)
         {
-            step.revise(actor, serial, |active| active.spec = spec);
+            effect::revise(step, actor, serial, |active| active.spec = spec);
         }
     }
 
@@ -188,7 +196,7 @@ impl<'a> Change<'a> {
     #[inline]
     pub fn revoke_effect(&mut self, EffectHandle { actor, serial }: EffectHandle) {
         if let Some(step) = self.on(actor) {
-            step.remove_effect(actor, serial, Departure::Removed);
+            effect::remove(step, actor, serial, Removal::Removed);
         }
     }
 
@@ -201,10 +209,16 @@ impl<'a> Change<'a> {
     ) -> Option<SpecHandle> {
         let def = self.step.catalog.abilities().get(ability)?;
         let step = self.giving_to(actor)?;
-        let serial = step.give_spec(actor, ability, Holder::Grant(grant.index), grant.terms(actor));
+        let serial = ability::give_spec(
+            step,
+            actor,
+            ability,
+            Holder::Grant(grant.index),
+            grant.terms(actor),
+        );
         let handle = SpecHandle { actor, serial };
-        if def.activate_on_grant && !step.is_quiet() {
-            step.system.work.arrivals.push(Arrival::Spec(handle));
+        if def.activate_on_grant && !step.is_loading() {
+            step.system.scratch.grants.new.push(NewGrant::Spec(handle));
         }
         Some(handle)
     }
@@ -219,7 +233,7 @@ impl<'a> Change<'a> {
     /// Takes a granted ability back, and cancels its runs but for one that has just been paid for.
     pub fn revoke_ability(&mut self, SpecHandle { actor, serial }: SpecHandle) {
         if let Some(step) = self.on(actor) {
-            step.revoke_specs(actor, |spec| spec.serial == serial);
+            ability::revoke_specs(step, actor, |spec| spec.serial == serial);
         }
     }
 
@@ -228,14 +242,16 @@ impl<'a> Change<'a> {
         if self.step.catalog.attribute_sets().get(set).is_some()
             && let Some(step) = self.giving_to(actor)
         {
-            step.hold_set(actor, set, |held| held.grants += 1);
+            attribute::hold_set(step, actor, set, |held| held.grants += 1);
         }
     }
 
     /// Takes one grant of an attribute set back.
     pub fn revoke_attribute_set(&mut self, actor: ActorId, set: AttributeSetId) {
         if let Some(step) = self.on(actor) {
-            step.hold_set(actor, set, |held| held.grants = held.grants.saturating_sub(1));
+            attribute::hold_set(step, actor, set, |held| {
+                held.grants = held.grants.saturating_sub(1)
+            });
         }
     }
 
@@ -254,7 +270,7 @@ impl<'a> Change<'a> {
         let modifier = HostModifier { number, attribute, label: Arc::clone(label) };
         step.system.actors[actor].attributes.host_modifiers.push(modifier);
         let entry = Entry::new(Op::AddBase, value + 0.0, Origin::Host(number));
-        step.edit_cell(actor, attribute, |cell| cell.insert(entry));
+        attribute::edit_cell(step, actor, attribute, |cell| cell.insert(entry));
         Some(ModifierHandle { actor, number })
     }
 
@@ -264,7 +280,7 @@ impl<'a> Change<'a> {
         let modifiers = &mut step.system.actors[actor].attributes.host_modifiers;
         if let Some(at) = modifiers.iter().position(|modifier| modifier.number == number) {
             let attribute = modifiers.swap_remove(at).attribute;
-            step.edit_cell(actor, attribute, |cell| cell.remove(Origin::Host(number)));
+            attribute::edit_cell(step, actor, attribute, |cell| cell.remove(Origin::Host(number)));
         }
     }
 }
@@ -275,61 +291,54 @@ impl fmt::Debug for Change<'_> {
     }
 }
 
-impl Step<'_> {
-    /// Lets the host bring grants up to date, runs what follows, and says whether it did anything.
-    #[inline]
-    pub(crate) fn reconcile(&mut self) -> bool {
-        let mark = self.fresh_mark();
-        self.system.work.is_reconciling = true;
-        self.system.work.host_changed = false;
-        // Structure never asks the host, so the step inside the change needs none.
-        let step = Step { catalog: self.catalog, system: self.system, host: &mut () };
-        let mut change = Change { step, is_empty: true };
-        self.host.reconcile(&mut change);
-        let is_empty = change.is_empty;
-        self.system.work.play_changed.clear();
-        self.system.work.is_reconciling = false;
-        self.system.work.paid.clear();
-        if is_empty {
-            return false;
-        }
-        if self.system.work.arrivals.is_empty()
-            && self.fresh_mark() == mark
-            && self.system.work.unstable.is_empty()
+/// Lets the host bring grants up to date. Then the revoked effects apply what follows their end,
+/// and the new grants run their one-time reactions, in the order that they were made.
+pub(crate) fn reconcile(step: &mut Step<'_>) {
+    let older_passives = step.system.scratch.passives.len();
+    let pending = &mut step.system.scratch.grants;
+    (pending.host_changed, pending.is_reconciling) = (false, true);
+    // The host is busy with this call, and the edits that it makes do not need it.
+    let edits = Step { catalog: step.catalog, system: step.system, host: &mut () };
+    let mut change = Change { step: edits, is_empty: true };
+    step.host.reconcile(&mut change);
+    let is_empty = change.is_empty;
+    let pending = &mut step.system.scratch.grants;
+    pending.is_reconciling = false;
+    pending.play_changed.clear();
+    pending.paid.clear();
+    if is_empty {
+        return;
+    }
+
+    step.recompute();
+    let scratch = &step.system.scratch;
+    if scratch.grants.new.is_empty() && scratch.passives.len() == older_passives {
+        return step.catch_up();
+    }
+    react_to_new_grants(step, older_passives);
+}
+
+#[cold]
+fn react_to_new_grants(step: &mut Step<'_>, older_passives: usize) {
+    let new_grants = mem::take(&mut step.system.scratch.grants.new);
+    let mut passives = ability::take_passives(step, older_passives);
+    step.catch_up();
+    for new in new_grants {
+        let own: Vec<_> = passives.extract_if(.., |spec| came_with(step, *spec, new)).collect();
+        if let NewGrant::Effect(EffectHandle { actor, serial }) = new
+            && let Some(active) = step.system.actors[actor].effects.get(serial)
         {
-            self.settle();
-        } else {
-            self.welcome_arrivals(mark);
+            effect::react_to_application(step, actor, &active.spec.clone(), Applied::New(serial));
         }
-        true
+        ability::start_specs(step, own);
     }
+    ability::start_specs(step, passives);
+}
 
-    /// Settles, and then has the new grants do what they do once.
-    #[cold]
-    fn welcome_arrivals(&mut self, mark: usize) {
-        self.stabilise();
-        let arrivals = mem::take(&mut self.system.work.arrivals);
-        let mut fresh = self.take_fresh(mark);
-        self.settle();
-        for arrival in arrivals {
-            let own: Vec<_> = fresh.extract_if(.., |spec| self.came_with(*spec, arrival)).collect();
-            if let Arrival::Effect(EffectHandle { actor, serial }) = arrival
-                && let Some(active) = self.system.actors[actor].effects.get(serial)
-            {
-                let spec = active.spec.clone();
-                self.execute_on_application(actor, serial);
-                self.set_off(actor, &spec, Some(serial));
-            }
-            self.start_specs(own);
-        }
-        self.start_specs(fresh);
-    }
-
-    fn came_with(&self, spec: SpecHandle, arrival: Arrival) -> bool {
-        match arrival {
-            Arrival::Spec(granted) => spec == granted,
-            Arrival::Effect(effect) => (self.system.actors[spec.actor].abilities.spec(spec.serial))
-                .is_some_and(|spec| spec.holder == Holder::Effect(effect.serial)),
-        }
+fn came_with(step: &Step<'_>, spec: SpecHandle, grant: NewGrant) -> bool {
+    match grant {
+        NewGrant::Spec(granted) => spec == granted,
+        NewGrant::Effect(effect) => (step.system.actors[spec.actor].abilities.spec(spec.serial))
+            .is_some_and(|spec| spec.holder == Holder::Effect(effect.serial)),
     }
 }

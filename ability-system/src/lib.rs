@@ -1,7 +1,8 @@
 //! Attributes, effects, abilities, cues, health and stamina, for any engine or none.
 //!
 //! A [`AbilityCatalog`] holds the definitions, and an [`AbilitySystem`] the actors and their timers. The
-//! game passes time in and drains [`ActorEvent`]s out. Every call settles before it returns.
+//! game passes time in and drains [`ActorEvent`]s out. When a call returns, all that follows
+//! from it has been worked out.
 //!
 //! ```
 //! use std::time::Duration;
@@ -41,7 +42,9 @@ mod formula;
 mod grant;
 mod host;
 mod id;
+mod queue;
 mod random;
+mod role;
 #[doc(hidden)]
 pub mod save;
 mod source;
@@ -91,7 +94,7 @@ pub use gameplay_tags::{
     TagTerm,
 };
 pub use grant::{Change, Grant, ModifierHandle};
-pub use host::{Claim, Host};
+pub use host::{Claim, Host, HostProtocol};
 pub use id::{
     AbilityId, ActorId, ArchetypeId, AttributeId, AttributeSetId, EffectHandle, EffectId, InputId,
     RunHandle, SpecHandle,

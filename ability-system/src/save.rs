@@ -13,21 +13,21 @@ mod part;
 mod read;
 mod record;
 mod restore;
-mod returning;
+mod saved_grants;
 pub mod v1;
 mod write;
 
-pub(crate) use appearance::CueEntry;
 pub use appearance::{Appearance, ExecutedCue};
+pub(crate) use appearance::{CueEntry, CueLog};
 use definition_kit::saved::{NameTable, Reader, State, Versioned, Writer};
 pub use filter::SaveFilter;
-pub(crate) use mirror::Mirror;
 pub use mirror::Reflection;
+pub(crate) use part::ActiveCue;
 pub use part::{ActorPart, ActorPartKey};
 use record::*;
 pub use record::{SavedActor, SavedSystem};
 pub use restore::{Missing, Restoration, Tally};
-pub(crate) use returning::Returning;
+pub(crate) use saved_grants::SavedGrants;
 use serde::{Deserialize, Serialize};
 
 use crate::{AbilityCatalog, AbilitySystem, Inconsistent, Report};

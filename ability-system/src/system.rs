@@ -1,23 +1,22 @@
 //! The store of actors.
 
-use std::any::{Any, TypeId};
 use std::time::Duration;
 
-use definition_kit::{EventQueue, UnknownName};
+use definition_kit::UnknownName;
 use gameplay_tags::Key;
 use rustc_hash::FxHashSet;
 
-use crate::actor::Actors;
-use crate::event::Events;
+use crate::actor::{self, Actors};
 use crate::id::Serial;
+use crate::queue::Events;
 use crate::random::Random;
-use crate::save::CueEntry;
-use crate::step::Work;
+use crate::save::CueLog;
+use crate::step::{Scratch, Step};
 use crate::time::{self, END_OF_TIME, Nanos};
 use crate::timer::Timers;
 use crate::{
     AbilityCatalog, ActorEvent, ActorEventKind, ActorId, ActorMut, ActorView, ArchetypeId,
-    AttributeId, Host, NoSuchActor, TickError,
+    AttributeId, Host, NoSuchActor, TickError, grant,
 };
 
 /// Every actor, with one clock and one timer queue. A clone goes on exactly like its original.
@@ -32,20 +31,16 @@ pub struct AbilitySystem {
     /// Counts the host's modifiers. They are derived, so this is never saved.
     pub(crate) next_modifier: u64,
     pub(crate) events: Events,
-    /// The latest executed cues, for a server to pass on.
-    pub(crate) cues: EventQueue<CueEntry>,
-    pub(crate) work: Work,
-    /// The type of the host that its actors have come through.
-    pub(crate) host_type: Option<TypeId>,
+    pub(crate) cues: CueLog,
+    /// Whether its actors have come through an inventory, so that `()` will not do as its host.
+    pub(crate) needs_host: bool,
+    pub(crate) scratch: Scratch,
 }
 
 impl AbilitySystem {
     /// A system with no actors, at time 0 and with seed 0.
     pub fn new(catalog: AbilityCatalog) -> Self {
-        let mut cues = EventQueue::new();
-        cues.set_limit(1024);
         Self {
-            cues,
             catalog,
             actors: Actors::default(),
             now: 0,
@@ -53,9 +48,10 @@ impl AbilitySystem {
             random: Random::new(0),
             next_serial: 1,
             next_modifier: 0,
-            events: Events::default(),
-            work: Work::default(),
-            host_type: None,
+            events: Events::new(),
+            cues: CueLog::default(),
+            needs_host: false,
+            scratch: Scratch::default(),
         }
     }
 
@@ -88,9 +84,9 @@ impl AbilitySystem {
         host: &mut dyn Host,
     ) -> Result<ActorId, UnknownName> {
         let (archetype, _) = self.catalog.archetypes().find(archetype)?;
-        self.host_type.get_or_insert((&*host as &dyn Any).type_id());
+        self.adopt(host);
         let actor = self.actors.insert();
-        self.step(host, |step| step.populate(actor, archetype));
+        Step::run(self, host, |step| actor::populate(step, actor, archetype));
         Ok(actor)
     }
 
@@ -102,8 +98,8 @@ impl AbilitySystem {
     /// `despawn` of that, which also hands back the items.
     pub fn despawn(&mut self, actor: ActorId, host: &mut dyn Host) -> Result<(), NoSuchActor> {
         self.actor(actor)?;
-        self.step(host, |step| step.begin_departure(actor));
-        self.step(host, |step| step.complete_departure(actor));
+        Step::run(self, host, |step| actor::begin_despawn(step, actor));
+        Step::run(self, host, |step| actor::complete_despawn(step, actor));
         Ok(())
     }
 
@@ -144,58 +140,61 @@ impl AbilitySystem {
         }
         while let Some(instant) = self.timers.next_due(until) {
             self.now = instant;
-            self.step(host, |step| step.run_timers());
+            Step::run(self, host, |step| step.run_timers());
         }
         self.now = until;
         Ok(())
     }
 
-    /// Asks the host to [reconcile](Host::reconcile), and runs all that follows. A host calls this
+    /// Asks the host to reconcile, and runs all that follows. A host calls this
     /// after its own state has changed.
     #[inline]
     #[doc(hidden)]
-    pub fn settle(&mut self, host: &mut dyn Host) {
-        self.step(host, |step| step.reconcile());
+    pub fn reconcile(&mut self, host: &mut dyn Host) {
+        Step::run(self, host, |step| grant::reconcile(step));
     }
 
-    /// For a host that is told of [the end of a step](Host::settled): the actors whose attributes
+    /// For a host that is told of the end of a step: the actors whose attributes
     /// or tags that has changed. One may come more than once.
     #[doc(hidden)]
     pub fn changed_actors(&self) -> impl Iterator<Item = ActorId> {
-        let moves = self.work.moves.iter().filter(|moved| moved.new != moved.old);
+        let moves = self.scratch.values.changes.iter().filter(|moved| moved.new != moved.old);
         let mut last = None;
-        (self.work.retagged.iter().copied().chain(moves.map(|moved| moved.actor)))
+        (self.scratch.retagged.iter().copied().chain(moves.map(|moved| moved.actor)))
             .filter(move |&actor| last.replace(actor) != Some(actor))
     }
 
     /// Takes all events that have happened, oldest first.
     #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = ActorEvent> + '_ {
-        self.events.queue.drain()
+        self.events.take().drain(..)
     }
 
     /// Takes all events like [`drain_events`](Self::drain_events), but only lends each to `read`.
     /// That is quicker, as an event is large.
     #[inline]
-    pub fn drain_events_with(&mut self, read: impl FnMut(&ActorEvent)) {
-        self.events.queue.drain_with(read);
+    pub fn drain_events_with(&mut self, mut read: impl FnMut(&ActorEvent)) {
+        self.events.take().retain(|event| {
+            read(event);
+            false
+        });
     }
 
-    /// The waiting events.
+    /// The numbers of the waiting events, counting from the first that was ever raised.
     #[inline]
     #[doc(hidden)]
-    pub fn events(&self) -> &EventQueue<ActorEvent> {
-        &self.events.queue
+    pub fn event_numbers(&self) -> std::ops::Range<u64> {
+        self.events.numbers()
     }
 
     /// Sets how many events may wait before the oldest are dropped.
     pub fn set_event_limit(&mut self, limit: usize) {
-        self.events.queue.set_limit(limit);
+        self.events.set_limit(limit);
     }
 
     /// How many events were ever dropped unread.
     pub fn dropped_events(&self) -> u64 {
-        self.events.queue.dropped()
+        self.events.dropped()
     }
 
     /// Raises no events of these kinds from now on, and all others.
@@ -210,20 +209,6 @@ impl AbilitySystem {
         self.actors.succeed(&old.actors);
         self.next_serial = self.next_serial.max(old.next_serial);
         self.events = old.events;
-    }
-
-    #[inline(always)]
-    pub(crate) fn emit(&mut self, event: ActorEvent) {
-        self.events.emit(event);
-    }
-
-    /// With `()` in place of its inventory, a system would take no item costs and leave grants stale.
-    #[inline]
-    pub(crate) fn check_host(&self, host: &dyn Any) {
-        debug_assert!(
-            self.host_type.is_none_or(|known| known == host.type_id()),
-            "an ability system needs the same host in every call: pass its inventory, and not `()`",
-        );
     }
 
     #[inline]

@@ -1,83 +1,53 @@
 //! One queue for the timers of all actors.
+//!
+//! A deadline lives with its effect or its run, so cancelling or moving a timer changes only that.
+//! An entry here that no longer agrees with its deadline is passed over when its time comes.
 
-mod calendar;
-mod prefetch;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use std::mem;
+use arrayvec::ArrayVec;
+use rustc_hash::FxHashMap;
+use slotmap::SlotMap;
 
-use gameplay_tags::NameId;
-
-use crate::ability::Ending;
 use crate::actor::Actors;
-use crate::effect::Seat;
+use crate::effect::EffectKey;
 use crate::id::Serial;
-use crate::step::Step;
 use crate::time::Nanos;
-use crate::{ActorId, AttributeId, EffectDefinition};
-use calendar::{Calendar, Moment};
-pub(crate) use prefetch::prefetch_for;
+use crate::{AbilitySystem, ActorId};
 
 /// At one instant, timers run in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Phase {
     Period,
     Expiry,
+    /// A behavior's wait is over.
     Wake,
+    /// A run has lasted its duration.
     End,
 }
 
-/// The deadline lives with the effect or the run, so cancelling or moving a timer is only a change
-/// to that. An entry that no longer agrees with it is dropped when met.
-///
-/// The timers of one phase run in the order that they sort.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The effect or the run that a timer is for.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Timer {
     pub(crate) serial: Serial,
-    /// Its actor, seat and attribute in one word, so that a timer travels in two registers.
-    place: u64,
+    /// The index is enough, because the next actor to have it has other serials.
+    pub(crate) actor: u32,
+    /// Where the effect is, which saves a search. A run has none.
+    pub(crate) effect: EffectKey,
 }
 
 impl Timer {
-    #[inline]
-    pub(crate) fn of_effect(
-        actor: ActorId,
-        serial: Serial,
-        seat: Seat,
-        def: &EffectDefinition,
-    ) -> Self {
-        let attribute = def.modifiers.first().map_or(0, |it| it.attribute.index() as u16);
-        let hints = u64::from(seat.hint()) << 16 | u64::from(attribute);
-        Self { serial, place: u64::from(actor.index()) << 32 | hints }
-    }
-
     pub(crate) fn of_run(actor: ActorId, serial: Serial) -> Self {
-        Self { serial, place: u64::from(actor.index()) << 32 }
+        Self { serial, actor: actor.index(), effect: EffectKey::default() }
     }
 
-    /// The index alone will do, as the next actor to have it has other serials.
-    #[inline]
-    pub(crate) fn actor(self) -> u32 {
-        (self.place >> 32) as u32
-    }
-
-    /// Where its effect is likely to be. The number is cut short.
-    #[inline]
-    pub(crate) fn seat(self) -> Seat {
-        Seat::at_hint((self.place >> 16) as u16)
-    }
-
-    /// What its effect is likely to modify. This too is cut short, and no result depends on it.
-    #[inline]
-    fn attribute(self) -> AttributeId {
-        AttributeId::from_index((self.place as u16).into())
-    }
-
-    /// Its actor, if it is still set for this moment.
-    fn if_set_for(self, Moment { at, phase }: Moment, actors: &Actors) -> Option<ActorId> {
-        let actor = actors.at(self.actor())?;
+    /// Its actor, if the timer is still set for this moment.
+    pub(crate) fn if_set_for(self, (at, phase): Moment, actors: &Actors) -> Option<ActorId> {
+        let actor = actors.at(self.actor)?;
         let deadline = match phase {
-            Phase::Period => actor.effects[actor.effects.timed_by(self)?].next_period.get(),
-            Phase::Expiry => actor.effects[actor.effects.timed_by(self)?].expires_at.get(),
+            Phase::Period => actor.effects.get(self.serial)?.next_period.get(),
+            Phase::Expiry => actor.effects.get(self.serial)?.expires_at.get(),
             Phase::Wake => actor.abilities.running(self.serial)?.waits.until,
             Phase::End => actor.abilities.running(self.serial)?.ends_at,
         };
@@ -85,140 +55,97 @@ impl Timer {
     }
 }
 
+type Moment = (Nanos, Phase);
+
+slotmap::new_key_type! { struct BatchKey; }
+
+/// Some timers of one moment. Batches have a fixed size, so memory follows the number of timers
+/// however they are spread over time.
+#[derive(Clone, Debug, Default)]
+struct Batch {
+    timers: ArrayVec<Timer, 16>,
+    /// The batch that was filled before this one.
+    earlier: Option<BatchKey>,
+}
+
+/// A game sets its timers at the ends of ticks, so many share a moment, and only the moments are
+/// kept in order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Timers {
-    calendar: Calendar<Timer>,
-    /// The calendar's size after the last sweep.
+    moments: BinaryHeap<Reverse<Moment>>,
+    /// For each phase, the latest batch of each instant.
+    latest: [FxHashMap<Nanos, BatchKey>; 4],
+    batches: SlotMap<BatchKey, Batch>,
+    /// How many batches the last sweep left.
     swept: usize,
-    // Kept for their memory.
-    due: Vec<Timer>,
-    spare: Vec<Timer>,
-    survivors: Vec<(Moment, Timer)>,
+}
+
+impl AbilitySystem {
+    /// Sets a timer. Call this after the deadline has been stored with the effect or the run.
+    #[inline(always)]
+    pub(crate) fn set_timer(&mut self, phase: Phase, timer: Timer, at: Nanos) {
+        let timers = &mut self.timers;
+        match timers.latest[phase as usize].get(&at).map(|&key| &mut timers.batches[key].timers) {
+            Some(batch) if !batch.is_full() => batch.push(timer),
+            _ => timers.begin_batch((at, phase), timer, &self.actors),
+        }
+    }
 }
 
 impl Timers {
-    /// Call this once the deadline is stored.
-    #[inline(always)]
-    pub(crate) fn set(&mut self, phase: Phase, timer: Timer, at: Nanos, actors: &Actors) {
-        let moment = Moment { at, phase };
-        if !self.calendar.push_within(moment, timer) {
-            self.push_link(moment, timer, actors);
+    fn begin_batch(&mut self, (at, phase): Moment, timer: Timer, actors: &Actors) {
+        let key = self.batches.insert(Batch::default());
+        let batch = &mut self.batches[key];
+        batch.timers.push(timer);
+        batch.earlier = self.latest[phase as usize].insert(at, key);
+        if batch.earlier.is_none() {
+            self.moments.push(Reverse((at, phase)));
         }
-    }
-
-    #[inline(never)]
-    fn push_link(&mut self, moment: Moment, timer: Timer, actors: &Actors) {
-        const SLACK: usize = 64;
-        self.calendar.push_link(moment, timer);
-        if self.calendar.size() > 2 * self.swept + SLACK {
+        if self.batches.len() > 2 * self.swept + 16 {
             self.sweep(actors);
         }
     }
 
-    /// Drops dead entries, which would pile up in a game that applies and removes without ticking.
-    #[cold]
+    /// Drops the batches whose timers are all dead. They would pile up in a game that applies and
+    /// removes effects without ticking.
     fn sweep(&mut self, actors: &Actors) {
-        while let Some(moment) = self.calendar.pop(Nanos::MAX, &mut self.spare) {
-            let live = self.spare.drain(..).filter(|it| it.if_set_for(moment, actors).is_some());
-            self.survivors.extend(live.map(|timer| (moment, timer)));
-        }
-        self.survivors.sort_unstable();
-        self.survivors.dedup();
-        for (moment, timer) in self.survivors.drain(..) {
-            if !self.calendar.push_within(moment, timer) {
-                self.calendar.push_link(moment, timer);
+        self.moments.retain(|&Reverse(moment @ (at, phase))| {
+            let (mut next, mut kept) = (self.latest[phase as usize].remove(&at), None);
+            while let Some(key) = next {
+                let batch = &mut self.batches[key];
+                next = std::mem::replace(&mut batch.earlier, kept);
+                if batch.timers.iter().any(|timer| timer.if_set_for(moment, actors).is_some()) {
+                    kept = Some(key);
+                } else {
+                    self.batches.remove(key);
+                }
             }
-        }
-        self.swept = self.calendar.size();
+            self.latest[phase as usize].extend(kept.map(|key| (at, key)));
+            kept.is_some()
+        });
+        self.swept = self.batches.len();
     }
 
-    #[inline]
+    /// The earliest instant that has a timer, unless it is after `until`.
     pub(crate) fn next_due(&self, until: Nanos) -> Option<Nanos> {
-        self.calendar.first().map(|first| first.at).filter(|&at| at <= until)
+        self.moments.peek().map(|&Reverse((at, _))| at).filter(|&at| at <= until)
     }
 
-    /// Replaces `due` with the timers of the next phase that has any, in order.
-    fn take_due(&mut self, now: Nanos, due: &mut Vec<Timer>) -> Option<Moment> {
+    /// Fills `due` with the timers of the first phase that has any by `now`, oldest first.
+    pub(crate) fn take_due(&mut self, now: Nanos, due: &mut Vec<Timer>) -> Option<Phase> {
+        self.next_due(now)?;
+        let Reverse((at, phase)) = self.moments.pop()?;
+        let mut next = self.latest[phase as usize].remove(&at);
         due.clear();
-        let moment = self.calendar.pop(now, due)?;
-        // Timers are mostly set in the order that they run, so this is a few sorted runs.
-        merge_runs(due, &mut self.spare);
-        Some(moment)
-    }
-}
-
-/// Sorts timers by merging the runs that are in order already. Unlike `sort`, it can keep its
-/// buffer.
-fn merge_runs(timers: &mut Vec<Timer>, spare: &mut Vec<Timer>) {
-    loop {
-        let mut runs = timers.chunk_by(is_in_order);
-        let mut merged = 0;
-        while let Some(first) = runs.next() {
-            if first.len() == timers.len() {
-                return;
-            }
-            merge(first, runs.next().unwrap_or_default(), spare);
-            merged += 1;
+        while let Some(key) = next {
+            due.extend(self.batches[key].timers.iter().rev());
+            next = self.batches[key].earlier;
+            self.batches.remove(key);
         }
-        mem::swap(timers, spare);
-        spare.clear();
-        if merged <= 1 {
-            return;
-        }
-    }
-}
-
-#[inline(never)]
-fn merge(first: &[Timer], second: &[Timer], into: &mut Vec<Timer>) {
-    let (mut a, mut b) = (0, 0);
-    into.extend((0..first.len() + second.len()).map(move |_| {
-        if b >= second.len() || a < first.len() && is_in_order(&first[a], &second[b]) {
-            a += 1;
-            first[a - 1]
-        } else {
-            b += 1;
-            second[b - 1]
-        }
-    }));
-}
-
-/// This is `a <= b`, with the comparison first that nearly always decides.
-#[inline(always)]
-fn is_in_order(a: &Timer, b: &Timer) -> bool {
-    if a.serial == b.serial { a <= b } else { a.serial < b.serial }
-}
-
-impl Step<'_> {
-    /// Call this once the deadline is stored.
-    #[inline(always)]
-    pub(crate) fn schedule(&mut self, phase: Phase, timer: Timer, at: Nanos) {
-        self.system.timers.set(phase, timer, at, &self.system.actors);
-    }
-
-    /// Runs every timer that is due now. Each is a cause of its own.
-    pub(crate) fn run_timers(&mut self) {
-        let mut due = mem::take(&mut self.system.timers.due);
-        while let Some(moment) = self.system.timers.take_due(self.system.now, &mut due) {
-            match moment.phase {
-                Phase::Period => self.run_periods(&due),
-                Phase::Expiry => self.run_expiries(&due),
-                Phase::Wake | Phase::End => due.iter().for_each(|&it| self.time_run(moment, it)),
-            }
-        }
-        self.system.timers.due = due;
-        // The end of the step is a cause too, whatever the last timer has used up.
-        self.begin_cause();
-    }
-
-    /// Wakes or ends a running ability, if it is still due.
-    fn time_run(&mut self, moment: Moment, timer: Timer) {
-        let Some(actor) = timer.if_set_for(moment, &self.system.actors) else { return };
-        self.begin_cause();
-        match moment.phase {
-            Phase::Wake => self.wake_on_time(actor, timer.serial),
-            _ => self.end_run(actor, timer.serial, Ending::Ended),
-        }
-        self.follow_up();
+        // Timers are mostly set in the order that they run, so this merges a few sorted runs. Only
+        // an edited save gives two actors the same serial.
+        due.sort_by_key(|timer| (timer.serial, timer.actor));
+        Some(phase)
     }
 }
 
@@ -228,25 +155,20 @@ mod tests {
 
     #[test]
     fn timers_run_by_phase_then_age_then_actor_however_they_were_set() {
-        let in_order = [
-            (Phase::Period, 2, 0),
-            (Phase::Period, 2, 1),
-            (Phase::Period, 3, 0),
-            (Phase::Period, 5, 0),
-            (Phase::Period, 9, 0),
-            (Phase::Expiry, 1, 0),
-        ]
-        .map(|(phase, serial, actor)| (phase, Timer::of_run(ActorId::from(actor), serial)));
-        for order in
-            [[0, 1, 2, 3, 4, 5], [5, 4, 3, 2, 1, 0], [1, 4, 0, 5, 3, 2], [3, 0, 4, 2, 5, 1]]
-        {
+        let (period, expiry) = (Phase::Period, Phase::Expiry);
+        let in_order = [(period, 2, 0), (period, 2, 1), (period, 3, 0), (expiry, 1, 0)];
+        for order in [[0, 1, 2, 3], [3, 2, 1, 0], [1, 3, 0, 2]] {
             let mut timers = Timers::default();
-            for (phase, timer) in order.map(|at| in_order[at]) {
-                timers.calendar.push_link(Moment { at: 7, phase }, timer);
+            for (phase, serial, actor) in order.map(|at| in_order[at]) {
+                timers.begin_batch(
+                    (7, phase),
+                    Timer::of_run(ActorId::from(u64::from(actor)), serial),
+                    &Actors::default(),
+                );
             }
             let (mut found, mut due) = (Vec::new(), Vec::new());
-            while let Some(moment) = timers.take_due(7, &mut due) {
-                found.extend(due.iter().map(|&timer| (moment.phase, timer)));
+            while let Some(phase) = timers.take_due(7, &mut due) {
+                found.extend(due.iter().map(|timer| (phase, timer.serial, timer.actor)));
             }
             assert_eq!(found, in_order);
         }

@@ -35,18 +35,12 @@ impl Clone for CallerValues {
 }
 
 impl CallerValues {
+    /// The values of a grant: its item's counters.
     #[inline]
-    pub(crate) fn is_blank(&self) -> bool {
-        self.values.is_empty() && !self.lenient
-    }
-
-    /// Makes blank values those of a grant.
-    #[inline(always)]
-    pub(crate) fn set_counters(&mut self, counters: &[(ValueName, i64)]) {
-        self.lenient = true;
-        for &(name, count) in counters {
-            self.set(name, count as f64);
-        }
+    pub(crate) fn of_counters(counters: &[(ValueName, i64)]) -> Self {
+        let mut values = Self { lenient: true, ..Self::default() };
+        counters.iter().for_each(|&(name, count)| values.set(name, count as f64));
+        values
     }
 
     pub(crate) fn get(&self, name: ValueName) -> Option<f64> {

@@ -13,13 +13,9 @@ mod definitions;
 mod fragments;
 #[doc(hidden)]
 pub mod json;
-mod lineage;
 mod problem;
-mod queue;
 #[doc(hidden)]
 pub mod saved;
-#[doc(hidden)]
-pub mod table;
 mod visibility;
 mod vocabulary;
 
@@ -27,8 +23,6 @@ pub use checker::Checker;
 pub use data::{Data, DataError};
 pub use definitions::{Definitions, UnknownName, nearest};
 pub use fragments::Fragments;
-pub use lineage::Lineage;
 pub use problem::{KeyPath, Problem, Problems, Segment, Severity};
-pub use queue::EventQueue;
 pub use visibility::Visibility;
 pub use vocabulary::{ValueName, Vocabulary};

@@ -1,8 +1,8 @@
 //! Running a transaction.
 //!
-//! Operations change the store in place, through the few steps of [`journal`], which can undo
-//! them with their events and marks. [`entry`] decides what may go where, and [`finish`] judges
-//! the final state. The simplest transactions need none of that, and are run [`direct`]ly.
+//! Operations change the store in place, through the few basic changes in [`journal`], which can
+//! undo them. [`entry`] decides what may go where, and [`finish`] judges the final state.
+//! The simplest transactions need no journal, and are run [`direct`]ly.
 
 mod amounts;
 mod direct;
@@ -68,17 +68,16 @@ impl Target {
 }
 
 impl Commit<'_> {
-    #[inline]
+    #[inline(never)]
     pub(crate) fn run(mut self, operations: &[Operation]) -> Checked<Receipt> {
         let (last_id, marks) = (self.store.last_id, self.marks.lengths());
-        let mut receipt = Receipt::default();
-        self.events.queue.begin();
+        let (events, mut receipt) = (self.events.raised.len(), Receipt::default());
         if let Err(error) = self.run_all(operations, &mut receipt) {
             self.roll_back(last_id, &error);
+            self.events.raised.truncate(events);
             self.marks.truncate(marks);
             return Err(error);
         }
-        self.events.queue.confirm();
         self.publish();
         Ok(receipt)
     }
@@ -93,12 +92,10 @@ impl Commit<'_> {
             });
         }
         self.publish();
-        for (name, container) in containers {
-            self.store.containers.unlist(container);
-            self.store.free_container(container);
-            self.marks.container(ContainerId::named(owner, name));
-        }
-        self.store.owners.remove(&owner);
+        containers
+            .iter()
+            .for_each(|&(name, _)| self.marks.container(ContainerId::named(owner, name)));
+        self.store.remove_owner(owner);
         items
     }
 
@@ -213,7 +210,9 @@ impl Commit<'_> {
         mut visit: impl FnMut(&mut Self, PileKey),
     ) {
         let mut from = 0;
-        while let Some((slot, pile)) = self.store.containers[container].slots.next_pile(from) {
+        loop {
+            let next = self.store.containers[container].slots.iter_from(from).next();
+            let Some((slot, pile)) = next else { return };
             visit(self, pile);
             from = slot + 1;
         }

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use definition_kit::EventQueue;
-
 use crate::{ContainerId, ContainerName, ItemId, ItemKind, OwnerId};
 
 /// Something that happened in an inventory. A refused transaction raises none.
@@ -136,23 +134,5 @@ impl fmt::Debug for Location {
             .field("container", &self.container())
             .field("slot", &self.slot)
             .finish()
-    }
-}
-
-/// The waiting events. Each carries the stamp that was current when it was raised, so that it can
-/// be put in order among the events of an ability system.
-#[derive(Clone, Debug, Default)]
-#[doc(hidden)]
-pub struct StampedEvents {
-    /// The events, each after its stamp.
-    pub queue: EventQueue<(u64, InventoryEvent)>,
-    /// The stamp that new events get.
-    pub stamp: u64,
-}
-
-impl StampedEvents {
-    #[inline(always)]
-    pub(crate) fn push(&mut self, event: InventoryEvent) {
-        self.queue.push((self.stamp, event));
     }
 }

@@ -58,13 +58,6 @@ impl ItemId {
     pub const fn get(self) -> u64 {
         self.0
     }
-
-    /// A quick 32-bit hash.
-    #[inline]
-    #[doc(hidden)]
-    pub fn digest(self) -> u32 {
-        (self.0 ^ self.0 >> 32) as u32
-    }
 }
 
 impl fmt::Display for ItemId {
@@ -110,12 +103,6 @@ impl ContainerId {
             CONTENTS => Holder::Item(ItemId(self.number)),
             name => Holder::Owner(OwnerId(self.number), name),
         }
-    }
-
-    /// A quick 32-bit hash.
-    #[inline]
-    pub(crate) fn digest(self) -> u32 {
-        (self.number ^ self.number >> 32) as u32 ^ self.name.0.rotate_left(22)
     }
 
     /// The owner and name, unless an item holds it.

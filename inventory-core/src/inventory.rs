@@ -1,7 +1,7 @@
 //! The store of every container and item, and the ways in and out of it.
 
 use capacity_registry::Context;
-use definition_kit::{Lineage, UnknownName};
+use definition_kit::UnknownName;
 use gameplay_tags::Key;
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
@@ -11,8 +11,8 @@ use crate::store::Store;
 use crate::view::Reader;
 use crate::{
     ContainerId, ContainerName, ContainerView, ExtractedItem, InventoryCatalog, InventoryEvent,
-    ItemId, ItemQuery, ItemView, LayoutId, Marks, OwnerId, Receipt, StampedEvents, Transaction,
-    TransactionError,
+    ItemId, ItemQuery, ItemView, LayoutId, Lineage, Marks, OwnerId, Receipt, StampedEvents,
+    Transaction, TransactionError,
 };
 
 /// Why [`Inventory::add_container`] added none.
@@ -115,42 +115,15 @@ impl Inventory {
         transaction: &Transaction,
         context: Context,
     ) -> Result<Receipt, TransactionError> {
+        let _span;
         if Level::DEBUG <= LevelFilter::current() {
-            return self.commit_in_span(transaction, context);
+            _span = tracing::debug_span!("commit", operations = transaction.len()).entered();
         }
-        self.run(transaction, context)
-    }
-
-    #[cold]
-    fn commit_in_span(
-        &mut self,
-        transaction: &Transaction,
-        context: Context,
-    ) -> Result<Receipt, TransactionError> {
-        let _span = tracing::debug_span!("commit", operations = transaction.len()).entered();
-        self.run(transaction, context)
-    }
-
-    #[inline(always)]
-    fn run(
-        &mut self,
-        transaction: &Transaction,
-        context: Context,
-    ) -> Result<Receipt, TransactionError> {
         if let [only] = transaction.operations()
             && let Some(receipt) = self.run_directly(only)
         {
             return Ok(receipt);
         }
-        self.run_journaled(transaction, context)
-    }
-
-    #[inline(never)]
-    fn run_journaled(
-        &mut self,
-        transaction: &Transaction,
-        context: Context,
-    ) -> Result<Receipt, TransactionError> {
         self.begin(context).run(transaction.operations())
     }
 
@@ -267,23 +240,29 @@ impl Inventory {
     /// Takes all events that have happened, oldest first.
     #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = InventoryEvent> {
-        self.events.queue.drain().map(|(_, event)| event)
+        self.events.waiting().drain(..).map(|(_, event)| event)
     }
 
     /// Takes all events like [`drain_events`](Self::drain_events), but only lends each to `read`.
     #[inline]
     pub fn drain_events_with(&mut self, mut read: impl FnMut(&InventoryEvent)) {
-        self.events.queue.drain_with(|(_, event)| read(event));
+        self.events.waiting().drain(..).as_slice().iter().for_each(|(_, event)| read(event));
     }
 
     /// Sets how many events may wait before the oldest are dropped. It is 65,536 at first.
     pub fn set_event_limit(&mut self, limit: usize) {
-        self.events.queue.set_limit(limit);
+        self.events.set_limit(limit);
     }
 
     /// How many events were ever dropped unread.
     pub fn dropped_events(&self) -> u64 {
-        self.events.queue.dropped()
+        self.events.dropped()
+    }
+
+    /// Its identity, by which to tell it from a clone or a loaded one.
+    #[doc(hidden)]
+    pub fn lineage(&self) -> &Lineage {
+        &self.lineage
     }
 
     /// The queue of events, for the link.

@@ -51,10 +51,12 @@ mod extracted;
 mod goods;
 mod id;
 mod inventory;
+mod lineage;
 mod marks;
 mod observer;
 mod placement;
 mod query;
+mod queue;
 mod rule;
 #[doc(hidden)]
 pub mod save;
@@ -83,14 +85,16 @@ pub use catalog::{InventoryCatalog, InventoryCatalogBuilder};
 pub use definition::{
     CapacityDef, ItemDef, ItemDefinition, LayoutDef, LayoutDefinition, SlotDef, SlotDefinition,
 };
-pub use event::{InventoryEvent, Location, PileChange, StampedEvents};
+pub use event::{InventoryEvent, Location, PileChange};
 pub use extracted::ExtractedItem;
 pub use id::{ContainerId, ContainerName, ItemId, ItemKind, LayoutId, OwnerId};
 pub use inventory::{AddContainerError, Inventory};
+pub use lineage::Lineage;
 pub use marks::Marks;
 pub use observer::{Observer, ObserverHandler};
 pub use placement::{FilterMiss, Placement, PlacementFilter, PlacementFilterDef};
 pub use query::ItemQuery;
+pub use queue::StampedEvents;
 pub use rule::{ContainerRule, RuleQuery};
 #[doc(inline)]
 pub use save::InventorySave;

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use definition_kit::Lineage;
 use gameplay_tags::{Tag, TagSet};
 
 use crate::goods::Goods;
-use crate::{ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement, PlacementFilter};
+use crate::{
+    ContainerId, Inventory, ItemId, ItemView, Lineage, OwnerId, Placement, PlacementFilter,
+};
 
 /// What an [`Observer`] drives.
 pub trait ObserverHandler {

@@ -2,14 +2,14 @@
 //!
 //! Keys depend on what was freed before, so they never leave the crate or decide an order.
 
-use definition_kit::table::{Key, Row, Table};
 use gameplay_tags::Tag;
 use rustc_hash::FxHashMap;
+use slotmap::SlotMap;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
 use crate::definition::Limits;
-use crate::goods::{Goods, SharedTraits};
+use crate::goods::Goods;
 use crate::slots::Slots;
 use crate::weight::{UnitWeight, Weight};
 use crate::{
@@ -17,12 +17,15 @@ use crate::{
     OwnerId,
 };
 
-pub(crate) type PileKey = Key<Pile>;
-pub(crate) type ContainerKey = Key<Container>;
-pub(crate) type Piles = Table<Pile>;
+slotmap::new_key_type! {
+    pub(crate) struct PileKey;
+    pub(crate) struct ContainerKey;
+}
+
+pub(crate) type Piles = SlotMap<PileKey, Pile>;
 
 /// One slot of one container.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Spot {
     pub(crate) container: ContainerKey,
     pub(crate) slot: usize,
@@ -35,9 +38,8 @@ pub(crate) struct Pile {
     pub(crate) units: u32,
     pub(crate) own_state: Option<Tag>,
     pub(crate) contents: Option<ContainerKey>,
-    // Its spot, in parts that leave no padding.
-    container: ContainerKey,
-    slot: u32,
+    /// Where it lies or, while it is lifted, where it last lay.
+    pub(crate) spot: Spot,
     pub(crate) unit_weight: UnitWeight,
     /// Whether its definition has `blocks_slots`.
     pub(crate) is_blocker: bool,
@@ -74,42 +76,6 @@ pub(crate) struct Container {
     pub(crate) version: u64,
 }
 
-impl Pile {
-    /// Where it lies or, while it is lifted, where it last lay.
-    #[inline(always)]
-    pub(crate) fn spot(&self) -> Spot {
-        Spot { container: self.container, slot: self.slot as usize }
-    }
-}
-
-impl Row for Pile {
-    type Id = ItemId;
-
-    #[inline]
-    fn id(&self) -> ItemId {
-        self.id
-    }
-
-    #[inline]
-    fn number(id: ItemId) -> u32 {
-        id.digest()
-    }
-}
-
-impl Row for Container {
-    type Id = ContainerId;
-
-    #[inline]
-    fn id(&self) -> ContainerId {
-        self.id
-    }
-
-    #[inline]
-    fn number(id: ContainerId) -> u32 {
-        id.digest()
-    }
-}
-
 impl Container {
     #[inline]
     pub(crate) fn location(&self, slot: usize) -> Location {
@@ -117,18 +83,18 @@ impl Container {
     }
 
     /// Takes a pile into a free slot.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn admit(&mut self, key: PileKey, pile: &mut Pile, spot: Spot) {
-        (pile.container, pile.slot) = (spot.container, spot.slot as u32);
+        pile.spot = spot;
         self.slots.fill(spot.slot, key, pile.goods.kind);
         self.overflow += usize::from(spot.slot >= self.limits.slots);
         self.blockers += usize::from(pile.is_blocker);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn release(&mut self, pile: &Pile) {
-        self.slots.clear(pile.spot().slot);
-        self.overflow -= usize::from(pile.spot().slot >= self.limits.slots);
+        self.slots.clear(pile.spot.slot);
+        self.overflow -= usize::from(pile.spot.slot >= self.limits.slots);
         self.blockers -= usize::from(pile.is_blocker);
     }
 
@@ -151,7 +117,10 @@ pub(crate) struct Owner {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Store {
     pub(crate) piles: Piles,
-    pub(crate) containers: Table<Container>,
+    pub(crate) containers: SlotMap<ContainerKey, Container>,
+    /// A retired pile and its container are not listed in these two.
+    pile_keys: FxHashMap<ItemId, PileKey>,
+    container_keys: FxHashMap<ContainerId, ContainerKey>,
     pub(crate) owners: FxHashMap<OwnerId, Owner>,
     /// The highest item id given out.
     pub(crate) last_id: u64,
@@ -162,12 +131,12 @@ pub(crate) struct Store {
 impl Store {
     #[inline]
     pub(crate) fn pile_key(&self, item: ItemId) -> Option<PileKey> {
-        self.piles.find(item)
+        self.pile_keys.get(&item).copied()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn container_key(&self, container: ContainerId) -> Option<ContainerKey> {
-        self.containers.find(container)
+        self.container_keys.get(&container).copied()
     }
 
     #[inline]
@@ -182,7 +151,7 @@ impl Store {
 
     /// The piles that a container is inside of, innermost first.
     pub(crate) fn hosts(&self, container: ContainerKey) -> impl Iterator<Item = PileKey> {
-        let outer = |&host: &PileKey| self.containers[self.piles[host].spot().container].host;
+        let outer = |&host: &PileKey| self.containers[self.piles[host].spot.container].host;
         std::iter::successors(self.containers[container].host, outer)
     }
 
@@ -190,7 +159,7 @@ impl Store {
     #[inline]
     pub(crate) fn bearer(&self, container: &Container) -> Option<ContainerKey> {
         let host = container.host.filter(|_| !container.is_weightless)?;
-        Some(self.piles[host].spot().container)
+        Some(self.piles[host].spot.container)
     }
 
     /// How many containers lie one inside the other in a pile, counting its own.
@@ -218,7 +187,7 @@ impl Store {
     }
 
     /// Makes a pile that lies nowhere yet.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn add_pile(
         &mut self,
         definition: Option<&ItemDefinition>,
@@ -226,18 +195,18 @@ impl Store {
         goods: Goods,
         units: u32,
     ) -> PileKey {
-        let key = self.piles.insert_with(|| Pile {
+        let key = self.piles.insert(Pile {
             id,
             goods,
             units,
             own_state: None,
             contents: None,
-            container: ContainerKey::default(),
-            slot: 0,
+            spot: Spot::default(),
             unit_weight: definition.map_or(UnitWeight::default(), |item| item.unit_weight),
             is_blocker: definition.is_some_and(|item| !item.blocks_slots().is_empty()),
             is_retired: false,
         });
+        self.pile_keys.insert(id, key);
         self.last_id = self.last_id.max(id.get());
         key
     }
@@ -252,7 +221,7 @@ impl Store {
         limits: Limits,
     ) -> ContainerKey {
         let host = id.host().and_then(|item| self.pile_key(item));
-        let key = self.containers.insert_with(|| Container {
+        let key = self.containers.insert(Container {
             id,
             layout,
             owner,
@@ -270,6 +239,7 @@ impl Store {
             listed_with: None,
             version: 0,
         });
+        self.container_keys.insert(id, key);
         if let Some(host) = host {
             self.piles[host].contents = Some(key);
         }
@@ -279,37 +249,36 @@ impl Store {
         key
     }
 
-    /// Keeps a pile and its own container from being found.
-    #[inline(always)]
+    /// Keeps a pile and its own container from being found by their ids.
     pub(crate) fn retire(&mut self, key: PileKey) {
         let pile = &mut self.piles[key];
         pile.is_retired = true;
-        if let Some(contents) = pile.contents {
-            self.containers.unlist(contents);
+        self.pile_keys.remove(&pile.id);
+        if pile.contents.is_some() {
+            self.container_keys.remove(&ContainerId::contents_of(pile.id));
         }
-        self.piles.unlist(key);
     }
 
     pub(crate) fn reinstate(&mut self, key: PileKey) {
-        self.piles.list(key);
-        self.piles[key].is_retired = false;
-        self.piles[key].contents.into_iter().for_each(|contents| self.containers.list(contents));
+        let pile = &mut self.piles[key];
+        pile.is_retired = false;
+        self.pile_keys.insert(pile.id, key);
+        self.container_keys.extend(pile.contents.map(|it| (ContainerId::contents_of(pile.id), it)));
     }
 
     /// Frees a retired pile and its own container, but not the piles in that.
-    #[inline(always)]
     pub(crate) fn free(&mut self, pile: PileKey) {
-        let pile = self.piles.free(pile);
-        pile.goods.traits = SharedTraits::default();
-        if let Some(contents) = pile.contents {
-            self.free_container(contents);
+        if let Some(contents) = self.piles.remove(pile).and_then(|pile| pile.contents) {
+            self.containers.remove(contents);
         }
     }
 
-    /// Frees a container that is not listed.
-    #[cold]
-    pub(crate) fn free_container(&mut self, container: ContainerKey) {
-        self.containers.free(container).slots = Slots::default();
+    /// Removes an owner whose containers are empty.
+    pub(crate) fn remove_owner(&mut self, owner: OwnerId) {
+        for (name, key) in self.owners.remove(&owner).unwrap_or_default().containers {
+            self.container_keys.remove(&ContainerId::named(owner, name));
+            self.containers.remove(key);
+        }
     }
 
     /// Lays a pile in a free slot. Weights are left to the caller.
@@ -320,7 +289,7 @@ impl Store {
     /// Frees the slot of a pile. Weights are left to the caller.
     pub(crate) fn vacate(&mut self, key: PileKey) {
         let pile = &self.piles[key];
-        self.containers[pile.spot().container].release(pile);
+        self.containers[pile.spot.container].release(pile);
     }
 
     /// Puts a container on the `provided` list that it belongs on now, if any.
@@ -359,7 +328,7 @@ impl Store {
             let container = &mut self.containers[key];
             container.version = self.last_version;
             let Some(host) = container.host else { return };
-            key = self.piles[host].spot().container;
+            key = self.piles[host].spot.container;
         }
     }
 

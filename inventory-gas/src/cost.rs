@@ -13,15 +13,15 @@ use crate::{GearSource, LinkedInventory};
 impl LinkedInventory {
     /// The transaction that pays a claim, which is empty if it is free. `None` if it cannot be paid.
     pub(crate) fn payment(&self, claim: &Claim<'_>) -> Option<Transaction> {
-        let GearSource::Item(id) = GearSource::of(claim.source_object()) else {
+        let GearSource::Item(id) = GearSource::of(claim.source_object) else {
             return Some(Transaction::new());
         };
         // A run can outlast its item, or its item's place with this actor, and then pays nothing more.
         let item = self
             .inventory
             .item(id)
-            .filter(|item| self.links.actor(item.owner()) == Some(claim.actor()))?;
-        let grant = self.catalog.rules(item.kind())?.grants.get(claim.index() as usize)?;
+            .filter(|item| self.links.actor(item.owner()) == Some(claim.actor))?;
+        let grant = self.catalog.rules(item.kind())?.grants.get(claim.index as usize)?;
 
         let mut purse = Purse::default();
         for &consume in &grant.consumes {
@@ -29,7 +29,7 @@ impl LinkedInventory {
                 Consume::Counter(counter, amount) => purse.take_counter(item, counter, amount)?,
                 Consume::OwnUnits(units) => purse.take_units([item], units)?,
                 Consume::OtherUnits(piles, units) => {
-                    let owners = self.links.owners(claim.actor()).iter();
+                    let owners = self.links.owners(claim.actor).iter();
                     let mut others: SmallVec<[_; 8]> = (owners
                         .flat_map(|&owner| self.inventory.items(owner)))
                     .filter(|&other| {

@@ -41,12 +41,12 @@ impl LinkedInventory {
         &'a mut self,
         system: &'a mut AbilitySystem,
     ) -> impl Iterator<Item = Event> + 'a {
-        let mut next_of_actors = system.events().first_waiting();
+        let mut next_of_actors = system.event_numbers().start;
         let mut of_actors = system.drain_events();
-        let mut of_items = self.inventory.events_mut().queue.drain();
+        let mut of_items = self.inventory.events_mut().waiting().drain(..).peekable();
         std::iter::from_fn(move || {
-            if of_items.as_slice().first().is_some_and(|&(before, _)| before <= next_of_actors) {
-                return of_items.next().map(|(_, event)| Event::Inventory(event));
+            if let Some((_, event)) = of_items.next_if(|&(before, _)| before <= next_of_actors) {
+                return Some(Event::Inventory(event));
             }
             next_of_actors += 1;
             of_actors.next().map(Event::Actor)
@@ -61,8 +61,8 @@ impl LinkedInventory {
         system: &mut AbilitySystem,
         mut read: impl FnMut(EventRef<'_>),
     ) {
-        let mut number = system.events().first_waiting();
-        let of_items = self.inventory.events_mut().queue.drain();
+        let mut number = system.event_numbers().start;
+        let of_items = self.inventory.events_mut().waiting().drain(..);
         let mut of_items = of_items.as_slice();
         system.drain_events_with(|event| {
             while let [(before, earlier), rest @ ..] = of_items

@@ -1,12 +1,14 @@
 //! The linked inventory as the ability system's host.
 
-use ability_system::{AbilitySystem, ActorId, ArchetypeId, Change, Claim, Host};
+use ability_system::{AbilitySystem, ActorId, ArchetypeId, Change, Claim, Host, HostProtocol};
 use inventory_core::{ContainerId, ItemId};
 
 use crate::reconcile::Reconciler;
 use crate::{LinkedInventory, owner_of};
 
-impl Host for LinkedInventory {
+impl Host for LinkedInventory {}
+
+impl HostProtocol for LinkedInventory {
     fn spawned(&mut self, system: &AbilitySystem, actor: ActorId, archetype: ArchetypeId) {
         let (owner, catalog) = (owner_of(actor), self.catalog.clone());
         self.suspects.extend(self.links.actor(owner));
@@ -43,7 +45,7 @@ impl Host for LinkedInventory {
         });
     }
 
-    fn settled(&mut self, system: &AbilitySystem) {
+    fn step_ended(&mut self, system: &AbilitySystem) {
         if self.catalog.has_provided_capacities() && !self.is_mirroring {
             self.follow_attributes(system);
         }

@@ -1,11 +1,8 @@
 //! What is granted now: one side of every reconcile.
 
-use std::mem::take;
-
 use ability_system::{
     ActorId, AttributeSetId, Change, EffectHandle, Grant, ModifierHandle, SpecHandle,
 };
-use definition_kit::table::{Key, Row, Table};
 use inventory_core::{ContainerId, ItemId, ItemKind, ItemView};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -22,7 +19,7 @@ pub(crate) enum Held {
 }
 
 impl Held {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn grant(
         change: &mut Change<'_>,
         actor: ActorId,
@@ -50,7 +47,7 @@ impl Held {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn revoke(self, change: &mut Change<'_>, actor: ActorId) {
         match self {
             Self::Effect(effect) => change.revoke_effect(effect),
@@ -64,27 +61,12 @@ impl Held {
 /// actor: what was taken off is likely to be put on again.
 #[derive(Clone, Debug)]
 pub(crate) struct ItemEntry {
-    item: ItemId,
     pub(crate) actor: ActorId,
     pub(crate) kind: ItemKind,
     /// By the position of the grant in the item's definition.
     pub(crate) grants: SmallVec<[Option<Held>; 1]>,
     /// The sets that it counts towards.
     pub(crate) sets: ThinVec<ItemSetId>,
-}
-
-impl Row for ItemEntry {
-    type Id = ItemId;
-
-    #[inline]
-    fn id(&self) -> ItemId {
-        self.item
-    }
-
-    #[inline]
-    fn number(item: ItemId) -> u32 {
-        item.digest()
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -115,7 +97,7 @@ pub(crate) struct ActorEntry {
 /// It is derived, and so never saved.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger {
-    pub(crate) items: Table<ItemEntry>,
+    pub(crate) items: FxHashMap<ItemId, ItemEntry>,
     pub(crate) weights: FxHashMap<ContainerId, WeightEntry>,
     pub(crate) actors: FxHashMap<ActorId, ActorEntry>,
     /// In a reconcile: the sets whose count of pieces has moved, by their position in the content.
@@ -123,25 +105,24 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
-    /// Makes the entry of an item that has none, with room for so many grants.
-    #[cold]
+    /// The entry of an item. If it has none, one is made with room for so many grants.
+    #[inline]
     pub(crate) fn open(
         &mut self,
         item: ItemView<'_>,
         actor: ActorId,
         grants: usize,
-    ) -> Key<ItemEntry> {
-        let (item, kind) = (item.id(), item.kind());
-        let items = &mut self.actors.entry(actor).or_default().items;
-        items.insert(items.partition_point(|&other| other < item), item);
-        let (grants, sets) = (smallvec::smallvec![None; grants], ThinVec::new());
-        self.items.insert_with(|| ItemEntry { item, actor, kind, grants, sets })
+    ) -> &mut ItemEntry {
+        self.items.entry(item.id()).or_insert_with(|| {
+            let items = &mut self.actors.entry(actor).or_default().items;
+            items.insert(items.partition_point(|&other| other < item.id()), item.id());
+            let grants = smallvec::smallvec![None; grants];
+            ItemEntry { actor, kind: item.kind(), grants, sets: ThinVec::new() }
+        })
     }
 
     pub(crate) fn close(&mut self, item: ItemId) -> Option<ItemEntry> {
-        let entry = self.items.remove(item)?;
-        let entry =
-            ItemEntry { grants: take(&mut entry.grants), sets: take(&mut entry.sets), ..*entry };
+        let entry = self.items.remove(&item)?;
         if let Some(fed) = self.actors.get_mut(&entry.actor)
             && let Ok(at) = fed.items.binary_search(&item)
         {
@@ -154,9 +135,7 @@ impl Ledger {
     pub(crate) fn fork(&self, actors: impl Iterator<Item = ActorId>) -> Self {
         let mut fork = Self::default();
         for (&actor, fed) in actors.filter_map(|actor| self.actors.get_key_value(&actor)) {
-            for entry in fed.items.iter().filter_map(|&id| self.items.get(id)) {
-                fork.items.insert_with(|| entry.clone());
-            }
+            fork.items.extend(fed.items.iter().map(|&id| (id, self.items[&id].clone())));
             fork.weights.extend(
                 fed.containers.iter().filter_map(|&id| Some((id, *self.weights.get(&id)?))),
             );

@@ -79,7 +79,7 @@ impl LinkedInventory {
     ) -> Result<Receipt, TransactionError> {
         let receipt =
             self.change(system, |inventory, context| inventory.commit_with(transaction, context))?;
-        system.settle(self);
+        system.reconcile(self);
         Ok(receipt)
     }
 
@@ -96,7 +96,7 @@ impl LinkedInventory {
         let id = self.change(system, |inventory, context| {
             inventory.add_container(owner, name, layout, context)
         })?;
-        system.settle(self);
+        system.reconcile(self);
         Ok(id)
     }
 
@@ -120,7 +120,7 @@ impl LinkedInventory {
     fn relink(&mut self, system: &mut AbilitySystem, owner: OwnerId, actor: Option<ActorId>) {
         self.suspects.extend(self.links.actor(owner).into_iter().chain(actor));
         self.links.set(owner, actor);
-        system.settle(self);
+        system.reconcile(self);
         self.refresh_capacities(system, owner);
     }
 
@@ -134,7 +134,7 @@ impl LinkedInventory {
     ) -> Result<(), NoSuchActor> {
         system.actor(actor)?;
         self.suspects.push(actor);
-        system.settle(self);
+        system.reconcile(self);
         self.refresh_capacities_for(system, actor);
         self.refresh_capacities(system, owner_of(actor));
         Ok(())
@@ -160,7 +160,7 @@ impl LinkedInventory {
     ) -> Vec<ExtractedItem> {
         let items = self.change(system, |inventory, _| inventory.remove_owner(owner));
         self.links.set(owner, None);
-        system.settle(self);
+        system.reconcile(self);
         items
     }
 
@@ -173,7 +173,7 @@ impl LinkedInventory {
     ) -> R {
         let lent: [&dyn Any; 3] = [system, &self.links, &self.catalog];
         // An event of the inventory is stamped with the number of the system's that it comes before.
-        self.inventory.events_mut().stamp = system.events().raised();
+        self.inventory.events_mut().stamp = system.event_numbers().end;
         change(&mut self.inventory, Context::new(&lent))
     }
 

@@ -1,7 +1,6 @@
 //! Which owner feeds which actor.
 
 use ability_system::ActorId;
-use definition_kit::table::{Row, Table};
 use inventory_core::OwnerId;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -24,33 +23,16 @@ pub fn actor_of(owner: OwnerId) -> ActorId {
 /// [`Context`](inventory_core::Context), beside the `AbilitySystem`.
 #[derive(Clone, Debug, Default)]
 pub struct Links {
-    actors: Table<Link>,
+    actors: FxHashMap<OwnerId, ActorId>,
     /// Each list is sorted.
     owners: FxHashMap<ActorId, SmallVec<[OwnerId; 2]>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Link(OwnerId, ActorId);
-
-impl Row for Link {
-    type Id = OwnerId;
-
-    #[inline]
-    fn id(&self) -> OwnerId {
-        self.0
-    }
-
-    #[inline]
-    fn number(owner: OwnerId) -> u32 {
-        (owner.get() ^ owner.get() >> 32) as u32
-    }
 }
 
 impl Links {
     /// The actor that an owner's items grant to.
     #[inline]
     pub fn actor(&self, owner: OwnerId) -> Option<ActorId> {
-        self.actors.get(owner).map(|link| link.1)
+        self.actors.get(&owner).copied()
     }
 
     /// The owners whose items grant to an actor, lowest first.
@@ -61,14 +43,13 @@ impl Links {
 
     /// Every link, lowest owner first.
     pub fn iter(&self) -> impl Iterator<Item = (OwnerId, ActorId)> + use<> {
-        let mut links: Vec<_> =
-            self.actors.iter().map(|&Link(owner, actor)| (owner, actor)).collect();
+        let mut links: Vec<_> = self.actors.iter().map(|(&owner, &actor)| (owner, actor)).collect();
         links.sort_unstable();
         links.into_iter()
     }
 
     pub(crate) fn set(&mut self, owner: OwnerId, actor: Option<ActorId>) {
-        if let Some(&mut Link(_, old)) = self.actors.remove(owner)
+        if let Some(old) = self.actors.remove(&owner)
             && let Some(owners) = self.owners.get_mut(&old)
         {
             owners.retain(|other| *other != owner);
@@ -77,7 +58,7 @@ impl Links {
             }
         }
         if let Some(actor) = actor {
-            self.actors.insert_with(|| Link(owner, actor));
+            self.actors.insert(owner, actor);
             let owners = self.owners.entry(actor).or_default();
             owners.insert(owners.partition_point(|&other| other < owner), owner);
         }

@@ -4,12 +4,11 @@
 //! late, or for more items than need it, gives the same result.
 
 use ability_system::{AbilitySystem, ActorId, ActorView, Change, Grant};
-use definition_kit::table::{Key, Row};
 use inventory_core::{ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement};
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
-use crate::catalog::{self, ItemRules};
+use crate::catalog::ItemRules;
 use crate::ledger::{Held, ItemEntry, Ledger};
 use crate::{GearCatalog, Granted, Links, Verdict};
 
@@ -40,7 +39,8 @@ struct Candidate<'a> {
 /// A grant that passes its filters, and is to be made or brought to its present terms.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Due {
-    entry: Key<ItemEntry>,
+    item: ItemId,
+    actor: ActorId,
     index: u32,
 }
 
@@ -56,23 +56,13 @@ pub(crate) struct Reconciler<'a, 'c> {
 
 impl<'a> Reconciler<'a, '_> {
     /// Reconciles `items`, which must be sorted, and the weights of `containers`.
-    #[inline(always)]
-    pub(crate) fn run(&mut self, items: &[ItemId], containers: &[ContainerId]) {
-        if is_tracing() {
-            return self.run_in_span(items, containers);
-        }
-        self.items_and_weights(items, containers);
-    }
-
-    #[cold]
-    fn run_in_span(&mut self, items: &[ItemId], containers: &[ContainerId]) {
-        let _span = tracing::debug_span!("reconcile", items = items.len()).entered();
-        self.items_and_weights(items, containers);
-    }
-
+    ///
     /// All revoking comes before any granting, and in both, item sets come last.
-    #[inline(always)]
-    fn items_and_weights(&mut self, items: &[ItemId], containers: &[ContainerId]) {
+    pub(crate) fn run(&mut self, items: &[ItemId], containers: &[ContainerId]) {
+        let _span;
+        if Level::DEBUG <= LevelFilter::current() {
+            _span = tracing::debug_span!("reconcile", items = items.len()).entered();
+        }
         for &item in items {
             self.judge(item);
         }
@@ -89,7 +79,7 @@ impl<'a> Reconciler<'a, '_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn candidate(&self, item: ItemId) -> Result<Candidate<'a>, Verdict> {
         let item = self.inventory.item(item).ok_or(Verdict::Gone)?;
         let rules = self.catalog.rules(item.kind()).ok_or(Verdict::Inert)?;
@@ -98,42 +88,29 @@ impl<'a> Reconciler<'a, '_> {
     }
 
     /// Takes back what an item should no longer give, and notes what is due.
-    #[inline(never)]
     fn judge(&mut self, id: ItemId) {
-        let Candidate { item, placement, rules, actor } = match self.candidate(id) {
+        let candidate = match self.candidate(id) {
             Ok(candidate) => candidate,
             Err(reason) => return self.revoke_all(id, reason),
         };
-        let mut entry = self.ledger.items.find(id);
-        let held = entry.map(|entry| &self.ledger.items[entry]);
-        if held.is_some_and(|held| (held.actor, held.kind) != (actor, item.kind())) {
+        let Candidate { item, placement, rules, actor } = candidate;
+        let mut entry = self.ledger.items.get_mut(&id);
+        if entry.as_ref().is_some_and(|entry| (entry.actor, entry.kind) != (actor, item.kind())) {
             self.revoke_all(id, Verdict::Gone);
             entry = None;
         }
-        for (grant, index) in rules.grants.iter().zip(0..) {
-            if grant.filter.passes(item, &placement) {
-                let open = || self.ledger.open(item, actor, rules.grants.len());
-                self.due.push(Due { entry: *entry.get_or_insert_with(open), index });
-            } else if let Some(entry) = entry
-                && let Some(held) = self.ledger.items[entry].grants[index as usize].take()
-            {
-                if is_tracing() {
-                    self.trace_lapse(id, grant);
+        for (index, grant) in rules.grants.iter().enumerate() {
+            if let Err(reason) = grant.filter.check(item, &placement) {
+                if let Some(held) = entry.as_mut().and_then(|entry| entry.grants[index].take()) {
+                    trace_revoke(self.catalog, id, actor, grant.granted, reason);
+                    held.revoke(self.change, actor);
                 }
-                held.revoke(self.change, actor);
+            } else {
+                self.due.push(Due { item: id, actor, index: index as u32 });
             }
         }
         if !rules.sets.is_empty() {
-            self.count_pieces(id);
-        }
-    }
-
-    #[cold]
-    fn trace_lapse(&self, id: ItemId, grant: &catalog::Grant) {
-        if let Ok(Candidate { item, placement, actor, .. }) = self.candidate(id)
-            && let Err(reason) = grant.filter.check(item, &placement)
-        {
-            trace_revoke(self.catalog, id, actor, grant.granted, reason);
+            self.count_pieces(candidate);
         }
     }
 
@@ -154,16 +131,12 @@ impl<'a> Reconciler<'a, '_> {
     }
 
     /// Counts an item towards just those sets whose filters it passes.
-    #[cold]
-    fn count_pieces(&mut self, id: ItemId) {
-        let Ok(Candidate { item, placement, rules, actor }) = self.candidate(id) else { return };
+    fn count_pieces(&mut self, Candidate { item, placement, rules, actor }: Candidate<'_>) {
         for &set in &rules.sets {
-            let passes = self.catalog.set(set).filter.passes(item, &placement);
-            let entry = self.ledger.items.find(id);
-            if passes != entry.is_some_and(|entry| self.ledger.items[entry].sets.contains(&set)) {
-                let entry =
-                    entry.unwrap_or_else(|| self.ledger.open(item, actor, rules.grants.len()));
-                let sets = &mut self.ledger.items[entry].sets;
+            let passes = self.catalog.set(set).filter.check(item, &placement).is_ok();
+            if passes != self.ledger.items.get(&item.id()).is_some_and(|it| it.sets.contains(&set))
+            {
+                let sets = &mut self.ledger.open(item, actor, rules.grants.len()).sets;
                 sets.retain(|&other| other != set);
                 sets.extend(passes.then_some(set));
                 self.count_piece(actor, set, item.kind(), if passes { 1 } else { -1 });
@@ -172,41 +145,26 @@ impl<'a> Reconciler<'a, '_> {
     }
 
     /// Makes a grant that is missing, or brings it to its present terms.
-    #[inline(never)]
-    fn grant(&mut self, Due { entry, index }: Due) {
-        let entry = &mut self.ledger.items[entry];
-        let (id, actor) = (entry.id(), entry.actor);
-        let Some(item) = self.inventory.item(id) else { return };
-        let Some(rules) = self.catalog.rules(entry.kind) else { return };
-        let (grant, slot) = (&rules.grants[index as usize], &mut entry.grants[index as usize]);
-        let level = grant.level(item);
-        let source_object = self.catalog.source_object(item);
+    fn grant(&mut self, Due { item, actor, index }: Due) {
+        let Some(item) = self.inventory.item(item) else { return };
+        let Some(rules) = self.catalog.rules(item.kind()) else { return };
+        let grant = &rules.grants[index as usize];
+        let (level, source_object) = (grant.level(item), self.catalog.source_object(item));
         let terms = Grant::new(&source_object, index).level(level).counters(item.counters());
-        if let Some(held) = *slot {
-            held.update(self.change, terms);
-        } else {
-            if is_tracing() {
-                trace_grant(self.catalog, id, actor, grant.granted, level);
+        match &mut self.ledger.open(item, actor, rules.grants.len()).grants[index as usize] {
+            Some(held) => held.update(self.change, terms),
+            missing => {
+                let (item, what) = (item.id().get(), || self.catalog.granted_name(grant.granted));
+                let reason = "it passes its filters";
+                tracing::debug!(item, %actor, what = what(), level, reason, "grant");
+                *missing = Held::grant(self.change, actor, grant.granted, terms);
             }
-            *slot = Held::grant(self.change, actor, grant.granted, terms);
         }
     }
 }
 
-/// Asked first, this keeps the making of a record out of the way of a game that wants none.
-#[inline(always)]
-fn is_tracing() -> bool {
-    Level::DEBUG <= LevelFilter::current()
-}
-
-#[cold]
-fn trace_grant(catalog: &GearCatalog, item: ItemId, actor: ActorId, what: Granted, level: f64) {
-    let (item, what) = (item.get(), || catalog.granted_name(what));
-    tracing::debug!(item, %actor, what = what(), level, reason = "it passes its filters", "grant");
-}
-
-#[cold]
+#[inline]
 fn trace_revoke(catalog: &GearCatalog, item: ItemId, actor: ActorId, what: Granted, why: Verdict) {
-    let (item, what) = (item.get(), || catalog.granted_name(what));
-    tracing::debug!(item, %actor, what = what(), reason = %why, "revoke");
+    let item = item.get();
+    tracing::debug!(item, %actor, what = catalog.granted_name(what), reason = %why, "revoke");
 }

@@ -98,7 +98,7 @@ impl LinkedInventory {
             actor?;
             filter.check(item, &item.placement().ok_or(Verdict::Inert)?)
         };
-        let suppression = |index: usize| match *self.ledger.items.get(id)?.grants.get(index)? {
+        let suppression = |index: usize| match *self.ledger.items.get(&id)?.grants.get(index)? {
             Some(Held::Effect(handle)) => actor.ok()?.effect(handle)?.suppression(),
             _ => None,
         };

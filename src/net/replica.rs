@@ -12,7 +12,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ability_system::save::Appearance;
-use definition_kit::EventQueue;
 use definition_kit::saved::Writer;
 use known::Known;
 use predict::Pending;
@@ -99,7 +98,20 @@ pub struct Replica {
 
     /// How each actor was last reported.
     shown: BTreeMap<ActorId, Appearance>,
-    events: EventQueue<ReplicaEvent>,
+    events: Events,
+}
+
+/// The events that wait for the game. The limit keeps a game that never drains them from growing.
+#[derive(Clone, Debug, Default)]
+struct Events(std::collections::VecDeque<ReplicaEvent>);
+
+impl Events {
+    fn push(&mut self, event: ReplicaEvent) {
+        if self.0.len() == 65_536 {
+            self.0.pop_front();
+        }
+        self.0.push_back(event);
+    }
 }
 
 impl Replica {
@@ -119,7 +131,7 @@ impl Replica {
             stand_ins: StandIns::default(),
             ahead: BTreeSet::new(),
             shown: BTreeMap::new(),
-            events: EventQueue::new(),
+            events: Events::default(),
         }
     }
 
@@ -216,6 +228,6 @@ impl Replica {
 
     /// Takes the events that have happened, in order. Past 65,536 the oldest are dropped.
     pub fn drain_events(&mut self) -> impl Iterator<Item = ReplicaEvent> + '_ {
-        self.events.drain()
+        self.events.0.drain(..)
     }
 }

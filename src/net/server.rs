@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 pub use client::{Access, ClientMut};
 use client::{Client, Session};
-use definition_kit::Lineage;
 use definition_kit::saved::Writer;
+use inventory_core::Lineage;
 use published::Published;
 pub use requests::Answer;
 use serde::{Deserialize, Serialize};
@@ -65,7 +65,7 @@ impl Server {
     /// A server for this realm, with no clients.
     pub fn new(realm: &Realm) -> Self {
         Self {
-            lineage: realm.lineage.share(),
+            lineage: realm.inventory().lineage().share(),
             content: realm.content().fingerprint(),
             names: message::dictionary(realm.content()),
             published: Published::new(realm),
@@ -109,7 +109,7 @@ impl Server {
 
     /// Starts over if the realm has been replaced since the last call, as by a load.
     fn follow(&mut self, realm: &Realm) {
-        if self.lineage.is(&realm.lineage) {
+        if self.lineage.is(realm.inventory().lineage()) {
             return;
         }
         let Self { clients, last_session, policy, .. } = std::mem::replace(self, Self::new(realm));

@@ -73,7 +73,7 @@ impl RealmSave {
             Inconsistent::unless(is_an_actor, || format!("{owner} is none of the actors"))?;
         }
         let report = reader.into_report();
-        Ok((Realm { content, system, linked, lineage: Default::default() }, report))
+        Ok((Realm { content, system, linked }, report))
     }
 }
 

@@ -4,21 +4,29 @@ use definition_kit::UnknownName;
 use gameplay_tags::Key;
 use smallvec::SmallVec;
 
-use super::{Cause, Choice, Ending, Holder, Launch, Run, Spec, Terms, Variables, Waits};
-use crate::effect::Standing;
+use super::commit::{commit, reconcile_payment};
+use super::run::call_behavior;
+use super::{
+    Cause, Choice, Ending, Holder, Launch, Run, Spec, Terms, Variables, Waits, cancel_runs,
+    end_run, give_spec, start_passives,
+};
+use crate::effect::{self, Status};
 use crate::id::Serial;
-use crate::step::{Cut, Step};
+use crate::step::{ChainCut, Step, react};
 use crate::timer::{Phase, Timer};
 use crate::values::finite;
 use crate::{
     AbilityDefinition, Activation, ActorEvent, ActorId, ActorView, AttributeId, Host, Instancing,
-    MOST_PER_ACTOR, NoSuchActor, Remaining, RunHandle, SourceKey,
+    MOST_PER_ACTOR, NoSuchActor, Remaining, RunHandle, SourceKey, actor,
 };
 
 /// Why an ability did not start, or did not commit. They are tried in the order listed here.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ActivationError {
+    /// The system has an inventory, and was given `()` as its host, which cannot pay item costs.
+    #[error("the ability system has an inventory: pass that as the host, and not `()`")]
+    WrongHost,
     /// The level, a caller value or the location is not finite.
     #[error("the level, a caller value or the location is not a finite number")]
     BadValue,
@@ -64,7 +72,7 @@ pub enum ActivationError {
     #[error("the actor already has 4,096 running activations, which is the limit")]
     TooMany,
     /// It would have taken a chain past its limit.
-    #[error("the chain is past its limit of 32 deep or 10,000 links")]
+    #[error("the chain is past its limit of 32 deep or 10,000 applications and activations")]
     ChainCut,
     /// A behavior tried to commit a run that is over.
     #[error("the run is over")]
@@ -75,6 +83,7 @@ impl ActivationError {
     /// The refusal's name, as scenarios spell it.
     pub fn reason(&self) -> &'static str {
         match self {
+            Self::WrongHost => "wrong_host",
             Self::BadValue => "bad_value",
             Self::NoSuchActor(error) => error.reason(),
             Self::UnknownName(_) => "unknown_name",
@@ -123,6 +132,10 @@ impl<'a> ActorView<'a> {
                 .flatten()
                 .any(|spec| abilities[spec.ability].is_server_only()),
         }
+    }
+
+    pub(crate) fn require_host(self, host: &dyn Host) -> Result<(), ActivationError> {
+        if self.system.lacks(host) { Err(ActivationError::WrongHost) } else { Ok(()) }
     }
 
     /// The specs that fit, in the order that they are tried.
@@ -195,7 +208,7 @@ impl<'a> ActorView<'a> {
         let catalog = self.catalog();
         let by_runs =
             self.state.abilities.all_running().map(|run| &catalog.abilities()[run.ability].blocks);
-        let in_force = self.state.effects.iter().filter(|active| active.force == Standing::InForce);
+        let in_force = self.state.effects.iter().filter(|active| active.status == Status::InForce);
         let by_effects =
             in_force.map(|active| &catalog.effects()[active.spec.effect].blocks_abilities);
         !ability.tags.is_empty()
@@ -203,136 +216,135 @@ impl<'a> ActorView<'a> {
     }
 }
 
-impl Step<'_> {
-    pub(crate) fn activate(
-        &mut self,
-        actor: ActorId,
-        activation: &Activation,
-    ) -> Result<RunHandle, ActivationError> {
-        let launch = activation.launch(self.catalog)?;
-        let spec = self.view(actor).choose_spec(activation, &launch, self.host)?;
-        self.link(actor, |step| step.start(actor, spec, &launch))
-            .map_err(|Cut| ActivationError::ChainCut)?
+pub(crate) fn activate(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    activation: &Activation,
+) -> Result<RunHandle, ActivationError> {
+    let launch = activation.launch(step.catalog)?;
+    let spec = step.view(actor).choose_spec(activation, &launch, step.host)?;
+    react(step, actor, |step| start(step, actor, spec, &launch))
+        .map_err(|ChainCut| ActivationError::ChainCut)?
+}
+
+pub(crate) fn activate_once(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    activation: &Activation,
+    level: f64,
+) -> Result<RunHandle, ActivationError> {
+    let launch = activation.launch(step.catalog)?;
+    let terms =
+        Terms { level: finite(level).ok_or(ActivationError::BadValue)?, ..Terms::plain(actor) };
+    let (Choice::Ability(ability), true) =
+        (&activation.choice, step.view(actor).has_ability_system())
+    else {
+        return Err(ActivationError::NotGranted);
+    };
+    let (ability, _) = step.catalog.abilities().find(ability.key())?;
+    let (holder, variables) = (Holder::Once, Variables::default());
+    let spec = Spec { serial: Serial::MAX, ability, holder, terms, input: None, variables };
+    step.view(actor).may_start(&spec, &launch, step.host)?;
+    let start = |step: &mut Step<'_>| {
+        let spec = give_spec(step, actor, ability, holder, spec.terms);
+        start(step, actor, spec, &launch)
+    };
+    react(step, actor, start).map_err(|ChainCut| ActivationError::ChainCut)?
+}
+
+/// Starts a spec if it is there and can start. There is nobody to tell of a refusal.
+pub(super) fn try_start(step: &mut Step<'_>, actor: ActorId, spec: Serial, launch: &Launch<'_>) {
+    let Ok(view) = step.system.actor(actor) else { return };
+    if view
+        .state
+        .abilities
+        .spec(spec)
+        .is_some_and(|spec| view.may_start(spec, launch, step.host).is_ok())
+    {
+        let _ = react(step, actor, |step| start(step, actor, spec, launch));
     }
+}
 
-    pub(crate) fn activate_once(
-        &mut self,
-        actor: ActorId,
-        activation: &Activation,
-        level: f64,
-    ) -> Result<RunHandle, ActivationError> {
-        let launch = activation.launch(self.catalog)?;
-        let terms =
-            Terms { level: finite(level).ok_or(ActivationError::BadValue)?, ..Terms::plain(actor) };
-        let (Choice::Ability(ability), true) =
-            (&activation.choice, self.view(actor).has_ability_system())
-        else {
-            return Err(ActivationError::NotGranted);
-        };
-        let (ability, _) = self.catalog.abilities().find(ability.key())?;
-        let (holder, variables) = (Holder::Once, Variables::default());
-        let spec = Spec { serial: Serial::MAX, ability, holder, terms, input: None, variables };
-        self.view(actor).may_start(&spec, &launch, self.host)?;
-        let start = |step: &mut Self| {
-            let spec = step.give_spec(actor, ability, holder, spec.terms);
-            step.start(actor, spec, &launch)
-        };
-        self.link(actor, start).map_err(|Cut| ActivationError::ChainCut)?
+fn start(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    spec: Serial,
+    launch: &Launch<'_>,
+) -> Result<RunHandle, ActivationError> {
+    let (serial, now, older_passives) =
+        (step.system.take_serial(), step.system.now, step.system.scratch.passives.len());
+    let spec = step.system.actors[actor].abilities.spec(spec).ok_or(ActivationError::NotGranted)?;
+    let def = &step.catalog.abilities()[spec.ability];
+    let run = Run {
+        serial,
+        ability: spec.ability,
+        spec: spec.serial,
+        holder: spec.holder,
+        terms: launch.over(&spec.terms),
+        own_values: launch.values.clone(),
+        targets: launch.targets.into(),
+        input: spec.input,
+        ends_at: def.duration.filter(|&duration| duration > 0).map(|duration| now + duration),
+        waits: Waits::default(),
+        variables: Variables::default(),
+        ending: None,
+        is_busy: false,
+    };
+    let _span = tracing::debug_span!("activation", %actor, ability = step.catalog.abilities().name(run.ability)).entered();
+    step.emit(ActorEvent::AbilityActivated(run.event(actor)));
+    cancel_runs(step, actor, |_, other| other.tags.has_any(&def.cancels));
+    insert_run(step, actor, run);
+    step.catch_up();
+
+    if def.behavior.is_some() {
+        let cause = launch.event.map_or(Cause::Activated, Cause::Event);
+        call_behavior(step, actor, serial, cause, |behavior, run| behavior.activate(run));
+    } else {
+        play_out(step, actor, serial, def);
     }
+    step.catch_up();
+    start_passives(step, older_passives);
+    Ok(RunHandle { actor, serial })
+}
 
-    /// Starts a spec if it is there and can start. There is nobody to tell of a refusal.
-    pub(super) fn try_start(&mut self, actor: ActorId, spec: Serial, launch: &Launch<'_>) {
-        let Ok(view) = self.system.actor(actor) else { return };
-        if view
-            .state
-            .abilities
-            .spec(spec)
-            .is_some_and(|spec| view.may_start(spec, launch, self.host).is_ok())
-        {
-            let _ = self.link(actor, |step| step.start(actor, spec, launch));
-        }
+/// Puts a run among the actor's, with its clocks as they are.
+pub(crate) fn insert_run(step: &mut Step<'_>, actor: ActorId, run: Run) {
+    let Run { serial, ability, ends_at, .. } = run;
+    let clocks = [(Phase::End, ends_at), (Phase::Wake, run.waits.until)];
+    step.system.actors[actor].abilities.runs.push(run);
+    actor::count_tags(step, actor, &step.catalog.abilities()[ability].owned_tags, 1);
+    for (phase, at) in clocks {
+        at.into_iter()
+            .for_each(|at| step.system.set_timer(phase, Timer::of_run(actor, serial), at));
     }
+}
 
-    fn start(
-        &mut self,
-        actor: ActorId,
-        spec: Serial,
-        launch: &Launch<'_>,
-    ) -> Result<RunHandle, ActivationError> {
-        let (serial, now, mark) = (self.system.take_serial(), self.system.now, self.fresh_mark());
-        let spec =
-            self.system.actors[actor].abilities.spec(spec).ok_or(ActivationError::NotGranted)?;
-        let def = &self.catalog.abilities()[spec.ability];
-        let run = Run {
-            serial,
-            ability: spec.ability,
-            spec: spec.serial,
-            holder: spec.holder,
-            terms: launch.over(&spec.terms),
-            own_values: launch.values.clone(),
-            targets: launch.targets.into(),
-            input: spec.input,
-            ends_at: def.duration.filter(|&duration| duration > 0).map(|duration| now + duration),
-            waits: Waits::default(),
-            variables: Variables::default(),
-            ending: None,
-            is_busy: false,
-        };
-        self.emit(ActorEvent::AbilityActivated(run.event(actor)));
-        self.cancel_runs(actor, |_, other| other.tags.has_any(&def.cancels));
-        self.insert_run(actor, run);
-        self.settle();
-
-        if def.behavior.is_some() {
-            let cause = launch.event.map_or(Cause::Activated, Cause::Event);
-            self.call_behavior(actor, serial, cause, |behavior, run| behavior.activate(run));
-        } else {
-            self.play_out(actor, serial, def);
-        }
-        self.settle();
-        self.start_fresh(mark);
-        Ok(RunHandle { actor, serial })
+/// What an ability with no behavior does.
+fn play_out(step: &mut Step<'_>, actor: ActorId, serial: Serial, def: &AbilityDefinition) {
+    let Some(run) = step.system.actors[actor].abilities.running(serial) else { return };
+    let (terms, targets) = (run.terms.clone(), run.targets.clone());
+    if commit(step, actor, serial).is_err() {
+        return end_run(step, actor, serial, Ending::Cancelled);
     }
-
-    /// Structure: puts a run among the actor's, with its clocks as they are.
-    pub(crate) fn insert_run(&mut self, actor: ActorId, run: Run) {
-        let Run { serial, ability, ends_at, .. } = run;
-        let clocks = [(Phase::End, ends_at), (Phase::Wake, run.waits.until)];
-        self.system.actors[actor].abilities.runs.push(run);
-        self.count_tags(actor, &self.catalog.abilities()[ability].owned_tags, 1);
-        for (phase, at) in clocks {
-            at.into_iter().for_each(|at| self.schedule(phase, Timer::of_run(actor, serial), at));
-        }
+    apply_effects(step, actor, def, &terms, &targets);
+    reconcile_payment(step, actor, serial);
+    if def.duration == Some(0) {
+        end_run(step, actor, serial, Ending::Ended);
     }
+}
 
-    /// What an ability with no behavior does.
-    fn play_out(&mut self, actor: ActorId, serial: Serial, def: &AbilityDefinition) {
-        let Some(run) = self.system.actors[actor].abilities.running(serial) else { return };
-        let (terms, targets) = (run.terms.clone(), run.targets.clone());
-        if self.commit(actor, serial).is_err() {
-            return self.end_run(actor, serial, Ending::Cancelled);
-        }
-        self.apply_effects(actor, def, &terms, &targets);
-        self.reconcile_payment(actor, serial);
-        if def.duration == Some(0) {
-            self.end_run(actor, serial, Ending::Ended);
-        }
-    }
-
-    /// A refused effect undoes nothing, and holds up no other.
-    pub(super) fn apply_effects(
-        &mut self,
-        actor: ActorId,
-        def: &AbilityDefinition,
-        terms: &Terms,
-        targets: &[ActorId],
-    ) {
-        let own = def.self_effects.iter().map(|effect| (actor, effect));
-        let aimed =
-            targets.iter().flat_map(|&target| def.target_effects.iter().map(move |e| (target, e)));
-        for (target, &effect) in own.chain(aimed) {
-            let mut spec = self.system.spec_on_terms(effect, terms);
-            let _ = self.apply(target, &mut spec);
-        }
+/// Applies an ability's effects. A refused one undoes nothing, and holds up no other.
+pub(super) fn apply_effects(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    def: &AbilityDefinition,
+    terms: &Terms,
+    targets: &[ActorId],
+) {
+    let own = def.self_effects.iter().map(|effect| (actor, effect));
+    let aimed =
+        targets.iter().flat_map(|&target| def.target_effects.iter().map(move |e| (target, e)));
+    for (target, &effect) in own.chain(aimed) {
+        let _ = effect::apply(step, target, &mut step.system.spec_on_terms(effect, terms));
     }
 }

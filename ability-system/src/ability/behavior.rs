@@ -9,14 +9,17 @@ use gameplay_tags::{BadTag, Key, Tag};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::activate::apply_effects;
+use super::commit::commit;
 use super::state::Waits;
-use super::{Ending, Run};
+use super::{Ending, Run, end_run};
+use crate::step::Step;
 use crate::time::{self, SHORTEST};
 use crate::timer::{Phase, Timer};
 use crate::{
     AbilityId, AbilitySystem, ActivationError, ActorId, ActorMut, ActorView, Application,
     ApplyError, EffectContext, EffectHandle, EffectSpec, GameplayEvent, Host, Instancing,
-    NoSuchActor, RunHandle, SourceObject, Variable, VariableType,
+    NoSuchActor, RunHandle, SourceObject, Variable, VariableType, effect, grant,
 };
 
 /// The code of an ability that decides for itself when to commit and when to end. Content names it
@@ -142,15 +145,15 @@ impl<'a> AbilityRun<'a> {
     /// item's grants is worked out when the callback returns.
     pub fn commit(&mut self) -> Result<(), ActivationError> {
         let RunHandle { actor, serial } = self.handle;
-        self.system.step(self.host, |step| step.commit(actor, serial))
+        Step::run(self.system, self.host, |step| commit(step, actor, serial))
     }
 
     /// Applies the ability's `self_effects`, and then its `target_effects` to each target.
     pub fn apply_effects(&mut self) {
         let (actor, run) = (self.handle.actor, self.state());
         let (ability, terms, targets) = (run.ability, run.terms.clone(), run.targets.clone());
-        self.system.step(self.host, |step| {
-            step.apply_effects(actor, &step.catalog.abilities()[ability], &terms, &targets);
+        Step::run(self.system, self.host, |step| {
+            apply_effects(step, actor, &step.catalog.abilities()[ability], &terms, &targets);
         });
     }
 
@@ -162,10 +165,10 @@ impl<'a> AbilityRun<'a> {
         effect: impl Into<Application>,
     ) -> Result<Option<EffectHandle>, ApplyError> {
         let mut spec = self.system.resolve_over(effect.into(), Some(&self.state().terms))?;
-        self.system.step(self.host, |step| step.apply(target, &mut spec))
+        Step::run(self.system, self.host, |step| effect::apply(step, target, &mut spec))
     }
 
-    /// Makes a spec as [`apply`](Self::apply) would, for something that lands later.
+    /// Makes a spec as [`apply`](Self::apply) would, for something that is applied later.
     pub fn make_spec(&self, effect: impl Into<Application>) -> Result<EffectSpec, ApplyError> {
         let spec = self.system.resolve_over(effect.into(), Some(&self.state().terms))?;
         Ok(self.system.outlast_source(spec))
@@ -176,8 +179,7 @@ impl<'a> AbilityRun<'a> {
         let at = self.system.now + time::from_duration(time).max(SHORTEST);
         self.state_mut().waits.until = Some(at);
         let RunHandle { actor, serial } = self.handle;
-        self.system
-            .step(self.host, |step| step.schedule(Phase::Wake, Timer::of_run(actor, serial), at));
+        self.system.set_timer(Phase::Wake, Timer::of_run(actor, serial), at);
     }
 
     /// Resumes at the next gameplay event with this tag, or one of its children.
@@ -212,7 +214,7 @@ impl<'a> AbilityRun<'a> {
 
     fn finish(&mut self, ending: Ending) {
         let RunHandle { actor, serial } = self.handle;
-        self.system.step(self.host, |step| step.end_run(actor, serial, ending));
+        Step::run(self.system, self.host, |step| end_run(step, actor, serial, ending));
     }
 
     /// The spec, where that is what keeps the variables.
@@ -260,7 +262,7 @@ impl<'a> AbilityRun<'a> {
         change: impl FnOnce(&mut H, &AbilitySystem) -> R,
     ) -> Option<R> {
         let result = change((self.host as &mut dyn Any).downcast_mut()?, self.system);
-        self.system.step(self.host, |step| step.reconcile());
+        Step::run(self.system, self.host, |step| grant::reconcile(step));
         Some(result)
     }
 }

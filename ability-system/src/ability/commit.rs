@@ -1,17 +1,15 @@
 //! Paying for an ability: its cost, its cooldown, and what its item gives up.
 
-use definition_kit::Visibility;
-
 use super::{Holder, Terms};
 use crate::catalog::{Cost, Modifier};
 use crate::code::Outputs;
-use crate::effect::{Inputs, Moment};
+use crate::effect::{self, Applied, Executing, Inputs, Moment};
 use crate::id::Serial;
 use crate::random::Random;
 use crate::step::Step;
 use crate::{
     AbilityDefinition, ActivationError, ActorEvent, ActorId, ActorView, Claim, EffectId,
-    EffectSpec, Host, RunHandle, attribute,
+    EffectSpec, Host, RunHandle, attribute, grant,
 };
 
 /// A cost, worked out in full before any of it is paid.
@@ -35,6 +33,7 @@ impl ActorView<'_> {
         random: &mut Random,
         host: &dyn Host,
     ) -> Result<Option<Bill>, ActivationError> {
+        self.require_host(host)?;
         let mut cooldown_tags =
             def.cooldown.iter().flat_map(|&id| &self.catalog().effects()[id].grants_tags);
         if cooldown_tags.any(|&tag| self.has_tag(tag)) {
@@ -52,12 +51,13 @@ impl ActorView<'_> {
         let spec = self.own_spec(cost.effect, terms);
         let (id, attributes) = (self.id(), self.catalog().attributes());
         let written = &self.catalog().effects()[cost.effect].modifiers;
-        // Each modifier sees those before it, which takes a copy to try them on if any looks.
+        // Each modifier sees the results of those before it. If any reads an attribute, they are
+        // tried on a copy of the actor.
         let looks_back = written.iter().skip(1).any(|modifier| !modifier.live_reads.is_empty());
         let mut trial = looks_back.then(|| self.system.fork([id]));
         let mut modifiers = Outputs::new();
         for &Modifier { attribute, op, ref magnitude, .. } in written {
-            if self.is_mirror() && attributes[attribute].visibility() == Visibility::None {
+            if !self.state.role.knows(&attributes[attribute]) {
                 continue;
             }
             let system = trial.as_ref().unwrap_or(self.system);
@@ -77,15 +77,15 @@ impl ActorView<'_> {
             {
                 return Err(ActivationError::Cost { attribute });
             }
-            if let Some(system) = trial.as_mut().filter(|_| !attributes[attribute].meta) {
-                Step { catalog: self.catalog(), system, host: &mut () }
-                    .write_base(id, attribute, left);
+            if let Some(system) = &mut trial {
+                let mut step = Step { catalog: self.catalog(), system, host: &mut () };
+                attribute::write_base(&mut step, id, attribute, |_| left);
             }
         }
         Ok(Bill { spec, modifiers })
     }
 
-    /// A spec from the actor to itself, ready to land without gates.
+    /// A spec from the actor to itself, ready to be applied with no checks.
     fn own_spec(self, effect: EffectId, terms: &Terms) -> EffectSpec {
         let mut spec = self.system.spec_on_terms(effect, terms);
         spec.capture_target(&self.catalog().effects()[effect], self.state);
@@ -93,56 +93,55 @@ impl ActorView<'_> {
     }
 }
 
-impl Step<'_> {
-    /// Checks all three again, and pays all or nothing.
-    pub(super) fn commit(&mut self, actor: ActorId, serial: Serial) -> Result<(), ActivationError> {
-        let run =
-            self.system.actors[actor].abilities.running(serial).ok_or(ActivationError::Over)?;
-        let (def, event) = (&self.catalog.abilities()[run.ability], run.event(actor));
-        let (holder, terms) = (run.holder, run.terms.clone());
-        let mut random = self.system.random.clone();
-        let bill = self.view(actor).price(def, holder, &terms, &mut random, self.host)?;
-        // The host goes first, as the only one that could still say no.
-        if let Some(claim) = claim(actor, holder, &terms) {
-            if !self.host.pay(self.system, &claim) {
-                return Err(ActivationError::ItemCost);
-            }
-            self.system.work.paid.push(event.run);
-            self.system.work.host_changed = true;
+/// Checks the cooldown, the cost and the item's cost again, and pays all of them or none.
+pub(super) fn commit(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    serial: Serial,
+) -> Result<(), ActivationError> {
+    let run = step.system.actors[actor].abilities.running(serial).ok_or(ActivationError::Over)?;
+    let (def, event) = (&step.catalog.abilities()[run.ability], run.event(actor));
+    let (holder, terms) = (run.holder, run.terms.clone());
+    let mut random = step.system.random.clone();
+    let bill = step.view(actor).price(def, holder, &terms, &mut random, step.host)?;
+    // The host goes first, as the only one that could still say no.
+    if let Some(claim) = claim(actor, holder, &terms) {
+        if !step.host.pay(step.system, &claim) {
+            return Err(ActivationError::ItemCost);
         }
-        self.system.random = random;
-
-        if let Some(Bill { spec, modifiers }) = bill {
-            let effect = spec.event(actor, None);
-            self.emit(ActorEvent::EffectApplied(effect));
-            for modifier in modifiers {
-                self.execute_modifier(&effect, &spec, modifier, 1);
-            }
-            self.finish_executing(&effect, &self.catalog.effects()[spec.effect], &spec, 1);
-            self.set_off(actor, &spec, None);
-        }
-        if let Some(cooldown) = def.cooldown {
-            let mut spec = self.view(actor).own_spec(cooldown, &terms);
-            // A cooldown that comes to nothing is over as it begins.
-            let cooldown = &self.catalog.effects()[cooldown];
-            if let Ok(duration) = self.duration_of(actor, cooldown, &spec) {
-                self.land(actor, cooldown, &mut spec, duration);
-            }
-        }
-        self.emit(ActorEvent::AbilityCommitted(event));
-        Ok(())
+        step.system.scratch.grants.paid.push(event.run);
+        step.system.scratch.grants.host_changed = true;
     }
+    step.system.random = random;
 
-    /// Lets the host catch up with what a run has had it pay.
-    pub(super) fn reconcile_payment(&mut self, actor: ActorId, serial: Serial) {
-        let Some(at) =
-            self.system.work.paid.iter().position(|&run| run == RunHandle { actor, serial })
-        else {
-            return;
-        };
-        // An outer run that has paid is still applying its effects, and will reconcile for both.
-        if at == 0 {
-            self.reconcile();
+    if let Some(Bill { spec, modifiers }) = bill {
+        step.emit(ActorEvent::EffectApplied(spec.event(actor, None)));
+        let mut executing = Executing::of_instant(actor, &spec);
+        modifiers.into_iter().for_each(|modifier| executing.modify(step, modifier));
+        executing.finish(step, &step.catalog.effects()[spec.effect]);
+        effect::react_to_application(step, actor, &spec, Applied::Instant);
+    }
+    if let Some(cooldown) = def.cooldown {
+        let spec = step.view(actor).own_spec(cooldown, &terms);
+        // A cooldown that comes to nothing is over as it begins.
+        let cooldown = &step.catalog.effects()[cooldown];
+        if let Ok(duration) = effect::duration_of(step, actor, cooldown, &spec) {
+            effect::apply_unchecked(step, actor, cooldown, &spec, duration);
         }
+    }
+    step.emit(ActorEvent::AbilityCommitted(event));
+    Ok(())
+}
+
+/// Reconciles grants after the host has paid for a run.
+pub(super) fn reconcile_payment(step: &mut Step<'_>, actor: ActorId, serial: Serial) {
+    let Some(at) =
+        step.system.scratch.grants.paid.iter().position(|&run| run == RunHandle { actor, serial })
+    else {
+        return;
+    };
+    // An outer run that has paid is still applying its effects, and will reconcile for both.
+    if at == 0 {
+        grant::reconcile(step);
     }
 }

@@ -5,7 +5,8 @@ use gameplay_tags::{Key, OwnedKey};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Ending, Holder, Launch, Spec, Terms, Variables};
+use super::activate::try_start;
+use super::{Ending, Holder, Launch, Spec, Terms, Variables, end_run};
 use crate::id::Serial;
 use crate::step::Step;
 use crate::values::finite;
@@ -80,123 +81,111 @@ impl Spec {
     }
 }
 
-impl Step<'_> {
-    /// Structure.
-    pub(crate) fn give_spec(
-        &mut self,
-        actor: ActorId,
-        ability: AbilityId,
-        holder: Holder,
-        terms: Terms,
-    ) -> Serial {
-        let def = &self.catalog.abilities()[ability];
-        let returning = self.system.work.returning.as_mut();
-        let spec = match returning.and_then(|saved| saved.spec(actor, ability, holder, &terms)) {
-            Some(saved) => Spec { holder, terms, ..saved },
-            None => {
-                let (serial, variables) = (self.system.take_serial(), Variables::default());
-                Spec { serial, ability, holder, terms, input: def.input, variables }
+/// Gives an actor a spec. In a load, it takes over the age and variables that it had.
+pub(crate) fn give_spec(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    ability: AbilityId,
+    holder: Holder,
+    terms: Terms,
+) -> Serial {
+    let def = &step.catalog.abilities()[ability];
+    let saved_grants = step.system.scratch.saved_grants.as_mut();
+    let spec = match saved_grants.and_then(|saved| saved.spec(actor, ability, holder, &terms)) {
+        Some(saved) => Spec { holder, terms, ..saved },
+        None => {
+            let (serial, variables) = (step.system.take_serial(), Variables::default());
+            Spec { serial, ability, holder, terms, input: def.input, variables }
+        }
+    };
+    let serial = spec.serial;
+    step.emit(ActorEvent::AbilityGranted(spec.event(actor)));
+    step.system.actors[actor].abilities.insert_spec(spec);
+    if def.activate_on_grant && holder != Holder::Once && !step.is_loading() {
+        step.system.scratch.passives.push(SpecHandle { actor, serial });
+    }
+    serial
+}
+
+/// Gives a learned spec, or updates the one from the same source object.
+pub(crate) fn learn(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    ability: AbilityId,
+    terms: Terms,
+    input: Option<InputId>,
+) -> Serial {
+    let abilities = &mut step.system.actors[actor].abilities;
+    let known = abilities.specs.iter().find(|spec| {
+        (spec.ability, spec.holder) == (ability, Holder::Learned)
+            && SourceObject::same(spec.terms.context.source_object(), terms.context.source_object())
+    });
+    let serial = match known.map(|spec| spec.serial) {
+        Some(serial) => {
+            abilities.set_terms(&terms, |spec| spec.serial == serial);
+            serial
+        }
+        None => give_spec(step, actor, ability, Holder::Learned, terms),
+    };
+    if let Some(spec) = step.system.actors[actor].abilities.spec_mut(serial) {
+        spec.input = input.or(spec.input);
+    }
+    serial
+}
+
+/// Revokes the specs that match and cancels their runs, and returns how many did.
+pub(crate) fn revoke_specs(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    matches: impl Fn(&Spec) -> bool,
+) -> usize {
+    let specs = &mut step.system.actors[actor].abilities.specs;
+    let revoked: SmallVec<[Spec; 1]> = specs.extract_if(.., |spec| matches(spec)).collect();
+    for spec in &revoked {
+        let shares_variables =
+            step.catalog.abilities()[spec.ability].instancing == Instancing::PerActor;
+        let mut runs = SmallVec::<[Serial; 2]>::new();
+        for run in step.system.actors[actor]
+            .abilities
+            .runs
+            .iter_mut()
+            .filter(|run| run.spec == spec.serial)
+        {
+            if shares_variables {
+                run.variables = spec.variables.clone();
             }
-        };
-        let serial = spec.serial;
-        self.emit(ActorEvent::AbilityGranted(spec.event(actor)));
-        self.system.actors[actor].abilities.insert_spec(spec);
-        if def.activate_on_grant && holder != Holder::Once && !self.is_quiet() {
-            self.system.work.fresh.push(SpecHandle { actor, serial });
+            runs.push(run.serial);
         }
-        serial
-    }
-
-    /// Structure: gives a learned spec, or updates the one from the same source object.
-    pub(crate) fn learn(
-        &mut self,
-        actor: ActorId,
-        ability: AbilityId,
-        terms: Terms,
-        input: Option<InputId>,
-    ) -> Serial {
-        let abilities = &mut self.system.actors[actor].abilities;
-        let known = abilities.specs.iter().find(|spec| {
-            (spec.ability, spec.holder) == (ability, Holder::Learned)
-                && SourceObject::same(
-                    spec.terms.context.source_object(),
-                    terms.context.source_object(),
-                )
-        });
-        let serial = match known.map(|spec| spec.serial) {
-            Some(serial) => {
-                abilities.set_terms(&terms, |spec| spec.serial == serial);
-                serial
+        for serial in runs {
+            if !step.system.scratch.grants.spares(RunHandle { actor, serial }) {
+                end_run(step, actor, serial, Ending::Cancelled);
             }
-            None => self.give_spec(actor, ability, Holder::Learned, terms),
-        };
-        if let Some(spec) = self.system.actors[actor].abilities.spec_mut(serial) {
-            spec.input = input.or(spec.input);
         }
-        serial
+        step.emit(ActorEvent::AbilityRevoked(spec.event(actor)));
     }
+    revoked.len()
+}
 
-    /// Structure: revokes the specs that match and cancels their runs, and says how many did.
-    pub(crate) fn revoke_specs(
-        &mut self,
-        actor: ActorId,
-        matches: impl Fn(&Spec) -> bool,
-    ) -> usize {
-        let specs = &mut self.system.actors[actor].abilities.specs;
-        let revoked: SmallVec<[Spec; 1]> = specs.extract_if(.., |spec| matches(spec)).collect();
-        for spec in &revoked {
-            let shares_variables =
-                self.catalog.abilities()[spec.ability].instancing == Instancing::PerActor;
-            let mut runs = SmallVec::<[Serial; 2]>::new();
-            for run in self.system.actors[actor]
-                .abilities
-                .runs
-                .iter_mut()
-                .filter(|run| run.spec == spec.serial)
-            {
-                if shares_variables {
-                    run.variables = spec.variables.clone();
-                }
-                runs.push(run.serial);
-            }
-            for serial in runs {
-                let cost_its_grant = self.system.work.is_reconciling
-                    && self.system.work.paid.contains(&RunHandle { actor, serial });
-                if !cost_its_grant {
-                    self.end_run(actor, serial, Ending::Cancelled);
-                }
-            }
-            self.emit(ActorEvent::AbilityRevoked(spec.event(actor)));
-        }
-        revoked.len()
+/// Takes the new specs with `activate_on_grant`, but for the first `older`.
+#[inline]
+pub(crate) fn take_passives(step: &mut Step<'_>, older: usize) -> Vec<SpecHandle> {
+    let passives = &mut step.system.scratch.passives;
+    if passives.len() > older { passives.drain(older..).collect() } else { Vec::new() }
+}
+
+/// Tries to start the new specs with `activate_on_grant`, but for the first `older`.
+#[inline]
+pub(crate) fn start_passives(step: &mut Step<'_>, older: usize) {
+    while step.system.scratch.passives.len() > older {
+        let passives = take_passives(step, older);
+        start_specs(step, passives);
     }
+}
 
-    /// How many new specs wait to activate on grant. A piece of work notes this as it begins, so
-    /// that it starts only those that it has given itself, and none in the middle of its caller.
-    #[inline]
-    pub(crate) fn fresh_mark(&self) -> usize {
-        self.system.work.fresh.len()
-    }
-
-    #[inline(never)]
-    pub(crate) fn take_fresh(&mut self, mark: usize) -> Vec<SpecHandle> {
-        let fresh = &mut self.system.work.fresh;
-        if fresh.len() > mark { fresh.drain(mark..).collect() } else { Vec::new() }
-    }
-
-    /// Tries the specs that have been given since `mark`.
-    #[inline]
-    pub(crate) fn start_fresh(&mut self, mark: usize) {
-        while self.fresh_mark() > mark {
-            let fresh = self.take_fresh(mark);
-            self.start_specs(fresh);
-        }
-    }
-
-    pub(crate) fn start_specs(&mut self, specs: Vec<SpecHandle>) {
-        for SpecHandle { actor, serial } in specs {
-            self.settle();
-            self.try_start(actor, serial, &Launch::default());
-        }
+#[inline]
+pub(crate) fn start_specs(step: &mut Step<'_>, specs: Vec<SpecHandle>) {
+    for SpecHandle { actor, serial } in specs {
+        step.catch_up();
+        try_start(step, actor, serial, &Launch::default());
     }
 }

@@ -2,145 +2,148 @@
 
 use smallvec::SmallVec;
 
-use super::{Cause, Ending, Holder, Run};
+use super::commit::reconcile_payment;
+use super::{Cause, Ending, Holder, Run, revoke_specs};
 use crate::id::Serial;
-use crate::step::{DEEPEST, Step};
-use crate::{AbilityDefinition, AbilityRun, ActorEvent, ActorId, Behavior, InputId, RunHandle};
+use crate::step::{Step, react};
+use crate::timer::{Phase, Timer};
+use crate::{
+    AbilityDefinition, AbilityRun, ActorEvent, ActorId, Behavior, InputId, RunHandle, actor,
+};
 
-impl Step<'_> {
-    /// Structure: ends a run, if it is still running.
-    pub(crate) fn end_run(&mut self, actor: ActorId, serial: Serial, ending: Ending) {
-        let is_quiet = self.is_quiet();
-        let abilities = &mut self.system.actors[actor].abilities;
-        let Some(at) =
-            abilities.run_position(serial).filter(|&at| abilities.runs[at].ending.is_none())
-        else {
-            return;
-        };
-        let run = &mut abilities.runs[at];
-        let (def, event) = (&self.catalog.abilities()[run.ability], run.event(actor));
-        let (spec, holder) = (run.spec, run.holder);
-        run.ending = Some(ending);
-        if def.behavior.is_none() || is_quiet {
-            abilities.runs.remove(at);
-        } else if !run.is_busy {
-            self.system.work.ended.push_back(event.run);
-        }
-        self.count_tags(actor, &def.owned_tags, -1);
-        self.emit(match ending {
-            Ending::Ended => ActorEvent::AbilityEnded(event),
-            Ending::Cancelled => ActorEvent::AbilityCancelled(event),
+/// Ends a run, if it is still running.
+pub(crate) fn end_run(step: &mut Step<'_>, actor: ActorId, serial: Serial, ending: Ending) {
+    let is_loading = step.is_loading();
+    let abilities = &mut step.system.actors[actor].abilities;
+    let Some(at) = abilities.run_position(serial).filter(|&at| abilities.runs[at].ending.is_none())
+    else {
+        return;
+    };
+    let run = &mut abilities.runs[at];
+    let (def, event) = (&step.catalog.abilities()[run.ability], run.event(actor));
+    let (spec, holder) = (run.spec, run.holder);
+    run.ending = Some(ending);
+    if def.behavior.is_none() || is_loading {
+        abilities.runs.remove(at);
+    } else if !run.is_busy {
+        step.system.scratch.ended_runs.push_back(event.run);
+    }
+    actor::count_tags(step, actor, &def.owned_tags, -1);
+    step.emit(match ending {
+        Ending::Ended => ActorEvent::AbilityEnded(event),
+        Ending::Cancelled => ActorEvent::AbilityCancelled(event),
+    });
+    if holder == Holder::Once {
+        revoke_specs(step, actor, |other| other.serial == spec);
+    }
+}
+
+/// Cancels the runs that match, and returns how many did.
+pub(crate) fn cancel_runs(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    matches: impl Fn(&Run, &AbilityDefinition) -> bool,
+) -> usize {
+    let found = runs_where(step, actor, |run| matches(run, &step.catalog.abilities()[run.ability]));
+    for &serial in &found {
+        end_run(step, actor, serial, Ending::Cancelled);
+    }
+    found.len()
+}
+
+pub(super) fn runs_where(
+    step: &Step<'_>,
+    actor: ActorId,
+    matches: impl Fn(&Run) -> bool,
+) -> SmallVec<[Serial; 4]> {
+    let running = step.system.actors[actor].abilities.all_running();
+    running.filter(|run| matches(run)).map(|run| run.serial).collect()
+}
+
+/// Tells the behavior of the first run that has ended.
+pub(crate) fn tell_ended(step: &mut Step<'_>) {
+    let Some(RunHandle { actor, serial }) = step.system.scratch.ended_runs.pop_front() else {
+        return;
+    };
+    let cause = match step.system.actors[actor].abilities.run(serial).and_then(|run| run.ending) {
+        Some(Ending::Cancelled) => Cause::Cancelled,
+        _ => Cause::Ended,
+    };
+    step.system.scratch.chain.depth += 1;
+    enter(step, actor, serial, cause, |behavior, run| behavior.end(run));
+    step.system.scratch.chain.depth -= 1;
+    let abilities = &mut step.system.actors[actor].abilities;
+    abilities.run_position(serial).into_iter().for_each(|at| _ = abilities.runs.remove(at));
+}
+
+/// Calls the behavior of a run that is still running.
+pub(super) fn call_behavior(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    serial: Serial,
+    cause: Cause<'_>,
+    call: impl FnOnce(&dyn Behavior, &mut AbilityRun<'_>),
+) {
+    if step.system.actors[actor].abilities.running(serial).is_none() {
+        return;
+    }
+    enter(step, actor, serial, cause, call);
+    if step.system.actors[actor].abilities.running(serial).is_none() {
+        step.system.scratch.ended_runs.push_back(RunHandle { actor, serial });
+    }
+    reconcile_payment(step, actor, serial);
+    step.catch_up();
+}
+
+fn enter(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    serial: Serial,
+    cause: Cause<'_>,
+    call: impl FnOnce(&dyn Behavior, &mut AbilityRun<'_>),
+) {
+    let Some(run) = step.system.actors[actor].abilities.run_mut(serial) else { return };
+    let Some(behavior) = &step.catalog.abilities()[run.ability].behavior else { return };
+    run.is_busy = true;
+    let handle = RunHandle { actor, serial };
+    call(&**behavior, &mut AbilityRun { system: step.system, host: step.host, handle, cause });
+    if let Some(run) = step.system.actors[actor].abilities.run_mut(serial) {
+        run.is_busy = false;
+    }
+}
+
+/// Resumes a behavior if `take_wait` finds, and strikes out, something that it waits for.
+pub(super) fn wake(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    serial: Serial,
+    cause: Cause<'_>,
+    take_wait: impl FnOnce(&mut Run) -> bool,
+) {
+    let run = step.system.actors[actor].abilities.run_mut(serial);
+    if run.is_some_and(|run| !run.is_busy && take_wait(run)) {
+        let _ = react(step, actor, |step| {
+            call_behavior(step, actor, serial, cause, |behavior, run| behavior.resume(run));
         });
-        if holder == Holder::Once {
-            self.revoke_specs(actor, |other| other.serial == spec);
-        }
     }
+}
 
-    /// Structure: cancels the runs that match, and says how many did.
-    pub(crate) fn cancel_runs(
-        &mut self,
-        actor: ActorId,
-        matches: impl Fn(&Run, &AbilityDefinition) -> bool,
-    ) -> usize {
-        let found =
-            self.runs_where(actor, |run| matches(run, &self.catalog.abilities()[run.ability]));
-        for &serial in &found {
-            self.end_run(actor, serial, Ending::Cancelled);
-        }
-        found.len()
+/// Wakes or ends a run, if its timer is still due.
+pub(crate) fn run_timer(step: &mut Step<'_>, phase: Phase, timer: Timer) {
+    let Some(actor) = timer.if_set_for((step.system.now, phase), &step.system.actors) else {
+        return;
+    };
+    if phase == Phase::Wake {
+        wake(step, actor, timer.serial, Cause::Time, |run| run.waits.until.take().is_some());
+    } else {
+        end_run(step, actor, timer.serial, Ending::Ended);
     }
+}
 
-    pub(super) fn runs_where(
-        &self,
-        actor: ActorId,
-        matches: impl Fn(&Run) -> bool,
-    ) -> SmallVec<[Serial; 4]> {
-        let running = self.system.actors[actor].abilities.all_running();
-        running.filter(|run| matches(run)).map(|run| run.serial).collect()
-    }
-
-    /// Tells one behavior that its run is over, and says whether there was one to tell. Deep in a
-    /// chain it waits for a shallower call, so that callbacks that end each other need no stack.
-    #[inline]
-    pub(crate) fn tell_ended(&mut self) -> bool {
-        if self.system.work.ended.is_empty() || self.system.work.depth > DEEPEST {
-            return false;
-        }
-        let Some(RunHandle { actor, serial }) = self.system.work.ended.pop_front() else {
-            return false;
-        };
-        let cause = match self.system.actors[actor].abilities.run(serial).and_then(|run| run.ending)
-        {
-            Some(Ending::Cancelled) => Cause::Cancelled,
-            _ => Cause::Ended,
-        };
-        self.deeper(|step| step.enter(actor, serial, cause, |behavior, run| behavior.end(run)));
-        let abilities = &mut self.system.actors[actor].abilities;
-        abilities.run_position(serial).into_iter().for_each(|at| _ = abilities.runs.remove(at));
-        true
-    }
-
-    /// Calls the behavior of a run that is still running.
-    pub(super) fn call_behavior(
-        &mut self,
-        actor: ActorId,
-        serial: Serial,
-        cause: Cause<'_>,
-        call: impl FnOnce(&dyn Behavior, &mut AbilityRun<'_>),
-    ) {
-        if self.system.actors[actor].abilities.running(serial).is_none() {
-            return;
-        }
-        self.enter(actor, serial, cause, call);
-        if self.system.actors[actor].abilities.running(serial).is_none() {
-            self.system.work.ended.push_back(RunHandle { actor, serial });
-        }
-        self.reconcile_payment(actor, serial);
-        self.settle();
-    }
-
-    fn enter(
-        &mut self,
-        actor: ActorId,
-        serial: Serial,
-        cause: Cause<'_>,
-        call: impl FnOnce(&dyn Behavior, &mut AbilityRun<'_>),
-    ) {
-        let Some(run) = self.system.actors[actor].abilities.run_mut(serial) else { return };
-        let Some(behavior) = &self.catalog.abilities()[run.ability].behavior else { return };
-        run.is_busy = true;
-        let handle = RunHandle { actor, serial };
-        call(&**behavior, &mut AbilityRun { system: self.system, host: self.host, handle, cause });
-        if let Some(run) = self.system.actors[actor].abilities.run_mut(serial) {
-            run.is_busy = false;
-        }
-    }
-
-    /// Resumes a behavior if `take_wait` finds, and strikes out, something that it waits for.
-    pub(super) fn wake(
-        &mut self,
-        actor: ActorId,
-        serial: Serial,
-        cause: Cause<'_>,
-        take_wait: impl FnOnce(&mut Run) -> bool,
-    ) {
-        let run = self.system.actors[actor].abilities.run_mut(serial);
-        if run.is_some_and(|run| !run.is_busy && take_wait(run)) {
-            let _ = self.link(actor, |step| {
-                step.call_behavior(actor, serial, cause, |behavior, run| behavior.resume(run));
-            });
-        }
-    }
-
-    pub(crate) fn wake_on_time(&mut self, actor: ActorId, serial: Serial) {
-        self.wake(actor, serial, Cause::Time, |run| run.waits.until.take().is_some());
-    }
-
-    pub(crate) fn wake_on_release(&mut self, actor: ActorId, input: InputId) {
-        for serial in self.runs_where(actor, |run| run.input == Some(input)) {
-            self.wake(actor, serial, Cause::InputReleased, |run| {
-                std::mem::take(&mut run.waits.release)
-            });
-        }
+pub(crate) fn wake_on_release(step: &mut Step<'_>, actor: ActorId, input: InputId) {
+    for serial in runs_where(step, actor, |run| run.input == Some(input)) {
+        wake(step, actor, serial, Cause::InputReleased, |run| {
+            std::mem::take(&mut run.waits.release)
+        });
     }
 }

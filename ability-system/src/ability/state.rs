@@ -4,7 +4,6 @@ use gameplay_tags::Tag;
 use smallvec::SmallVec;
 
 use super::Variables;
-use crate::actor::grow_tightly;
 use crate::id::Serial;
 use crate::time::Nanos;
 use crate::values::CallerValues;
@@ -119,7 +118,10 @@ pub(crate) struct Abilities {
 impl Abilities {
     pub(crate) fn insert_spec(&mut self, spec: Spec) {
         let at = self.specs.partition_point(|other| other.serial < spec.serial);
-        grow_tightly(&mut self.specs);
+        // There are many actors with few specs each, so the list grows by an eighth.
+        if self.specs.len() == self.specs.capacity() {
+            self.specs.reserve_exact(1 + self.specs.len() / 8);
+        }
         self.specs.insert(at, spec);
     }
 

@@ -8,9 +8,12 @@ use gameplay_tags::{Key, OwnedKey, Tag, TagSet};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::activate::try_start;
+use super::run::{runs_where, wake};
 use super::{Cause, Launch};
 use crate::effect::Extras;
 use crate::id::Serial;
+use crate::role::Duty;
 use crate::step::Step;
 use crate::values::{CallerValues, finite};
 use crate::{AbilityCatalog, AbilitySystem, ActorError, ActorEvent, ActorId};
@@ -116,61 +119,50 @@ pub(crate) struct QueuedEvent {
 
 impl AbilitySystem {
     pub(crate) fn queue_event(&mut self, actor: ActorId, event: GameplayEvent) {
-        self.work.gameplay_events.push_back(QueuedEvent { actor, event, depth: self.work.depth });
+        let depth = self.scratch.chain.depth;
+        self.scratch.gameplay_events.push_back(QueuedEvent { actor, event, depth });
     }
 }
 
-impl Step<'_> {
-    /// Handles the oldest waiting event, and says whether there was one.
-    #[inline(never)]
-    pub(crate) fn handle_gameplay_event(&mut self) {
-        let Some(QueuedEvent { actor, event, depth }) =
-            self.system.work.gameplay_events.pop_front()
-        else {
-            return;
-        };
-        if self
-            .system
-            .actors
-            .get(actor)
-            .is_some_and(|actor| actor.has_ability_system && actor.mirror.is_none())
-        {
-            let outer = std::mem::replace(&mut self.system.work.depth, depth);
-            self.handle(actor, &event);
-            self.system.work.depth = outer;
-        }
+/// Wakes the runs that wait for an event, and starts the specs that it triggers.
+pub(crate) fn handle_event(step: &mut Step<'_>, QueuedEvent { actor, event, depth }: QueuedEvent) {
+    let state = step.system.actors.get(actor);
+    if state.is_some_and(|it| it.has_ability_system && it.role.does(Duty::Trigger)) {
+        let outer = std::mem::replace(&mut step.system.scratch.chain.depth, depth);
+        handle(step, actor, &event);
+        step.system.scratch.chain.depth = outer;
     }
+}
 
-    fn handle(&mut self, actor: ActorId, event: &GameplayEvent) {
-        self.emit(ActorEvent::Gameplay { actor, event: event.clone() });
-        let catalog = self.catalog;
-        let is_heard = |wanted: &Tag| catalog.tags().matches(event.tag, *wanted);
+fn handle(step: &mut Step<'_>, actor: ActorId, event: &GameplayEvent) {
+    step.emit(ActorEvent::Gameplay { actor, event: event.clone() });
+    let catalog = step.catalog;
+    let is_heard = |wanted: &Tag| catalog.tags().matches(event.tag, *wanted);
 
-        // Both lists are made first, so that what the event starts does not hear it again.
-        let waiting = self.runs_where(actor, |run| run.waits.events.iter().any(is_heard));
-        let triggered = self.system.actors[actor].abilities.specs.iter().filter(|spec| {
-            let def = &catalog.abilities()[spec.ability];
-            def.triggers.iter().any(is_heard) && def.trigger_if.matches(&event.tags)
+    // Both lists are made first, so that what the event starts does not hear it again.
+    let waiting = runs_where(step, actor, |run| run.waits.events.iter().any(is_heard));
+    let triggered = step.system.actors[actor].abilities.specs.iter().filter(|spec| {
+        let def = &catalog.abilities()[spec.ability];
+        def.triggers.iter().any(is_heard) && def.trigger_if.matches(&event.tags)
+    });
+    let triggered: SmallVec<[Serial; 4]> = triggered.map(|spec| spec.serial).collect();
+
+    for serial in waiting {
+        wake(step, actor, serial, Cause::Event(event), |run| {
+            run.waits.events.extract_if(.., |tag| is_heard(tag)).count() > 0
         });
-        let triggered: SmallVec<[Serial; 4]> = triggered.map(|spec| spec.serial).collect();
-
-        for serial in waiting {
-            self.wake(actor, serial, Cause::Event(event), |run| {
-                run.waits.events.extract_if(.., |tag| is_heard(tag)).count() > 0
-            });
-        }
-        if triggered.is_empty() {
-            return;
-        }
-        let mut values = CallerValues::default();
-        values.set(catalog.0.magnitude, event.magnitude);
-        let extras = event
-            .payload
-            .clone()
-            .map(|data| Arc::new(Extras { payload: Some(data), ..Extras::default() }));
-        let launch = Launch { targets: event.other.as_slice(), values, extras, event: Some(event) };
-        for spec in triggered {
-            self.try_start(actor, spec, &launch);
-        }
+    }
+    if triggered.is_empty() {
+        return;
+    }
+    let mut values = CallerValues::default();
+    values.set(catalog.0.magnitude, event.magnitude);
+    let extras = event
+        .payload
+        .clone()
+        .map(|data| Arc::new(Extras { payload: Some(data), ..Extras::default() }));
+    let launch = Launch { targets: event.other.as_slice(), values, extras, event: Some(event) };
+    for spec in triggered {
+        try_start(step, actor, spec, &launch);
     }
 }

@@ -48,7 +48,7 @@ impl<'a> ActorView<'a> {
     /// Whether it is a replica's copy, which knows only what its client may see.
     #[doc(hidden)]
     pub fn is_mirror(self) -> bool {
-        self.state.mirror.is_some()
+        matches!(self.state.role, crate::role::Role::Replica(_))
     }
 
     /// Which clients its active effects reach.
@@ -200,7 +200,6 @@ impl<'a> ActorView<'a> {
         activation: impl Into<Activation>,
         host: &dyn Host,
     ) -> Result<SpecHandle, ActivationError> {
-        self.system.check_host(host);
         let activation = activation.into();
         let launch = activation.launch(self.catalog())?;
         let serial = self.choose_spec(&activation, &launch, host)?;

@@ -5,20 +5,20 @@ use std::fmt;
 use definition_kit::ValueName;
 use gameplay_tags::{Key, Tag};
 
-use super::LooseTag;
-use crate::ability::{Ending, Holder, Spec};
-use crate::effect::{Departure, Seat};
+use super::{LooseTag, add_ability_system, set_in_play, set_loose_tag};
+use crate::ability::{self, Ending, Holder, Spec};
+use crate::effect::{self, Removal};
 use crate::step::Step;
 use crate::values::finite;
 use crate::{
     AbilityId, AbilitySystem, Activation, ActivationError, ActorError, ActorId, ActorView,
     Application, ApplyError, ArchetypeId, AttributeId, AttributeSetId, EffectError, EffectHandle,
     EffectId, EffectQuery, EffectSpec, Host, InputId, Learning, NewEvent, ReplicationMode,
-    RunHandle, SpecHandle, UnknownName,
+    RunHandle, SpecHandle, UnknownName, attribute,
 };
 
-/// An actor, to change. Each call is one step: it settles before it returns, and if it is refused
-/// it changes nothing.
+/// An actor, to change. When a call returns, all that follows from it has been worked out. A
+/// refused call changes nothing.
 pub struct ActorMut<'a> {
     pub(crate) system: &'a mut AbilitySystem,
     pub(crate) host: &'a mut dyn Host,
@@ -32,10 +32,10 @@ impl ActorMut<'_> {
         ActorView { system: self.system, state: &self.system.actors[self.id] }
     }
 
-    #[inline(always)]
+    #[inline]
     fn step<R>(&mut self, work: impl FnOnce(&mut Step<'_>, ActorId) -> R) -> R {
         let actor = self.id;
-        self.system.step(self.host, |step| work(step, actor))
+        Step::run(self.system, self.host, |step| work(step, actor))
     }
 
     fn require_ability_system(&self) -> Result<(), ActorError> {
@@ -51,18 +51,18 @@ impl ActorMut<'_> {
         if self.view().has_ability_system() {
             return Err(ActorError::HasAbilitySystem);
         }
-        self.step(|step, actor| step.add_ability_system(actor, archetype));
+        self.step(|step, actor| add_ability_system(step, actor, archetype));
         Ok(())
     }
 
     /// Revokes all its grants until it begins play again. Its bases wait as they are.
     pub fn end_play(&mut self) {
-        self.step(|step, actor| step.set_in_play(actor, false));
+        self.step(|step, actor| set_in_play(step, actor, false));
     }
 
     /// Derives its grants again.
     pub fn begin_play(&mut self) {
-        self.step(|step, actor| step.set_in_play(actor, true));
+        self.step(|step, actor| set_in_play(step, actor, true));
     }
 
     /// Sets which clients its active effects reach.
@@ -79,7 +79,7 @@ impl ActorMut<'_> {
         value: f64,
     ) -> Result<(), ActorError> {
         let (attribute, value) = self.view().check_base(attribute, value)?;
-        self.step(|step, actor| step.write_base(actor, attribute, value));
+        self.step(|step, actor| attribute::write_base(step, actor, attribute, |_| value));
         Ok(())
     }
 
@@ -103,7 +103,7 @@ impl ActorMut<'_> {
     ) -> Result<(), ActorError> {
         let (set, _) = self.system.catalog.attribute_sets().find(set)?;
         self.require_ability_system()?;
-        self.step(|step, actor| step.hold_set(actor, set, |held| held.innate = innate));
+        self.step(|step, actor| attribute::hold_set(step, actor, set, |held| held.innate = innate));
         Ok(())
     }
 
@@ -133,7 +133,7 @@ impl ActorMut<'_> {
         let tag = self.system.catalog.tags().intern(tag)?;
         let held = self.view().state.loose_tags.iter().find(|loose| loose.tag == tag);
         let count = held.map_or(0, |loose| loose.count).saturating_add_signed(by);
-        self.step(|step, actor| step.set_loose_tag(actor, LooseTag { tag, count, replicated }));
+        self.step(|step, actor| set_loose_tag(step, actor, LooseTag { tag, count, replicated }));
         Ok(())
     }
 
@@ -149,46 +149,41 @@ impl ActorMut<'_> {
         self.apply_lent(&mut effect.into())
     }
 
+    /// An application is large, so it is lent and not moved.
     fn apply_lent(
         &mut self,
         application: &mut Application,
     ) -> Result<Option<EffectHandle>, ApplyError> {
         let mut spec = EffectSpec::blank(application.effect(self.system)?, 1.0);
         application.lay_over(&mut spec, self.system)?;
-        self.step(|step, actor| step.apply(actor, &mut spec))
+        self.step(|step, actor| effect::apply(step, actor, &mut spec))
     }
 
     /// Applies a spec that was [made earlier](AbilitySystem::make_spec).
     pub fn apply_spec(&mut self, spec: &EffectSpec) -> Result<Option<EffectHandle>, ApplyError> {
         self.system.catalog.effects().find(spec.effect)?;
-        self.step(|step, actor| step.apply(actor, &mut spec.clone()))
+        self.step(|step, actor| effect::apply(step, actor, &mut spec.clone()))
     }
 
-    /// The seat of an applied effect.
-    #[inline]
-    fn applied(&self, handle: EffectHandle) -> Result<Seat, EffectError> {
-        let effects = &self.view().state.effects;
-        match effects.seat_of(handle.serial).filter(|_| handle.actor == self.id) {
-            None => Err(EffectError::NoSuchEffect),
-            Some(seat) if effects[seat].grant.is_some() => Err(EffectError::Granted),
-            Some(seat) => Ok(seat),
-        }
+    fn require_applied(&self, handle: EffectHandle) -> Result<(), EffectError> {
+        let active = self.view().effect(handle).ok_or(EffectError::NoSuchEffect)?;
+        if active.is_granted() { Err(EffectError::Granted) } else { Ok(()) }
     }
 
     /// Removes an applied effect, with all its stacks.
     #[inline]
     pub fn remove(&mut self, handle: EffectHandle) -> Result<(), EffectError> {
-        let seat = self.applied(handle)?;
-        self.step(|step, actor| step.unseat(actor, seat, Departure::Removed));
+        self.require_applied(handle)?;
+        self.step(|step, actor| effect::remove(step, actor, handle.serial, Removal::Removed));
         Ok(())
     }
 
-    /// Removes every applied instance of an effect, and says how many there were.
+    /// Removes every applied instance of an effect, and returns how many there were.
     pub fn remove_all(&mut self, effect: impl Key<EffectId>) -> Result<usize, UnknownName> {
         self.remove_stacks(effect, u32::MAX)
     }
 
-    /// Takes `stacks` from every applied instance of an effect, and says how many there were. One
+    /// Takes `stacks` from every applied instance of an effect, and returns how many there were. One
     /// that has no more than that is removed.
     pub fn remove_stacks(
         &mut self,
@@ -197,7 +192,7 @@ impl ActorMut<'_> {
     ) -> Result<usize, UnknownName> {
         let (effect, _) = self.system.catalog.effects().find(effect)?;
         Ok(self.step(|step, actor| {
-            step.remove_where(actor, stacks, |active| active.spec.effect == effect)
+            effect::remove_where(step, actor, stacks, |active| active.spec.effect == effect)
         }))
     }
 
@@ -207,18 +202,20 @@ impl ActorMut<'_> {
         handle: EffectHandle,
         stacks: u32,
     ) -> Result<(), EffectError> {
-        self.applied(handle)?;
+        self.require_applied(handle)?;
         self.step(|step, actor| {
-            step.remove_where(actor, stacks, |active| active.serial == handle.serial)
+            effect::remove_where(step, actor, stacks, |active| active.serial == handle.serial)
         });
         Ok(())
     }
 
-    /// Removes every applied effect that matches, and says how many there were.
+    /// Removes every applied effect that matches, and returns how many there were.
     pub fn remove_matching(&mut self, query: &EffectQuery) -> usize {
         self.step(|step, actor| {
             let catalog = step.catalog;
-            step.remove_where(actor, u32::MAX, |active| query.matches_spec(catalog, &active.spec))
+            effect::remove_where(step, actor, u32::MAX, |active| {
+                query.matches_spec(catalog, &active.spec)
+            })
         })
     }
 
@@ -229,9 +226,9 @@ impl ActorMut<'_> {
         level: f64,
     ) -> Result<(), EffectError> {
         let level = finite(level).ok_or(EffectError::BadValue)?;
-        self.applied(handle)?;
+        self.require_applied(handle)?;
         self.step(|step, actor| {
-            step.revise(actor, handle.serial, |active| active.spec.level = level)
+            effect::revise(step, actor, handle.serial, |active| active.spec.level = level)
         });
         Ok(())
     }
@@ -244,10 +241,12 @@ impl ActorMut<'_> {
         value: f64,
     ) -> Result<(), EffectError> {
         let value = finite(value).ok_or(EffectError::BadValue)?;
-        self.applied(handle)?;
+        self.require_applied(handle)?;
         let name = name.intern_in(self.system.catalog.vocabulary().values());
         self.step(|step, actor| {
-            step.revise(actor, handle.serial, |active| active.spec.values.set(name, value));
+            effect::revise(step, actor, handle.serial, |active| {
+                active.spec.values.set(name, value)
+            });
         });
         Ok(())
     }
@@ -259,25 +258,26 @@ impl ActorMut<'_> {
     pub fn learn(&mut self, ability: impl Into<Learning>) -> Result<SpecHandle, ActorError> {
         let (ability, terms, input) = ability.into().resolve(self.view())?;
         self.require_ability_system()?;
-        let serial = self.step(|step, actor| step.learn(actor, ability, terms, input));
+        let serial = self.step(|step, actor| ability::learn(step, actor, ability, terms, input));
         Ok(SpecHandle { actor: self.id, serial })
     }
 
-    /// Takes away every learned spec of an ability, cancelling its runs, and says how many there
+    /// Takes away every learned spec of an ability, cancelling its runs, and returns how many there
     /// were. What grants and effects give stays.
     pub fn forget(&mut self, ability: impl Key<AbilityId>) -> Result<usize, UnknownName> {
         let (ability, _) = self.system.catalog.abilities().find(ability)?;
         Ok(self.step(|step, actor| {
-            step.revoke_specs(actor, |spec| {
+            ability::revoke_specs(step, actor, |spec| {
                 spec.ability == ability && spec.holder == Holder::Learned
             })
         }))
     }
 
-    /// Takes away one learned spec, cancelling its runs, and says whether it was there.
+    /// Takes away one learned spec, cancelling its runs, and returns whether it was there.
     pub fn forget_spec(&mut self, handle: SpecHandle) -> bool {
         let is_it = |spec: &Spec| spec.serial == handle.serial && spec.holder == Holder::Learned;
-        handle.actor == self.id && self.step(|step, actor| step.revoke_specs(actor, is_it)) > 0
+        handle.actor == self.id
+            && self.step(|step, actor| ability::revoke_specs(step, actor, is_it)) > 0
     }
 
     /// Binds a spec to an input, in place of any other. Says whether the spec is there.
@@ -294,7 +294,8 @@ impl ActorMut<'_> {
         ability: impl Into<Activation>,
     ) -> Result<RunHandle, ActivationError> {
         let activation = ability.into();
-        self.step(|step, actor| step.activate(actor, &activation))
+        self.view().require_host(self.host)?;
+        self.step(|step, actor| ability::activate(step, actor, &activation))
     }
 
     /// Gives it an ability for one run only, and starts that.
@@ -304,26 +305,28 @@ impl ActorMut<'_> {
         level: f64,
     ) -> Result<RunHandle, ActivationError> {
         let activation = ability.into();
-        self.step(|step, actor| step.activate_once(actor, &activation, level))
+        self.view().require_host(self.host)?;
+        self.step(|step, actor| ability::activate_once(step, actor, &activation, level))
     }
 
     /// Wakes the running abilities that wait for this input to be let go.
     pub fn release_input(&mut self, input: impl Key<InputId>) {
         if let Some(input) = input.find_in(self.system.catalog.inputs()) {
-            self.step(|step, actor| step.wake_on_release(actor, input));
+            self.step(|step, actor| ability::wake_on_release(step, actor, input));
         }
     }
 
-    /// Cancels every run of an ability, and says how many there were.
+    /// Cancels every run of an ability, and returns how many there were.
     pub fn cancel(&mut self, ability: impl Key<AbilityId>) -> Result<usize, UnknownName> {
         let (ability, _) = self.system.catalog.abilities().find(ability)?;
-        Ok(self.step(|step, actor| step.cancel_runs(actor, |run, _| run.ability == ability)))
+        Ok(self
+            .step(|step, actor| ability::cancel_runs(step, actor, |run, _| run.ability == ability)))
     }
 
     /// Cancels one run, if it is still running.
     pub fn cancel_run(&mut self, run: RunHandle) {
         if run.actor == self.id {
-            self.step(|step, actor| step.end_run(actor, run.serial, Ending::Cancelled));
+            self.step(|step, actor| ability::end_run(step, actor, run.serial, Ending::Cancelled));
         }
     }
 

@@ -1,30 +1,47 @@
 //! One attribute of one actor.
 
-use std::mem;
-
+use bitflags::bitflags;
 use thin_vec::ThinVec;
 
 use super::fold::{Entry, Origin, fold};
-use crate::catalog::Stage;
+use super::pending::ValueChange;
+use crate::catalog::{CHANNELS, Stage};
 use crate::{ActorId, AttributeId};
 
-/// With more modifiers than this, folding at each change would make a bulk change quadratic.
-const FEW: usize = 8;
+/// With more modifiers than this, folding at each edit would make a bulk change quadratic.
+pub(super) const FEW: usize = 8;
 
-/// The bit of [`Cell::waiting`] that is no stage's.
-const UNNOTICED: u16 = 1 << 15;
+bitflags! {
+    /// The lists of the step that a cell is on, so that it is not put on one twice.
+    #[derive(Clone, Copy, Debug)]
+    pub(super) struct Waiting: u16 {
+        /// One bit for each channel whose live modifiers are out of date.
+        const CHANNELS = (1 << CHANNELS) - 1;
+        const CURRENT = 1 << CHANNELS;
+        const HOOKS = 1 << (CHANNELS + 1);
+    }
+}
+
+impl From<Stage> for Waiting {
+    fn from(stage: Stage) -> Self {
+        match stage {
+            Stage::Channel(channel) => Self::from_bits_retain(1 << channel),
+            Stage::Current => Self::CURRENT,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Presence {
-    /// The cell is only there for dormant modifiers, or to fill a gap between ids.
+    /// The actor has never had the attribute. The cell holds its modifiers, or fills a gap.
     Never,
     /// The base is kept for the set's return.
     Away,
     Here,
 }
 
-/// An `Option<f64>` in half the room. A value is never NaN, so one of those stands for none; nor is
-/// it -0, so equal values have equal bits.
+/// An `Option<f64>` in half the room. A value is never NaN, so a NaN can stand for none. It is
+/// never -0 either, so equal values have equal bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Current(u64);
 
@@ -43,31 +60,19 @@ impl Current {
     }
 }
 
-/// A current value that has moved in this step, though perhaps back again.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Move {
-    pub(crate) actor: ActorId,
-    pub(crate) attribute: AttributeId,
-    pub(crate) old: Current,
-    pub(crate) new: Current,
-}
-
-/// It fills half a cache line.
 #[derive(Clone, Debug)]
-#[repr(align(32))]
 pub(crate) struct Cell {
     pub(crate) base: f64,
     pub(crate) current: Current,
     /// Sorted by [`Entry::order`].
     pub(crate) entries: ThinVec<Entry>,
-    /// Where among the step's moves its own is, if the one there is its own.
-    move_at: u32,
-    /// A bit for each stage that waits to be evaluated, and [`UNNOTICED`].
-    waiting: u16,
+    /// Its position among the step's changes. It may be left over from an earlier step.
+    change: u32,
+    pub(super) waiting: Waiting,
     pub(crate) presence: Presence,
-    /// It is here and up to date, has few modifiers, and depends on nothing else nor anything on
-    /// it. So a change to it needs no queue, and is [folded at once](Self::refold).
-    pub(super) stands_alone: bool,
+    /// Its value is just the fold of a few modifiers: it is here and up to date, has no bounds or
+    /// hooks, and no other value depends on it. So it need not wait for a turn to be evaluated.
+    pub(super) is_independent: bool,
 }
 
 impl Cell {
@@ -76,89 +81,78 @@ impl Cell {
             base,
             current: Current::NONE,
             entries: ThinVec::new(),
-            move_at: u32::MAX,
-            waiting: 0,
+            change: u32::MAX,
+            waiting: Waiting::empty(),
             presence: Presence::Never,
-            stands_alone: false,
+            is_independent: false,
         }
     }
 
+    #[inline]
     pub(crate) fn insert(&mut self, entry: Entry) {
+        if self.entries.is_empty() && self.entries.capacity() > 0 {
+            self.entries.push(entry);
+        } else {
+            self.insert_in_order(entry);
+        }
+    }
+
+    #[inline(never)]
+    fn insert_in_order(&mut self, entry: Entry) {
+        // There are many short lists, so they grow by a quarter where a vector would double.
         if self.entries.len() == self.entries.capacity() {
             self.entries.reserve_exact(1 + self.entries.len() / 4);
         }
         let at = self.entries.partition_point(|other| other.order(&entry).is_lt());
         self.entries.insert(at, entry);
-        self.stands_alone &= self.entries.len() <= FEW;
+        self.is_independent &= self.entries.len() <= FEW;
     }
 
+    #[inline]
     pub(crate) fn remove(&mut self, origin: Origin) {
-        if let Some(at) = self.entries.iter().rposition(|entry| entry.is_from(origin)) {
-            self.entries.remove(at);
+        match self.entries.iter().rposition(|entry| entry.origin == origin) {
+            Some(last) if last + 1 == self.entries.len() => _ = self.entries.pop(),
+            Some(at) => _ = self.entries.remove(at),
+            None => {}
         }
     }
 
-    /// Works out the current value of a cell that stands alone.
+    /// Works out the value of an independent cell.
     #[inline(always)]
-    pub(crate) fn refold(&mut self, actor: ActorId, id: AttributeId, moves: &mut Vec<Move>) {
-        self.set_current(actor, id, Current::of(fold(self.base, &self.entries)), moves);
+    pub(super) fn refold(
+        &mut self,
+        actor: ActorId,
+        id: AttributeId,
+        changes: &mut Vec<ValueChange>,
+    ) {
+        self.set_current(actor, id, Current::of(fold(self.base, &self.entries)), changes);
     }
 
-    /// Stores a current value, and says whether it has moved.
+    /// Stores a current value, and notes the change for the step's report.
     #[inline(always)]
     pub(super) fn set_current(
         &mut self,
         actor: ActorId,
         attribute: AttributeId,
         new: Current,
-        moves: &mut Vec<Move>,
-    ) -> bool {
-        let old = mem::replace(&mut self.current, new);
-        if new == old {
-            return false;
-        }
-        match moves.get_mut(self.move_at as usize) {
+        changes: &mut Vec<ValueChange>,
+    ) {
+        let old = std::mem::replace(&mut self.current, new);
+        match changes.get_mut(self.change as usize) {
+            _ if new == old => {}
             Some(own) if own.actor == actor && own.attribute == attribute => own.new = new,
             _ => {
-                self.move_at = moves.len() as u32;
-                moves.push(Move { actor, attribute, old, new });
+                self.change = changes.len() as u32;
+                changes.push(ValueChange { actor, attribute, old, new });
             }
         }
-        true
     }
 
-    /// Notes that a stage waits to be evaluated, and says whether that is news.
-    #[inline]
-    pub(super) fn enqueue(&mut self, stage: Stage) -> bool {
-        self.stands_alone = false;
-        self.raise(1 << stage.index())
-    }
-
-    /// Notes that a stage has been evaluated. `is_independent` is what the definition says.
-    #[inline]
-    pub(super) fn dequeue(&mut self, stage: Stage, is_independent: bool) {
-        self.waiting &= !(1 << stage.index());
-        self.stands_alone = is_independent
-            && self.waiting == 0
-            && self.presence == Presence::Here
-            && self.entries.len() <= FEW;
-    }
-
-    /// Notes that hooks have yet to hear of a move, and says whether that is news.
-    #[inline]
-    pub(super) fn await_notice(&mut self) -> bool {
-        self.raise(UNNOTICED)
-    }
-
-    #[inline]
-    pub(super) fn noticed(&mut self) {
-        self.waiting &= !UNNOTICED;
-    }
-
-    #[inline]
-    fn raise(&mut self, bit: u16) -> bool {
-        let before = self.waiting;
-        self.waiting |= bit;
-        self.waiting != before
+    /// Notes that the cell waits for something, and returns false if it already did.
+    pub(super) fn wait_for(&mut self, what: Waiting) -> bool {
+        let is_new = !self.waiting.contains(what);
+        self.waiting.insert(what);
+        self.is_independent = false;
+        is_new
     }
 }

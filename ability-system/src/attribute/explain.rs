@@ -72,7 +72,7 @@ impl Explanation {
         let (cell, def) =
             (attributes.present(attribute)?, actor.catalog().attributes().get(attribute)?);
         let modifiers = cell.entries.iter().filter_map(|entry| {
-            let origin = match entry.origin() {
+            let origin = match entry.origin {
                 Origin::Effect(serial, _) => {
                     let spec = &actor.state.effects.get(serial)?.spec;
                     ModifierOrigin::Effect {

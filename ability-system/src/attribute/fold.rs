@@ -27,54 +27,12 @@ pub(crate) struct Entry {
     pub(crate) stacks: u32,
     /// Its value follows other attributes.
     pub(crate) is_live: bool,
-    // The origin, in parts that leave no padding.
-    number: u64,
-    index: u32,
+    pub(crate) origin: Origin,
 }
-
-impl Origin {
-    #[inline]
-    fn parts(self) -> (u64, u32) {
-        match self {
-            Self::Effect(serial, index) => (serial, index),
-            Self::Host(number) => (number, HOSTS),
-        }
-    }
-}
-
-/// Stands in place of a modifier's index.
-const HOSTS: u32 = u32::MAX;
 
 impl Entry {
-    #[inline]
     pub(crate) fn new(op: Op, value: f64, origin: Origin) -> Self {
-        let (number, index) = origin.parts();
-        Self { channel: 0, op, priority: 0, value, stacks: 1, is_live: false, number, index }
-    }
-
-    /// Makes an effect's modifier that of one instance.
-    #[inline]
-    pub(crate) fn assign(&mut self, serial: Serial, stacks: u32) {
-        (self.number, self.stacks) = (serial, stacks);
-    }
-
-    /// The origin that an effect's modifier has in one instance.
-    #[inline]
-    pub(crate) fn origin_in(&self, serial: Serial) -> Origin {
-        Origin::Effect(serial, self.index)
-    }
-
-    #[inline]
-    pub(crate) fn origin(&self) -> Origin {
-        match self.index {
-            HOSTS => Origin::Host(self.number),
-            index => Origin::Effect(self.number, index),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn is_from(&self, origin: Origin) -> bool {
-        (self.number, self.index) == origin.parts()
+        Self { channel: 0, op, priority: 0, value, stacks: 1, is_live: false, origin }
     }
 
     /// The order of folding. The winning override comes first among its kind. Entries that differ
@@ -83,16 +41,11 @@ impl Entry {
         ((self.channel, self.op).cmp(&(other.channel, other.op)))
             .then_with(|| other.priority.cmp(&self.priority))
             .then_with(|| self.value.total_cmp(&other.value))
-            .then_with(|| (self.stacks, self.origin()).cmp(&(other.stacks, other.origin())))
-    }
-
-    #[inline]
-    fn term(&self) -> (f64, u32) {
-        (self.value, self.stacks)
+            .then_with(|| (self.stacks, self.origin).cmp(&(other.stacks, other.origin)))
     }
 }
 
-/// The value after every channel of `entries`, which must be sorted. Like a base, it is not -0.
+/// The value after every channel of `entries`, which must be sorted. It is never -0.
 #[inline(always)]
 pub(crate) fn fold(base: f64, entries: &[Entry]) -> f64 {
     match entries {
@@ -102,31 +55,25 @@ pub(crate) fn fold(base: f64, entries: &[Entry]) -> f64 {
     }
 }
 
-#[inline(never)]
 fn fold_groups(base: f64, entries: &[Entry]) -> f64 {
     let groups = entries.chunk_by(|a, b| (a.channel, a.op) == (b.channel, b.op));
-    groups.fold(base, |value, group| combine(value, group[0].op, group.iter().map(Entry::term)))
-        + 0.0
+    let term = |entry: &Entry| (entry.value, entry.stacks);
+    groups.fold(base, |value, group| combine(value, group[0].op, group.iter().map(term))) + 0.0
 }
 
 /// What one modifier by itself makes of a base.
 #[inline(always)]
 pub(crate) fn execute(base: f64, op: Op, value: f64, stacks: u32) -> f64 {
-    // Most modifiers add, and that needs one check where the others need three.
+    // Most modifiers add, and a finite sum shows that nothing needs skipping or clamping.
     let sum = base + value * f64::from(stacks);
     if op == Op::AddBase && sum.is_finite() {
         return sum;
     }
-    execute_any(base, op, value, stacks)
-}
-
-#[cold]
-fn execute_any(base: f64, op: Op, value: f64, stacks: u32) -> f64 {
+    std::hint::cold_path();
     combine(base, op, iter::once((value, stacks))) + 0.0
 }
 
 /// Applies the modifiers of one op in one channel, each a value and its stacks.
-#[inline(always)]
 fn combine(value: f64, op: Op, terms: impl Iterator<Item = (f64, u32)> + Clone) -> f64 {
     let mut terms = terms.filter(|term| term.0.is_finite());
     let pooled = |neutral: f64| -> f64 {

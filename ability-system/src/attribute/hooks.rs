@@ -5,8 +5,8 @@ use std::ops::{Deref, DerefMut};
 
 use gameplay_tags::Key;
 
-use super::cell::Current;
-use crate::step::Step;
+use super::cell::Waiting;
+use crate::step::{Step, cut_chain};
 use crate::{
     AbilitySystem, ActorError, ActorId, ActorMut, ActorView, AttributeDefinition, AttributeId,
     EffectSpec, Host, NoSuchActor, Op,
@@ -206,73 +206,54 @@ macro_rules! with_context {
 
 with_context!(ExecutedModifier, AttributeChange);
 
-/// A current value that has moved since its set's hooks last heard, and what it was then.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Unnoticed {
-    pub(super) actor: ActorId,
-    pub(super) attribute: AttributeId,
-    pub(super) old: Current,
+/// Tells an attribute's hooks that a modifier has been executed on it.
+pub(crate) fn tell_executed(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    attribute: AttributeId,
+    spec: &EffectSpec,
+    (op, amount): (Op, f64),
+) {
+    for hooks in &step.catalog.attributes()[attribute].hooks {
+        let context = HookContext { system: step.system, host: step.host, actor, attribute };
+        hooks.executed(&mut ExecutedModifier { context, spec, op, amount });
+    }
 }
 
-impl Step<'_> {
-    fn hook_context(&mut self, actor: ActorId, attribute: AttributeId) -> HookContext<'_> {
-        HookContext { system: self.system, host: self.host, actor, attribute }
+/// Tells hooks of the current values that have changed, and returns whether any had.
+#[inline]
+pub(crate) fn tell_hooks(step: &mut Step<'_>) -> bool {
+    let any = step.system.scratch.values.has_untold();
+    if any {
+        tell_changed(step);
     }
+    any
+}
 
-    #[inline(never)]
-    pub(crate) fn tell_executed(
-        &mut self,
-        actor: ActorId,
-        attribute: AttributeId,
-        spec: &EffectSpec,
-        (op, amount): (Op, f64),
-    ) {
-        for hooks in &self.catalog.attributes()[attribute].hooks {
-            let context = self.hook_context(actor, attribute);
-            hooks.executed(&mut ExecutedModifier { context, spec, op, amount });
+fn tell_changed(step: &mut Step<'_>) {
+    /// Hooks that answer each change with another are stopped after this many rounds.
+    const MOST_ROUNDS: u32 = 100_000;
+
+    step.system.scratch.chain.hook_rounds += 1;
+    let mut untold = std::mem::take(&mut step.system.scratch.values.untold);
+    for (actor, attribute, old) in untold.drain(..) {
+        let state = step.system.actors.get_mut(actor);
+        let Some(cell) = state.and_then(|it| it.attributes.cell_mut(attribute)) else { continue };
+        cell.waiting.remove(Waiting::HOOKS);
+        let Some((before, after)) = old.get().zip(cell.current.get()) else { continue };
+        if before == after || step.is_loading() {
+            continue;
+        }
+        if step.system.scratch.chain.hook_rounds > MOST_ROUNDS {
+            cut_chain(step, actor);
+            continue;
+        }
+        for hooks in &step.catalog.attributes()[attribute].hooks {
+            let context = HookContext { system: step.system, host: step.host, actor, attribute };
+            hooks.changed(&mut AttributeChange { context, before, after });
         }
     }
-
-    /// Tells hooks of the values that have moved, and says whether any had.
-    #[inline]
-    pub(crate) fn notice(&mut self) -> bool {
-        let any = !self.system.work.unnoticed.is_empty();
-        if any {
-            self.tell_changed();
-        }
-        any
-    }
-
-    #[inline(never)]
-    fn tell_changed(&mut self) {
-        /// Hooks that answer each change with another are stopped after this many rounds.
-        const MOST_ROUNDS: u32 = 100_000;
-
-        self.system.work.notices += 1;
-        let mut moved = std::mem::take(&mut self.system.work.unnoticed);
-        for Unnoticed { actor, attribute, old } in moved.drain(..) {
-            let state = self.system.actors.get_mut(actor);
-            let Some(cell) = state.and_then(|actor| actor.attributes.cell_mut(attribute)) else {
-                continue;
-            };
-            cell.noticed();
-            let Some((before, after)) = old.get().zip(cell.current.get()).filter(|(a, b)| a != b)
-            else {
-                continue;
-            };
-            if self.is_quiet() {
-                continue;
-            }
-            if self.system.work.notices > MOST_ROUNDS {
-                self.cut(actor);
-                continue;
-            }
-            for hooks in &self.catalog.attributes()[attribute].hooks {
-                let context = self.hook_context(actor, attribute);
-                hooks.changed(&mut AttributeChange { context, before, after });
-            }
-        }
-        moved.append(&mut self.system.work.unnoticed);
-        self.system.work.unnoticed = moved;
-    }
+    // The list goes back with whatever the hooks have added, so that its memory is kept.
+    untold.append(&mut step.system.scratch.values.untold);
+    step.system.scratch.values.untold = untold;
 }

@@ -44,7 +44,6 @@ impl Bounds {
 }
 
 #[derive(Clone, Debug, Default)]
-#[repr(C)]
 pub(crate) struct Attributes {
     /// The live modifiers, on any actor, that read each attribute. Sorted.
     pub(crate) readers: ThinVec<(AttributeId, Node)>,

@@ -79,13 +79,10 @@ impl AttributeDefinition {
     }
 
     /// Whether its current value is just the fold of its modifiers, and nothing follows from it.
-    #[inline]
     pub(crate) fn is_independent(&self) -> bool {
         self.min.or(self.max).is_none()
-            && !self.meta
-            && self.hooks.is_empty()
-            && self.bounds_of.is_empty()
-            && !self.is_read
+            && (self.hooks.is_empty() && self.bounds_of.is_empty())
+            && !(self.meta || self.is_read)
     }
 
     #[inline]

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use bitflags::bitflags;
 use definition_kit::{Checker, Fragments, ValueName};
 use gameplay_tags::{Tag, TagQuery, TagSet};
 
 use super::builder::Code;
 use super::magnitude::{self, Captures, Magnitude, check_channel};
 use super::{Rank, Tables, refer_to_attribute};
-use crate::attribute::{Entry, Origin};
 use crate::definition::{DurationDef, Timing};
 use crate::formula::{Input, Read};
 use crate::time::{self, Nanos, SHORTEST};
@@ -34,22 +34,12 @@ pub(crate) struct Modifier {
     pub(crate) priority: i32,
     /// The attributes that its value follows.
     pub(crate) live_reads: Vec<Read>,
-    /// What it is among an attribute's modifiers, but for its instance and a value to be worked out.
-    pub(crate) entry: Entry,
 }
 
 impl Modifier {
     pub(super) fn new(attribute: AttributeId, op: Op, magnitude: Magnitude) -> Self {
         let live_reads = reads(&magnitude.inputs(), Timing::Live);
-        let entry = Entry::new(op, 0.0, Origin::Effect(0, 0));
-        Self { attribute, op, magnitude, channel: 0, priority: 0, live_reads, entry }
-    }
-
-    fn prepare_entry(&mut self, index: u32) {
-        let value = if let Magnitude::Constant(value) = self.magnitude { value } else { 0.0 };
-        self.entry = Entry::new(self.op, value, Origin::Effect(0, index));
-        (self.entry.channel, self.entry.priority) = (self.channel, self.priority);
-        self.entry.is_live = !self.live_reads.is_empty();
+        Self { attribute, op, magnitude, channel: 0, priority: 0, live_reads }
     }
 }
 
@@ -70,6 +60,21 @@ pub(crate) struct Stacking {
     pub(crate) expiration: ExpirationPolicy,
     pub(crate) on_overflow: Vec<EffectId>,
     pub(crate) overflow: Overflow,
+}
+
+bitflags! {
+    /// What must be kept up for an effect for as long as it lasts.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub(crate) struct Needs: u8 {
+        /// It, or an effect that it sets off, may read its source, even one that is despawned.
+        const SOURCE = 1;
+        /// It reads the tags that its target had when it was applied.
+        const TARGET_TAGS = 1 << 1;
+        /// It has an `active_if`, a `remove_if` or an `immune_to`, so suppression must judge it.
+        const JUDGING = 1 << 2;
+        /// A grant of it can be suppressed by its stack limit or by some effect's immunity.
+        const JUDGING_AS_GRANT = 1 << 3;
+    }
 }
 
 /// A compiled effect.
@@ -109,30 +114,9 @@ pub struct EffectDefinition {
     /// The caller values that its magnitudes read.
     pub(crate) needed_values: Vec<ValueName>,
     pub(crate) snapshots: Vec<Read>,
-    pub(super) snapshots_tags: bool,
-    /// It must keep the tags that the target had as it landed.
-    pub(crate) keeps_target_tags: bool,
-    /// It, or an effect that follows it, may read the source after it has landed.
-    pub(crate) needs_source: bool,
-    /// Something of its own can refuse it or must be captured, beyond a duration that is too short.
-    pub(crate) has_gates: bool,
-    /// Its modifiers are executed, and so add nothing to current values.
-    pub(super) executes: bool,
-    /// It has no executions and no cues.
-    pub(crate) executes_only_modifiers: bool,
-    /// It has no tags, abilities or cues to give while it is in force.
-    pub(crate) gives_only_modifiers: bool,
-    /// It executes, removes, cancels or applies something as it lands.
-    pub(crate) acts_on_application: bool,
-    /// It applies something as it ends.
-    pub(crate) acts_on_ending: bool,
-    /// It has an `active_if`, a `remove_if` or an `immune_to`.
-    pub(crate) is_conditional: bool,
-    /// A grant of it has a stack limit or meets an immunity.
-    pub(crate) is_conditional_as_grant: bool,
+    pub(crate) needs: Needs,
+    /// Something in the content grants it.
     pub(crate) grantable: bool,
-    /// Some effect's immunity matches a grant of it.
-    pub(crate) meets_immunity: bool,
     /// Its place in the order in which suppression is decided.
     pub(crate) rank: Rank,
 }
@@ -161,6 +145,7 @@ impl EffectDefinition {
     /// Why it cannot be granted, if so. A grant must depend on the present state alone.
     #[doc(hidden)]
     pub fn obstacle_to_granting(&self) -> Option<&'static str> {
+        let is_snapshot = |input: &Input| matches!(input, Input::HasTag(_, _, Timing::Snapshot));
         let obstacles = [
             (
                 matches!(self.lifetime, Lifetime::Instant),
@@ -171,7 +156,10 @@ impl EffectDefinition {
             (self.names_can_apply, "it has `can_apply`"),
             (!self.apply_if.is_empty(), "it has `apply_if`"),
             (!self.remove_if.is_empty(), "it has `remove_if`"),
-            (!self.snapshots.is_empty() || self.snapshots_tags, "it takes a `snapshot`"),
+            (
+                !self.snapshots.is_empty() || self.inputs().iter().any(is_snapshot),
+                "it takes a `snapshot`",
+            ),
         ];
         obstacles.into_iter().find_map(|(applies, obstacle)| applies.then_some(obstacle))
     }
@@ -179,7 +167,20 @@ impl EffectDefinition {
     /// The modifiers that add to current values while it is in force.
     #[inline]
     pub(crate) fn lasting_modifiers(&self) -> &[Modifier] {
-        if self.executes { &[] } else { &self.modifiers }
+        let executes = self.period.is_some() || matches!(self.lifetime, Lifetime::Instant);
+        if executes { &[] } else { &self.modifiers }
+    }
+
+    /// Whether it executes, removes, cancels or applies something as it is applied.
+    pub(crate) fn acts_on_application(&self) -> bool {
+        self.execute_on_application
+            || !(self.removes.is_empty() && self.cancels_abilities.is_empty())
+            || !self.on_apply.is_empty()
+    }
+
+    /// Whether it applies something as it ends.
+    pub(crate) fn acts_on_ending(&self) -> bool {
+        !(self.on_expire.is_empty() && self.on_remove.is_empty() && self.on_end.is_empty())
     }
 
     /// The most stacks that it can have, which is also the most grants of it in force.
@@ -205,49 +206,27 @@ impl EffectDefinition {
 
     /// Works out what follows from its other fields, once they are all there.
     pub(super) fn with_needs(mut self) -> Self {
+        let overflows = self.stacking.as_ref().is_some_and(|it| !it.on_overflow.is_empty());
+        let has_custom = self.magnitudes().any(|it| matches!(it, Magnitude::Custom(..)));
+        let is_unconditional =
+            self.active_if.is_empty() && self.remove_if.is_empty() && self.immune_to.is_empty();
+        let mut needs = Needs::empty();
+        needs.set(Needs::SOURCE, overflows || !self.on_apply.is_empty() || self.acts_on_ending());
+        needs.set(Needs::TARGET_TAGS, has_custom);
+        needs.set(Needs::JUDGING, !is_unconditional);
+        needs.set(Needs::JUDGING_AS_GRANT, self.stack_limit().is_some());
+
         let inputs = self.inputs();
-        let has_custom = self.magnitudes().any(|m| matches!(m, Magnitude::Custom(..)));
-        self.keeps_target_tags = has_custom;
-        self.snapshots = reads(&inputs, Timing::Snapshot);
-        self.modifiers.iter_mut().zip(0..).for_each(|(it, index)| it.prepare_entry(index));
-        self.executes = self.period.is_some() || matches!(self.lifetime, Lifetime::Instant);
-        self.executes_only_modifiers = self.executions.is_empty() && self.cues.is_empty();
-        self.gives_only_modifiers =
-            self.grants_tags.is_empty() && self.grants_abilities.is_empty() && self.cues.is_empty();
-        self.is_conditional_as_grant = self.stack_limit().is_some();
-        let rolls = self.chance.is_some() || inputs.contains(&Input::Random);
-        self.acts_on_application = self.execute_on_application
-            || !(self.removes.is_empty()
-                && self.cancels_abilities.is_empty()
-                && self.on_apply.is_empty());
-        self.acts_on_ending =
-            !(self.on_expire.is_empty() && self.on_remove.is_empty() && self.on_end.is_empty());
-        self.is_conditional =
-            !(self.active_if.is_empty() && self.remove_if.is_empty() && self.immune_to.is_empty());
-        self.needs_source = !self.on_apply.is_empty()
-            || self.stacking.as_ref().is_some_and(|stacking| !stacking.on_overflow.is_empty())
-            || self.acts_on_ending;
-        for input in inputs {
+        for &input in &inputs {
             match input {
                 Input::Value(name) => self.needed_values.push(name),
-                Input::HasTag(side, _, Timing::Snapshot) => {
-                    self.snapshots_tags = true;
-                    self.keeps_target_tags |= side == Side::Target;
-                }
-                Input::HasTag(side, ..) | Input::Attribute(Read { side, .. }) => {
-                    self.needs_source |= side == Side::Source;
-                }
+                Input::HasTag(Side::Target, _, Timing::Snapshot) => needs |= Needs::TARGET_TAGS,
+                Input::HasTag(Side::Source, _, Timing::Live)
+                | Input::Attribute(Read { side: Side::Source, .. }) => needs |= Needs::SOURCE,
                 _ => {}
             }
         }
-        self.has_gates = rolls
-            || self.keeps_target_tags
-            || self.stacking.is_some()
-            || !(self.needed_values.is_empty() && self.snapshots.is_empty())
-            || !(self.apply_if.is_empty()
-                && self.remove_if.is_empty()
-                && self.can_apply.is_empty());
-        self
+        Self { needs, snapshots: reads(&inputs, Timing::Snapshot), ..self }
     }
 }
 

@@ -76,11 +76,11 @@ impl EffectDefinition {
     /// Whether its level can make any difference: to itself, or to what it hands its level on to.
     #[doc(hidden)]
     pub fn uses_level(&self) -> bool {
-        let chains = [&self.on_expire, &self.on_remove, &self.on_end];
         self.inputs().iter().any(|input| matches!(input, Input::Level | Input::Curve(_)))
             || self.magnitudes().any(|magnitude| matches!(magnitude, Magnitude::Custom(..)))
             || !(self.executions.is_empty() && self.grants_abilities.is_empty())
-            || !(self.on_apply.is_empty() && chains.iter().all(|chain| chain.is_empty()))
+            || !self.on_apply.is_empty()
+            || self.acts_on_ending()
     }
 
     /// The name of a curve that it adds to an attribute, and that is not 0 at level 0.

@@ -1,6 +1,6 @@
 //! Fixes the order in which effects are found to be in force or suppressed.
 //!
-//! An effect comes after every effect that can suppress it, so one pass settles an actor, and the
+//! An effect comes after every effect that can suppress it, so one pass over an actor is enough, and the
 //! result cannot depend on which effect came first.
 
 use definition_kit::Checker;
@@ -8,7 +8,7 @@ use gameplay_tags::{Tag, TagSet, TagTable};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Dependencies, list};
-use super::{EffectDefinition, Lifetime, Rank, Tables};
+use super::{EffectDefinition, Lifetime, Needs, Rank, Tables};
 use crate::{EffectId, EffectQuery};
 
 pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
@@ -77,8 +77,9 @@ pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
     for (rank, node) in order.nodes.into_iter().enumerate() {
         if let Some(effect) = ids.get(node).and_then(|&id| tables.effects.get_mut(id)) {
             effect.rank = rank as Rank;
-            effect.meets_immunity = meet_immunity[node];
-            effect.is_conditional_as_grant |= effect.meets_immunity;
+            if meet_immunity[node] {
+                effect.needs.insert(Needs::JUDGING_AS_GRANT);
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Extras, Remains};
 use crate::ability::Terms;
+use crate::catalog::Needs;
 use crate::values::{NamedValues, finite};
 use crate::{
     AbilityCatalog, AbilitySystem, ActorId, ApplyError, EffectId, EffectSpec, SourceObject,
@@ -150,7 +151,7 @@ impl AbilitySystem {
     }
 
     pub(crate) fn outlast_source(&self, mut spec: EffectSpec) -> EffectSpec {
-        if self.catalog.effects()[spec.effect].needs_source
+        if self.catalog.effects()[spec.effect].needs.contains(Needs::SOURCE)
             && let Some(source) = spec.context.source.and_then(|source| self.actors.get(source))
         {
             spec.captured_mut().remains = Some(Arc::new(Remains::of(source, &self.catalog)));

@@ -1,19 +1,20 @@
-//! Applying an effect: the gates, stacking, and what each application sets off.
+//! Applying an effect: its checks, and what each application sets off.
 
 use definition_kit::UnknownName;
 
-use super::{Active, Departure, EffectSpec, Standing};
-use crate::catalog::{Lifetime, Overflow, Stacking};
+use super::execute::{Executing, calculate};
+use super::{Active, EffectSpec, Status, insert, remove_where, stack};
+use crate::catalog::Lifetime;
 use crate::id::Serial;
-use crate::step::{Cut, Step};
-use crate::time::{self, Deadline, Nanos, SHORTEST};
-use crate::timer::Phase;
+use crate::role::Duty;
+use crate::step::{ChainCut, Step, react};
+use crate::time::{self, Nanos, SHORTEST};
 use crate::{
-    ActorEvent, ActorId, Attempt, DurationPolicy, EffectDefinition, EffectHandle, EffectId,
-    MOST_PER_ACTOR, NoSuchActor, PeriodPolicy, StackBy,
+    ActorEvent, ActorId, Attempt, EffectDefinition, EffectHandle, EffectId, MOST_PER_ACTOR,
+    NoSuchActor, ability,
 };
 
-/// Why an effect did not land. Gates are tried in the order listed here.
+/// Why an effect was not applied. The checks are made in the order listed here.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ApplyError {
@@ -62,7 +63,7 @@ pub enum ApplyError {
     #[error("the target already has 4,096 applied effects, which is the limit")]
     TooMany,
     /// It would have taken a chain past its limit.
-    #[error("the chain is past its limit of 32 deep or 10,000 links")]
+    #[error("the chain is past its limit of 32 deep or 10,000 applications and activations")]
     ChainCut,
     /// On a replica: it has a chance or comes from another actor, and so waits for the server.
     #[error("the effect is not predicted")]
@@ -91,310 +92,210 @@ impl ApplyError {
     }
 }
 
-type Landed = Result<Option<EffectHandle>, ApplyError>;
-
-impl Step<'_> {
-    /// Applies an effect, and settles. A spec is large, so it is lent, and used up if it lands.
-    pub(crate) fn apply(&mut self, target: ActorId, spec: &mut EffectSpec) -> Landed {
-        let state = self.system.actor(target)?.state;
-        if !state.has_ability_system {
-            return Err(ApplyError::NoAbilitySystem);
-        }
-        let def = &self.catalog.effects()[spec.effect];
-        if spec.context.source.is_none() {
-            spec.context.source = Some(target);
-            spec.capture(def, state);
-        }
-        let is_guarded = def.has_gates
-            || !state.effects.watched.is_empty()
-            || state.mirror.is_some()
-            || state.effects.applied >= MOST_PER_ACTOR;
-        self.begin_link(target).map_err(|Cut| ApplyError::ChainCut)?;
-        let duration = match is_guarded {
-            true => self.try_gates(target, def, spec),
-            false => self.duration_of(target, def, spec),
-        };
-        let duration = duration.inspect_err(|_| self.end_link())?;
-        let handle = self.land(target, def, spec, duration);
-        self.end_link();
-        Ok(handle)
+/// Applies an effect, and catches up. A lasting effect gives its handle.
+pub(crate) fn apply(
+    step: &mut Step<'_>,
+    target: ActorId,
+    spec: &mut EffectSpec,
+) -> Result<Option<EffectHandle>, ApplyError> {
+    let state = step.system.actor(target)?.state;
+    if !state.has_ability_system {
+        return Err(ApplyError::NoAbilitySystem);
     }
-
-    /// Applies the effects that `parent` sets off. A refused one does not hold up the next.
-    pub(crate) fn chain(&mut self, target: ActorId, parent: &EffectSpec, effects: &[EffectId]) {
-        for &effect in effects {
-            let mut spec = self.system.chained_spec(effect, parent);
-            let _ = self.apply(target, &mut spec);
-        }
+    let def = &step.catalog.effects()[spec.effect];
+    if spec.context.source.is_none() {
+        spec.context.source = Some(target);
+        spec.capture(def, state);
     }
+    react(step, target, |step| {
+        check_conditions(step, target, def, spec)?;
+        let duration = roll(step, target, def, spec)?;
+        stack::handle_overflow(step, target, def, spec)?;
+        Ok(apply_unchecked(step, target, def, spec, duration))
+    })
+    .unwrap_or_else(|ChainCut| Err(ApplyError::ChainCut))
+}
 
-    /// Makes a spec ready to land, and gives its duration.
-    #[inline(never)]
-    fn try_gates(
-        &mut self,
-        target: ActorId,
-        def: &EffectDefinition,
-        spec: &mut EffectSpec,
-    ) -> Result<Option<Nanos>, ApplyError> {
-        self.check_conditions(target, def, spec)?;
-        let state = &self.system.actors[target];
-        if state.mirror.is_some() && (def.chance.is_some() || spec.context.source != Some(target)) {
-            return Err(ApplyError::NotPredicted);
-        }
-        let before_rolling = self.system.random.clone();
-        if def.chance.is_some_and(|chance| self.system.random.next() >= chance) {
-            return Err(ApplyError::Chance);
-        }
-        spec.capture_target(def, state);
-        let is_full = state.effects.applied >= MOST_PER_ACTOR
-            && !matches!(def.lifetime, Lifetime::Instant)
-            && self.stack_of(target, def, spec).is_none();
-        let duration = match self.duration_of(target, def, spec) {
-            Ok(duration) if !is_full => duration,
-            refused => {
-                self.system.random = before_rolling;
-                return refused.and(Err(ApplyError::TooMany));
-            }
-        };
-        if let Some(stacking) = &def.stacking {
-            self.overflow(target, def, stacking, spec)?;
-        }
-        Ok(duration)
+/// Applies the effects that `parent` sets off. A refused one does not hold up the next.
+pub(super) fn apply_chained(
+    step: &mut Step<'_>,
+    target: ActorId,
+    parent: &EffectSpec,
+    effects: &[EffectId],
+) {
+    for &effect in effects {
+        let _ = apply(step, target, &mut step.system.chained_spec(effect, parent));
     }
+}
 
-    fn check_conditions(
-        &mut self,
-        target: ActorId,
-        def: &EffectDefinition,
-        spec: &EffectSpec,
-    ) -> Result<(), ApplyError> {
-        if !spec.values.lenient
-            && let Some(&name) =
-                def.needed_values.iter().find(|&&name| spec.values.get(name).is_none())
-        {
-            let name = self.catalog.vocabulary().values().name(name).into();
-            return Err(ApplyError::MissingCallerValue { name });
-        }
-        let view = self.view(target);
-        if let Some(ward) = view.immunity_to(spec, None) {
-            let (by, handle) =
-                (ward.event(target), EffectHandle { actor: target, serial: ward.serial });
-            self.emit(ActorEvent::ImmunityBlocked { effect: spec.event(target, None), by });
-            return Err(ApplyError::Immune { by: handle });
-        }
-        if !def.apply_if.matches(&view) || !def.remove_if.is_empty() && def.remove_if.matches(&view)
-        {
-            return Err(ApplyError::Requirements);
-        }
-        let is_allowed =
-            def.can_apply.iter().all(|code| code.allows(&Attempt { spec, target: view }));
-        if is_allowed { Ok(()) } else { Err(ApplyError::Custom) }
+/// The checks that need no random number.
+fn check_conditions(
+    step: &mut Step<'_>,
+    target: ActorId,
+    def: &EffectDefinition,
+    spec: &EffectSpec,
+) -> Result<(), ApplyError> {
+    let is_missing = |&&name: &&_| !spec.values.lenient && spec.values.get(name).is_none();
+    if let Some(&name) = def.needed_values.iter().find(is_missing) {
+        let name = step.catalog.value_names().name(name).into();
+        return Err(ApplyError::MissingCallerValue { name });
     }
+    let view = step.view(target);
+    if let Some(ward) = view.immunity_to(spec, None) {
+        let (by, handle) =
+            (ward.event(target), EffectHandle { actor: target, serial: ward.serial });
+        step.emit(ActorEvent::ImmunityBlocked { effect: spec.event(target, None), by });
+        return Err(ApplyError::Immune { by: handle });
+    }
+    if !def.apply_if.is_empty() && !def.apply_if.matches(&view)
+        || !def.remove_if.is_empty() && def.remove_if.matches(&view)
+    {
+        return Err(ApplyError::Requirements);
+    }
+    if !def.can_apply.iter().all(|code| code.allows(&Attempt { spec, target: view })) {
+        return Err(ApplyError::Custom);
+    }
+    let role = &view.state.role;
+    if !role.does(Duty::Roll) && def.chance.is_some()
+        || !role.does(Duty::FollowOthers) && spec.context.source != Some(target)
+    {
+        return Err(ApplyError::NotPredicted);
+    }
+    Ok(())
+}
 
-    /// `None` for an effect that has no time of its own.
-    #[inline(always)]
-    pub(crate) fn duration_of(
-        &mut self,
-        target: ActorId,
-        def: &EffectDefinition,
-        spec: &EffectSpec,
-    ) -> Result<Option<Nanos>, ApplyError> {
-        let Lifetime::Timed(seconds) = &def.lifetime else {
-            return Ok(None);
-        };
-        match time::from_seconds(self.on_the_spot(target, spec, seconds)) {
-            Some(duration) if duration >= SHORTEST => Ok(Some(duration)),
-            _ => Err(ApplyError::BadDuration),
+/// Rolls the chance, captures the target, and works out the duration. A failed chance uses up its
+/// random number, and any other refusal puts back what was drawn.
+fn roll(
+    step: &mut Step<'_>,
+    target: ActorId,
+    def: &EffectDefinition,
+    spec: &mut EffectSpec,
+) -> Result<Option<Nanos>, ApplyError> {
+    let before_rolling = step.system.random.clone();
+    if def.chance.is_some_and(|chance| step.system.random.next() >= chance) {
+        return Err(ApplyError::Chance);
+    }
+    let state = &step.system.actors[target];
+    spec.capture_target(def, state);
+    let is_full = state.effects.applied >= MOST_PER_ACTOR
+        && !matches!(def.lifetime, Lifetime::Instant)
+        && stack::joined_by(state, def, spec).is_none();
+    match duration_of(step, target, def, spec) {
+        Ok(duration) if !is_full => Ok(duration),
+        refused => {
+            step.system.random = before_rolling;
+            refused.and(Err(ApplyError::TooMany))
         }
     }
+}
 
-    /// The instance that an application would add a stack to.
-    #[inline]
-    fn stack_of(
-        &self,
-        target: ActorId,
-        def: &EffectDefinition,
-        spec: &EffectSpec,
-    ) -> Option<&Active> {
-        let stacking = def.stacking.as_ref()?;
-        self.system.actors[target].effects.iter().find(|active| {
-            active.spec.effect == spec.effect
-                && active.grant.is_none()
-                && (stacking.by == StackBy::Target
-                    || active.spec.context.source == spec.context.source)
-        })
+/// `None` for an effect that has no time of its own.
+#[inline]
+pub(crate) fn duration_of(
+    step: &mut Step<'_>,
+    target: ActorId,
+    def: &EffectDefinition,
+    spec: &EffectSpec,
+) -> Result<Option<Nanos>, ApplyError> {
+    let Lifetime::Timed(seconds) = &def.lifetime else { return Ok(None) };
+    match time::from_seconds(calculate(step, target, spec, seconds)) {
+        Some(duration) if duration >= SHORTEST => Ok(Some(duration)),
+        _ => Err(ApplyError::BadDuration),
     }
+}
 
-    #[inline(never)]
-    fn overflow(
-        &mut self,
-        target: ActorId,
-        def: &EffectDefinition,
-        stacking: &Stacking,
-        spec: &mut EffectSpec,
-    ) -> Result<(), ApplyError> {
-        let is_full = |active: &&Active| stacking.limit.is_some_and(|limit| active.stacks >= limit);
-        let Some(serial) = self.stack_of(target, def, spec).filter(is_full).map(|full| full.serial)
-        else {
-            return Ok(());
-        };
-        self.chain(target, spec, &stacking.on_overflow);
-        spec.capture_target(def, &self.system.actors[target]);
-        if stacking.overflow == Overflow::Clear {
-            self.remove_effect(target, serial, Departure::Removed);
-            self.settle();
-        }
-        if stacking.overflow == Overflow::Refresh { Ok(()) } else { Err(ApplyError::StackFull) }
+/// Executes, adds or stacks an effect that has passed its checks, and catches up.
+#[inline]
+pub(crate) fn apply_unchecked(
+    step: &mut Step<'_>,
+    target: ActorId,
+    def: &EffectDefinition,
+    spec: &EffectSpec,
+    duration: Option<Nanos>,
+) -> Option<EffectHandle> {
+    if matches!(def.lifetime, Lifetime::Instant) {
+        apply_instant(step, target, def, spec);
+        return None;
     }
-
-    /// Executes, adds or stacks an effect that is past its gates, and settles.
-    #[inline(always)]
-    pub(crate) fn land(
-        &mut self,
-        target: ActorId,
-        def: &EffectDefinition,
-        spec: &mut EffectSpec,
-        duration: Option<Nanos>,
-    ) -> Option<EffectHandle> {
-        if matches!(def.lifetime, Lifetime::Instant) {
-            self.land_instant(target, def, spec);
-            return None;
-        }
-        let mark = self.fresh_mark();
-        let serial = if def.acts_on_application || def.stacking.is_some() {
-            self.stack_and_set_off(target, def, spec, duration)
-        } else {
-            self.add_effect(target, def, spec, duration)
-        };
-        self.settle();
-        // The abilities that it gives start last, after all that the application does itself.
-        self.start_fresh(mark);
-        Some(EffectHandle { actor: target, serial })
+    let (older_passives, now) = (step.system.scratch.passives.len(), step.system.now);
+    let stack = stack::joined_by(&step.system.actors[target], def, spec).map(|it| it.serial);
+    let serial = stack.unwrap_or_else(|| step.system.take_serial());
+    if stack.is_some() {
+        stack::add(step, target, serial, spec.clone(), duration);
+    } else {
+        let mut active = Active::new(serial, spec.clone(), None);
+        active.duration = duration.unwrap_or(0);
+        active.expires_at = duration.map(|duration| now + duration).into();
+        active.next_period = def.period.map(|period| now + period).into();
+        add(step, target, def, active);
     }
-
-    #[inline(never)]
-    fn land_instant(&mut self, target: ActorId, def: &EffectDefinition, spec: &EffectSpec) {
-        let event = spec.event(target, None);
-        self.emit(ActorEvent::EffectApplied(event));
-        self.execute_from(0, &event, def, spec, 1);
-        if def.acts_on_application {
-            self.set_off(target, spec, None);
-        }
+    step.catch_up();
+    if def.acts_on_application() {
+        let applied = if stack.is_some() { Applied::Stack(serial) } else { Applied::New(serial) };
+        react_to_application(step, target, spec, applied);
+        step.catch_up();
     }
+    // The abilities that it gives start last, after all that the application does itself.
+    ability::start_passives(step, older_passives);
+    Some(EffectHandle { actor: target, serial })
+}
 
-    /// Lands a lasting effect that may stack, or that does something as it lands.
-    #[inline(never)]
-    fn stack_and_set_off(
-        &mut self,
-        target: ActorId,
-        def: &EffectDefinition,
-        spec: &mut EffectSpec,
-        duration: Option<Nanos>,
-    ) -> Serial {
-        let parent = def.acts_on_application.then(|| spec.clone());
-        let stack = self.stack_of(target, def, spec).map(|active| active.serial);
-        let serial = match stack {
-            Some(serial) => self.add_stack(target, serial, spec, duration),
-            None => self.add_effect(target, def, spec, duration),
-        };
-        if let Some(parent) = &parent {
-            self.settle();
-            if stack.is_none() {
-                self.execute_on_application(target, serial);
-            }
-            self.set_off(target, parent, Some(serial));
-        }
-        serial
+fn apply_instant(step: &mut Step<'_>, target: ActorId, def: &EffectDefinition, spec: &EffectSpec) {
+    step.emit(ActorEvent::EffectApplied(spec.event(target, None)));
+    Executing::of_instant(target, spec).run(step, def);
+    if def.acts_on_application() {
+        react_to_application(step, target, spec, Applied::Instant);
     }
+}
 
-    /// Structure: a new instance, which uses the spec up.
-    #[inline(always)]
-    fn add_effect(
-        &mut self,
-        target: ActorId,
-        def: &EffectDefinition,
-        spec: &mut EffectSpec,
-        duration: Option<Nanos>,
-    ) -> Serial {
-        let (serial, now) = (self.system.take_serial(), self.system.now);
-        let (seat, active) = self.system.actors[target].effects.take_seat(serial, None);
-        active.spec.take_over(spec);
-        if let Some(duration) = duration {
-            (active.duration, active.expires_at) = (duration, Deadline::at(now + duration));
-        }
-        if let Some(period) = def.period {
-            active.next_period = Deadline::at(now + period);
-        }
-        self.welcome_effect(target, seat, def);
-        serial
+/// Adds a new instance, applied or granted, and tells the game.
+#[inline(always)]
+pub(crate) fn add(step: &mut Step<'_>, target: ActorId, def: &EffectDefinition, active: Active) {
+    let event = active.event(target);
+    step.emit(ActorEvent::EffectApplied(event));
+    step.emit(ActorEvent::EffectAdded(event));
+    insert(step, target, def, active);
+}
+
+/// What an application has come to.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Applied {
+    Instant,
+    New(Serial),
+    Stack(Serial),
+}
+
+/// Runs `execute_on_application` for a new instance that is in force. Then runs `removes`,
+/// `cancels_abilities` and `on_apply`, as every application does, even a suppressed one.
+pub(crate) fn react_to_application(
+    step: &mut Step<'_>,
+    target: ActorId,
+    spec: &EffectSpec,
+    applied: Applied,
+) {
+    let (catalog, state) = (step.catalog, &step.system.actors[target]);
+    let def = &catalog.effects()[spec.effect];
+    if let (true, Applied::New(serial)) = (def.execute_on_application, applied)
+        && let Some(active) = state.effects.get(serial).filter(|it| it.status == Status::InForce)
+        && state.role.does(Duty::Execute)
+    {
+        Executing::of_active(target, active).run(step, def);
     }
-
-    /// Structure: one more stack, whose spec replaces the old.
-    #[inline(never)]
-    fn add_stack(
-        &mut self,
-        target: ActorId,
-        serial: Serial,
-        spec: &mut EffectSpec,
-        duration: Option<Nanos>,
-    ) -> Serial {
-        let def = &self.catalog.effects()[spec.effect];
-        let (Some(stacking), now) = (&def.stacking, self.system.now) else { return serial };
-        self.emit(ActorEvent::EffectApplied(
-            spec.event(target, Some(EffectHandle { actor: target, serial })),
-        ));
-        let mut expiry = None;
-        self.revise(target, serial, |active| {
-            std::mem::swap(&mut active.spec, spec);
-            if active.stacks < stacking.limit.unwrap_or(u32::MAX) {
-                active.stacks += 1;
-            }
-            if let Some(duration) = duration.filter(|_| stacking.duration != DurationPolicy::Keep) {
-                let extends =
-                    active.expires_at.get().filter(|_| stacking.duration == DurationPolicy::Extend);
-                expiry = Some(extends.unwrap_or(now).saturating_add(duration));
-                active.duration = duration;
-            }
+    if !def.removes.is_empty() {
+        remove_where(step, target, u32::MAX, |other| {
+            !matches!(applied, Applied::New(own) | Applied::Stack(own) if own == other.serial)
+                && def.removes.iter().any(|query| query.matches_spec(catalog, &other.spec))
         });
-        if let Some(at) = expiry {
-            self.set_clock(Phase::Expiry, target, serial, at);
-        }
-        if let Some(period) = def.period.filter(|_| stacking.period == PeriodPolicy::Reset) {
-            self.set_clock(Phase::Period, target, serial, now + period);
-        }
-        serial
+        step.catch_up();
     }
-
-    pub(crate) fn execute_on_application(&mut self, target: ActorId, serial: Serial) {
-        if let Some(active) = self.system.actors[target].effects.get(serial)
-            && let def = &self.catalog.effects()[active.spec.effect]
-            && def.execute_on_application
-            && active.force == Standing::InForce
-            && !self.is_predicting(target)
-        {
-            self.execute_from(0, &active.event(target), def, &active.spec.clone(), active.stacks);
-        }
+    if !def.cancels_abilities.is_empty() {
+        ability::cancel_runs(step, target, |_, other| other.tags.has_any(&def.cancels_abilities));
+        step.catch_up();
     }
-
-    /// What every application does, even a suppressed one: `removes`, `cancels_abilities`, `on_apply`.
-    pub(crate) fn set_off(&mut self, target: ActorId, spec: &EffectSpec, instance: Option<Serial>) {
-        let catalog = self.catalog;
-        let def = &catalog.effects()[spec.effect];
-        if !def.removes.is_empty() {
-            self.remove_where(target, u32::MAX, |other| {
-                Some(other.serial) != instance
-                    && def.removes.iter().any(|query| query.matches_spec(catalog, &other.spec))
-            });
-            self.settle();
-        }
-        if !def.cancels_abilities.is_empty() {
-            self.cancel_runs(target, |_, ability| ability.tags.has_any(&def.cancels_abilities));
-            self.settle();
-        }
-        for (effect, if_source) in &def.on_apply {
-            if if_source.matches(&spec.source_tags) {
-                self.chain(target, spec, &[*effect]);
-            }
+    for (effect, if_source) in &def.on_apply {
+        if if_source.matches(&spec.source_tags) {
+            apply_chained(step, target, spec, &[*effect]);
         }
     }
 }

@@ -1,17 +1,19 @@
 //! What an effect gives while it is in force: modifiers, tags, abilities and cues.
 //!
-//! Everything here is structure.
+//! Everything here only edits. The step works out what follows.
 
 use thin_vec::ThinVec;
 
-use super::{Active, Inputs, Moment, Seat, Standing};
-use crate::ability::Holder;
-use crate::attribute::Node;
-use crate::catalog::{Magnitude, Modifier, Stage};
-use crate::event::Events;
+use super::execute::raise_cue;
+use super::{Active, Inputs, Moment, Status, skip_modifier};
+use crate::ability::{self, Holder};
+use crate::attribute::{self, Entry, Node, Origin};
+use crate::catalog::{Magnitude, Modifier, Needs, Stage};
 use crate::id::Serial;
+use crate::role::Duty;
 use crate::step::Step;
-use crate::{ActorEvent, ActorId, CuePhase, EffectDefinition, EffectEvent, Side};
+use crate::timer::{Phase, Timer};
+use crate::{ActorEvent, ActorId, CuePhase, EffectDefinition, Side, actor};
 
 /// Whether something is being set up or taken down.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,239 +33,198 @@ impl Way {
     }
 }
 
-impl Step<'_> {
-    /// Puts a saved instance among the actor's effects, with its clocks as they are.
-    pub(crate) fn insert_effect(&mut self, id: ActorId, def: &EffectDefinition, saved: Active) {
-        let (seat, active) = self.system.actors[id].effects.take_seat(saved.serial, saved.grant);
-        *active = saved;
-        self.establish(id, seat, def, |_, _| ());
+/// Puts a new or a saved instance among the actor's effects, with its clocks as they are.
+#[inline(always)]
+pub(crate) fn insert(step: &mut Step<'_>, id: ActorId, def: &EffectDefinition, active: Active) {
+    let Active { serial, expires_at, next_period, .. } = active;
+    let is_watched = active.is_watched(def);
+    if is_watched {
+        watch(step, Way::In, id, serial, def);
+    } else {
+        give(step, id, &active, def);
     }
-
-    /// Takes in a new instance, whose seat has been filled.
-    pub(crate) fn welcome_effect(&mut self, id: ActorId, seat: Seat, def: &EffectDefinition) {
-        self.establish(id, seat, def, |events, event| {
-            events.emit(ActorEvent::EffectApplied(event));
-            events.emit(ActorEvent::EffectAdded(event));
-        });
+    depend_on_source(step, Way::In, id, active.spec.context.source, def);
+    let status = if is_watched { Status::Undecided } else { Status::InForce };
+    let effect = step.system.actors[id].effects.insert(Active { status, ..active });
+    let timer = Timer { serial, actor: id.index(), effect };
+    if let Some(at) = expires_at.get() {
+        step.system.set_timer(Phase::Expiry, timer, at);
     }
-
-    #[inline(always)]
-    fn establish(
-        &mut self,
-        id: ActorId,
-        seat: Seat,
-        def: &EffectDefinition,
-        announce: impl FnOnce(&mut Events, EffectEvent),
-    ) {
-        let actor = &mut self.system.actors[id];
-        let active = &mut actor.effects[seat];
-        announce(&mut self.system.events, active.event(id));
-        let Active { serial, stacks, .. } = *active;
-        let is_timed = active.expires_at.get().or(active.next_period.get()).is_some();
-        if active.is_watched(def) {
-            active.force = Standing::Undecided;
-            self.watch(Way::In, id, serial, def);
-        } else {
-            active.force = Standing::InForce;
-            let moves = &mut self.system.work.moves;
-            let done = actor.attributes.add_alone(id, def, (serial, stacks), moves);
-            if done < def.lasting_modifiers().len() || !def.gives_only_modifiers {
-                self.contribute_from(done, id, serial, stacks, def);
-            }
-        }
-        if def.needs_source {
-            self.depend(Way::In, id, self.system.actors[id].effects[seat].spec.context.source, def);
-        }
-        if is_timed {
-            self.start_clocks(id, seat, def);
-        }
+    if let Some(at) = next_period.get() {
+        step.system.set_timer(Phase::Period, timer, at);
     }
+}
 
-    /// Keeps the actor's list of the effects that suppression must look at.
-    #[cold]
-    pub(super) fn watch(&mut self, way: Way, id: ActorId, serial: Serial, def: &EffectDefinition) {
-        let actor = &mut self.system.actors[id];
-        way.edit(&mut actor.effects.watched, (def.rank, serial));
-        actor.unsettle(&mut self.system.work.unstable);
+/// Keeps the actor's list of the effects that suppression must judge.
+pub(super) fn watch(
+    step: &mut Step<'_>,
+    way: Way,
+    id: ActorId,
+    serial: Serial,
+    def: &EffectDefinition,
+) {
+    let actor = &mut step.system.actors[id];
+    way.edit(&mut actor.effects.watched, (def.rank, serial));
+    actor.judge_again(&mut step.system.scratch.unjudged);
+}
+
+/// Keeps the source's list of the actors that will need its values if it is despawned.
+#[inline(always)]
+pub(super) fn depend_on_source(
+    step: &mut Step<'_>,
+    way: Way,
+    target: ActorId,
+    source: Option<ActorId>,
+    def: &EffectDefinition,
+) {
+    if def.needs.contains(Needs::SOURCE)
+        && let Some(source) = source.filter(|&source| source != target)
+        && step.system.actors[target].role.does(Duty::FollowOthers)
+        && let Some(source) = step.system.actors.get_mut(source)
+    {
+        way.edit(&mut source.dependents, target);
     }
+}
 
-    /// Keeps the source's list of those who would miss it.
-    #[cold]
-    pub(super) fn depend(
-        &mut self,
-        way: Way,
-        target: ActorId,
-        source: Option<ActorId>,
-        def: &EffectDefinition,
-    ) {
-        if let Some(source) = source.filter(|&source| def.needs_source && source != target)
-            && !self.is_predicting(target)
-            && let Some(source) = self.system.actors.get_mut(source)
-        {
-            way.edit(&mut source.dependents, target);
-        }
+/// Suppresses an effect, or puts it in force. `status` must differ from the one that it has.
+pub(super) fn set_status(step: &mut Step<'_>, actor: ActorId, serial: Serial, status: Status) {
+    let Some(active) = step.system.actors[actor].effects.get_mut(serial) else { return };
+    let (before, event) = (std::mem::replace(&mut active.status, status), active.event(actor));
+    let (def, active) = (&step.catalog.effects()[active.spec.effect], active.clone());
+    match (before, status) {
+        (Status::Suppressed, _) => step.emit(ActorEvent::EffectResumed(event)),
+        (_, Status::Suppressed) => step.emit(ActorEvent::EffectSuppressed(event)),
+        _ => {}
     }
-
-    pub(super) fn set_force(&mut self, actor: ActorId, serial: Serial, force: Standing) {
-        let Some(active) = self.system.actors[actor].effects.get_mut(serial) else { return };
-        let (before, event) = (std::mem::replace(&mut active.force, force), active.event(actor));
-        let (def, stacks) = (&self.catalog.effects()[active.spec.effect], active.stacks);
-        match (before, force) {
-            _ if before == force => return,
-            (Standing::Suppressed, Standing::InForce) => {
-                self.emit(ActorEvent::EffectResumed(event))
-            }
-            (_, Standing::Suppressed) => self.emit(ActorEvent::EffectSuppressed(event)),
-            _ => {}
-        }
-        if force == Standing::InForce {
-            self.contribute_from(0, actor, serial, stacks, def);
-        } else if before == Standing::InForce {
-            self.withdraw_from(0, actor, serial, def);
-        }
+    if status == Status::InForce {
+        give(step, actor, &active, def);
+    } else if before == Status::InForce {
+        take_back(step, actor, &active, def);
     }
+}
 
-    /// Gives all that an effect gives, but for its modifiers before `first`.
-    #[cold]
-    fn contribute_from(
-        &mut self,
-        first: usize,
-        actor: ActorId,
-        serial: Serial,
-        stacks: u32,
-        def: &EffectDefinition,
-    ) {
-        self.add_modifiers(actor, serial, stacks, &def.lasting_modifiers()[first..]);
-        self.hand_on(Way::In, actor, serial, def);
+#[inline(always)]
+fn give(step: &mut Step<'_>, actor: ActorId, active: &Active, def: &EffectDefinition) {
+    add_modifiers(step, actor, active, def);
+    actor::count_tags(step, actor, &def.grants_tags, 1);
+    for &ability in &def.grants_abilities {
+        let terms = active.spec.terms().for_ability_of(actor);
+        ability::give_spec(step, actor, ability, Holder::Effect(active.serial), terms);
     }
+    def.cues.iter().for_each(|&cue| raise_cue(step, actor, cue, CuePhase::Added, &active.spec));
+}
 
-    /// Takes back all that an effect gives, but for its modifiers before `first`.
-    #[cold]
-    pub(super) fn withdraw_from(
-        &mut self,
-        first: usize,
-        actor: ActorId,
-        serial: Serial,
-        def: &EffectDefinition,
-    ) {
-        self.remove_modifiers(actor, serial, &def.lasting_modifiers()[first..]);
-        self.hand_on(Way::Out, actor, serial, def);
+#[inline(always)]
+pub(super) fn take_back(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    active: &Active,
+    def: &EffectDefinition,
+) {
+    remove_modifiers(step, actor, active, def);
+    actor::count_tags(step, actor, &def.grants_tags, -1);
+    if !def.grants_abilities.is_empty() {
+        ability::revoke_specs(step, actor, |spec| spec.holder == Holder::Effect(active.serial));
     }
+    def.cues.iter().for_each(|&cue| raise_cue(step, actor, cue, CuePhase::Removed, &active.spec));
+}
 
-    /// Gives an effect's tags and abilities and starts its cues, or takes them back and stops them.
-    #[inline]
-    fn hand_on(&mut self, way: Way, actor: ActorId, serial: Serial, def: &EffectDefinition) {
-        self.count_tags(actor, &def.grants_tags, if way == Way::In { 1 } else { -1 });
-        if def.grants_abilities.is_empty() && def.cues.is_empty() {
-            return;
-        }
-        let Some(active) = self.system.actors[actor].effects.get(serial) else { return };
-        let terms = active.spec.terms();
-        let phase = if way == Way::In {
-            for &ability in &def.grants_abilities {
-                let terms = terms.clone().for_ability_of(actor);
-                self.give_spec(actor, ability, Holder::Effect(serial), terms);
-            }
-            CuePhase::Added
-        } else {
-            self.revoke_specs(actor, |spec| spec.holder == Holder::Effect(serial));
-            CuePhase::Removed
+#[inline(always)]
+fn add_modifiers(step: &mut Step<'_>, id: ActorId, active: &Active, def: &EffectDefinition) {
+    for (modifier, index) in def.lasting_modifiers().iter().zip(0..) {
+        let &Modifier { attribute, op, channel, priority, .. } = modifier;
+        let is_live = !modifier.live_reads.is_empty();
+        let value = match modifier.magnitude {
+            Magnitude::Constant(value) => value,
+            // What a live modifier reads may be out of date, so it gets its value in its turn.
+            _ if is_live => 0.0,
+            _ => lasting_value(step, id, active, modifier),
         };
-        for &cue in &def.cues {
-            let (level, context) = (terms.level, terms.context.clone());
-            self.emit(ActorEvent::Cue { actor, cue, phase, level, context });
+        let (stacks, origin) = (active.stacks, Origin::Effect(active.serial, index));
+        let entry = Entry { channel, op, priority, value, stacks, is_live, origin };
+        attribute::adjust_cell(step, id, attribute, |cell| cell.insert(entry));
+        if is_live {
+            follow_reads(step, Way::In, id, active, modifier);
         }
     }
+}
 
-    fn add_modifiers(&mut self, id: ActorId, serial: Serial, stacks: u32, modifiers: &[Modifier]) {
-        for modifier in modifiers {
-            let mut entry = modifier.entry;
-            entry.assign(serial, stacks);
-            // What a live one reads may be out of date, so it gets its value in its turn.
-            if !entry.is_live && !matches!(modifier.magnitude, Magnitude::Constant(_)) {
-                entry.value = self.lasting_value(id, serial, modifier);
-            }
-            self.adjust_cell(id, modifier.attribute, |cell| cell.insert(entry));
-            if entry.is_live {
-                self.follow_reads(Way::In, id, serial, modifier);
-            }
+fn lasting_value(step: &mut Step<'_>, id: ActorId, active: &Active, modifier: &Modifier) -> f64 {
+    let inputs = Inputs::new(step.system, &step.system.actors[id], &active.spec, Moment::Lasting);
+    let value = inputs.lasting(&modifier.magnitude);
+    if value.is_nan() {
+        skip_modifier(step, active.event(id), modifier.attribute);
+    }
+    value
+}
+
+#[inline(always)]
+fn remove_modifiers(step: &mut Step<'_>, id: ActorId, active: &Active, def: &EffectDefinition) {
+    for (modifier, index) in def.lasting_modifiers().iter().zip(0..) {
+        let origin = Origin::Effect(active.serial, index);
+        attribute::adjust_cell(step, id, modifier.attribute, |cell| cell.remove(origin));
+        if !modifier.live_reads.is_empty() {
+            follow_reads(step, Way::Out, id, active, modifier);
         }
     }
+}
 
-    #[inline(never)]
-    fn lasting_value(&mut self, id: ActorId, serial: Serial, modifier: &Modifier) -> f64 {
-        let actor = &self.system.actors[id];
-        let Some(active) = actor.effects.get(serial) else { return f64::NAN };
-        let inputs = Inputs::new(self.system, actor, &active.spec, Moment::Lasting);
-        let value = inputs.lasting(&modifier.magnitude);
-        if value.is_nan() {
-            self.skip_modifier(active.event(id), modifier.attribute);
-        }
-        value
-    }
-
-    fn remove_modifiers(&mut self, id: ActorId, serial: Serial, modifiers: &[Modifier]) {
-        for modifier in modifiers {
-            let origin = modifier.entry.origin_in(serial);
-            self.adjust_cell(id, modifier.attribute, |cell| cell.remove(origin));
-            if modifier.entry.is_live {
-                self.follow_reads(Way::Out, id, serial, modifier);
-            }
-        }
-    }
-
-    /// Enters a live modifier as a reader of each attribute that it follows, or strikes it out.
-    #[inline(never)]
-    fn follow_reads(&mut self, way: Way, target: ActorId, serial: Serial, modifier: &Modifier) {
-        let active = self.system.actors[target].effects.get(serial);
-        let source = active.and_then(|active| active.spec.context.source).unwrap_or(target);
-        let rank =
-            self.catalog.attributes()[modifier.attribute].rank(Stage::Channel(modifier.channel));
-        let reader = Node::new(rank, target);
-        for read in &modifier.live_reads {
-            let subject = if read.side == Side::Source { source } else { target };
-            if (subject == target || !self.is_predicting(target))
-                && let Some(subject) = self.system.actors.get_mut(subject)
-            {
-                way.edit(&mut subject.attributes.readers, (read.attribute, reader));
-            }
-        }
-        if way == Way::In {
-            self.outdate(reader);
+/// Enters a live modifier as a reader of each attribute that it follows, or strikes it out.
+fn follow_reads(
+    step: &mut Step<'_>,
+    way: Way,
+    target: ActorId,
+    active: &Active,
+    modifier: &Modifier,
+) {
+    let source = active.spec.context.source.unwrap_or(target);
+    let rank = step.catalog.attributes()[modifier.attribute].rank(Stage::Channel(modifier.channel));
+    let reader = Node::new(rank, target);
+    for read in &modifier.live_reads {
+        let subject = if read.side == Side::Source { source } else { target };
+        if (subject == target || step.system.actors[target].role.does(Duty::FollowOthers))
+            && let Some(subject) = step.system.actors.get_mut(subject)
+        {
+            way.edit(&mut subject.attributes.readers, (read.attribute, reader));
         }
     }
+    if way == Way::In {
+        attribute::outdate(step, reader);
+    }
+}
 
-    /// Changes an instance's spec or stacks in place. Its tags, abilities and cues stay.
-    pub(crate) fn revise(&mut self, id: ActorId, serial: Serial, edit: impl FnOnce(&mut Active)) {
-        let Some(active) = self.system.actors[id].effects.get(serial) else { return };
-        let def = &self.catalog.effects()[active.spec.effect];
-        let (in_force, old, old_source) =
-            (active.force == Standing::InForce, active.stacks, active.spec.context.source);
-        self.depend(Way::Out, id, old_source, def);
-        if in_force {
-            self.remove_modifiers(id, serial, def.lasting_modifiers());
-        }
+/// Changes an instance's spec or stacks in place. Its tags, abilities and cues stay.
+pub(crate) fn revise(
+    step: &mut Step<'_>,
+    id: ActorId,
+    serial: Serial,
+    edit: impl FnOnce(&mut Active),
+) {
+    let Some(active) = step.system.actors[id].effects.get_mut(serial) else { return };
+    let old = active.clone();
+    edit(active);
+    replace(step, id, &old);
+}
 
-        let actor = &mut self.system.actors[id];
-        let Some(active) = actor.effects.get_mut(serial) else { return };
-        edit(active);
-        let (effect, new, terms) = (active.event(id), active.stacks, active.spec.terms());
-        if active.is_watched(def) {
-            actor.unsettle(&mut self.system.work.unstable);
-        }
-
-        self.depend(Way::In, id, terms.context.source, def);
-        if in_force {
-            self.add_modifiers(id, serial, new, def.lasting_modifiers());
-        }
-        if !def.grants_abilities.is_empty() {
-            let terms = terms.for_ability_of(id);
-            self.system.actors[id]
-                .abilities
-                .set_terms(&terms, |spec| spec.holder == Holder::Effect(serial));
-        }
-        if new != old {
-            self.emit(ActorEvent::StacksChanged { effect, old, new });
-        }
+fn replace(step: &mut Step<'_>, id: ActorId, old: &Active) {
+    let Some(new) = step.system.actors[id].effects.get(old.serial).cloned() else { return };
+    let def = &step.catalog.effects()[new.spec.effect];
+    depend_on_source(step, Way::Out, id, old.spec.context.source, def);
+    depend_on_source(step, Way::In, id, new.spec.context.source, def);
+    if new.status == Status::InForce {
+        remove_modifiers(step, id, old, def);
+        add_modifiers(step, id, &new, def);
+    }
+    let actor = &mut step.system.actors[id];
+    if new.is_watched(def) {
+        actor.judge_again(&mut step.system.scratch.unjudged);
+    }
+    if !def.grants_abilities.is_empty() {
+        let terms = new.spec.terms().for_ability_of(id);
+        actor.abilities.set_terms(&terms, |spec| spec.holder == Holder::Effect(new.serial));
+    }
+    if new.stacks != old.stacks {
+        let effect = new.event(id);
+        step.emit(ActorEvent::StacksChanged { effect, old: old.stacks, new: new.stacks });
     }
 }

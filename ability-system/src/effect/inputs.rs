@@ -8,6 +8,7 @@ use crate::catalog::Magnitude;
 use crate::definition::{Aspect, Timing};
 use crate::formula::{Input, Read, truth};
 use crate::random::Random;
+use crate::role::Duty;
 use crate::values::finite;
 use crate::{AbilityCatalog, AbilitySystem, AttributeId, Calculation, Side};
 
@@ -83,8 +84,8 @@ impl<'a> Inputs<'a> {
         match magnitude {
             Magnitude::Constant(value) => *value,
             Magnitude::Program(program) => program.evaluate(|input| match (input, &mut random) {
-                // A replica cannot know the roll, so there it is NaN and its modifier waits for the server.
-                (Input::Random, Some(random)) if self.target.mirror.is_none() => random.next(),
+                // On a replica the roll is NaN, so its modifier is skipped.
+                (Input::Random, Some(random)) if self.target.role.does(Duty::Roll) => random.next(),
                 _ => self.get(input),
             }),
             Magnitude::Custom(code, captures) => {
@@ -118,8 +119,7 @@ impl<'a> Inputs<'a> {
             .filter(|&source| side == Side::Source && source != self.target.id)
         {
             None => Subject::Alive(self.target),
-            // A replica makes its actors again one by one, so none may depend on another.
-            Some(_) if self.target.mirror.is_some() => Subject::Unknown,
+            Some(_) if !self.target.role.does(Duty::FollowOthers) => Subject::Unknown,
             Some(source) => match self.system.actors.get(source) {
                 Some(actor) => {
                     actor.remains.as_deref().map_or(Subject::Alive(actor), Subject::Gone)

@@ -2,11 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::force::Way;
-use super::{Active, EffectSpec, Seat, Standing};
+use super::apply::apply_chained;
+use super::force::{Way, depend_on_source, take_back, watch};
+use super::{Active, EffectSpec, Status, revise};
 use crate::id::Serial;
 use crate::step::Step;
-use crate::{ActorEvent, ActorId, EffectDefinition};
+use crate::{ActorEvent, ActorId};
 
 /// Why an active effect was not changed or removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,7 +16,7 @@ pub enum EffectError {
     /// It has ended, or is on another actor.
     #[error("the actor has no such active effect")]
     NoSuchEffect,
-    /// It is the item's: move or change the item.
+    /// An item grants it. Move or change the item instead.
     #[error("the effect is granted, and follows whatever grants it")]
     Granted,
     /// The number is not finite.
@@ -34,120 +35,78 @@ impl EffectError {
     }
 }
 
+/// Why an effect ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Departure {
+pub(crate) enum Removal {
     Expired,
     Removed,
-    /// There is nobody left to apply a chain to.
+    /// Its actor is despawned, so there is nobody to apply further effects to.
     WithItsActor,
 }
 
-/// An effect that has ended, and has yet to set off what follows.
+/// An effect that has ended, and has yet to apply the effects that follow it.
 #[derive(Clone, Debug)]
-pub(crate) struct Farewell {
+pub(crate) struct EndedEffect {
     actor: ActorId,
     spec: EffectSpec,
-    departure: Departure,
+    removal: Removal,
 }
 
-impl Step<'_> {
-    /// Structure.
-    #[inline]
-    pub(crate) fn remove_effect(&mut self, id: ActorId, serial: Serial, departure: Departure) {
-        if let Some(seat) = self.system.actors[id].effects.seat_of(serial) {
-            self.unseat(id, seat, departure);
+/// Removes an effect, if it is still there.
+pub(crate) fn remove(step: &mut Step<'_>, actor: ActorId, serial: Serial, removal: Removal) {
+    let Some(active) = step.system.actors[actor].effects.remove(serial) else { return };
+    let def = &step.catalog.effects()[active.spec.effect];
+    if active.status == Status::InForce {
+        take_back(step, actor, &active, def);
+    }
+    if active.is_watched(def) {
+        watch(step, Way::Out, actor, serial, def);
+    }
+    depend_on_source(step, Way::Out, actor, active.spec.context.source, def);
+    if def.acts_on_ending() && removal != Removal::WithItsActor && !step.is_loading() {
+        let ended = EndedEffect { actor, spec: active.spec.clone(), removal };
+        step.system.scratch.ended_effects.push(ended);
+    }
+    step.emit(ActorEvent::EffectRemoved {
+        effect: active.event(actor),
+        premature: removal != Removal::Expired,
+        stacks: active.stacks,
+        context: active.spec.context,
+    });
+}
+
+/// Takes `stacks` from each applied effect that `matches`, and returns how many did.
+pub(crate) fn remove_where(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    stacks: u32,
+    matches: impl Fn(&Active) -> bool,
+) -> usize {
+    let found: SmallVec<[(Serial, u32); 8]> = (step.system.actors[actor].effects.iter())
+        .filter(|active| active.grant.is_none() && matches(active))
+        .map(|active| (active.serial, active.stacks))
+        .collect();
+    for &(serial, has) in &found {
+        if has <= stacks {
+            remove(step, actor, serial, Removal::Removed);
+        } else {
+            revise(step, actor, serial, |active| active.stacks -= stacks);
         }
     }
+    found.len()
+}
 
-    /// Structure: removes the effect in a seat that is taken.
-    pub(crate) fn unseat(&mut self, id: ActorId, seat: Seat, departure: Departure) {
-        let mut actor = &mut self.system.actors[id];
-        let active = &actor.effects[seat];
-        let (def, serial) = (&self.catalog.effects()[active.spec.effect], active.serial);
-        if active.force == Standing::InForce {
-            let done = actor.attributes.remove_alone(id, def, &mut self.system.work.moves);
-            if done < def.lasting_modifiers().len() || !def.gives_only_modifiers {
-                self.withdraw_from(done, id, serial, def);
-                actor = &mut self.system.actors[id];
-            }
-        }
-        if def.needs_source || def.acts_on_ending || actor.effects[seat].is_watched(def) {
-            self.take_leave(id, seat, def, departure);
-            actor = &mut self.system.actors[id];
-        }
-        let active = &mut actor.effects[seat];
-        self.system.events.emit(ActorEvent::EffectRemoved {
-            effect: active.event(id),
-            premature: departure != Departure::Expired,
-            stacks: active.stacks,
-            context: std::mem::take(&mut active.spec.context),
-        });
-        actor.effects.vacate(seat);
-    }
-
-    /// Strikes an effect off the lists that have it, and notes what its end sets off.
-    #[cold]
-    fn take_leave(
-        &mut self,
-        id: ActorId,
-        seat: Seat,
-        def: &EffectDefinition,
-        departure: Departure,
-    ) {
-        let active = &self.system.actors[id].effects[seat];
-        let (serial, source) = (active.serial, active.spec.context.source);
-        if def.acts_on_ending && departure != Departure::WithItsActor && !self.is_quiet() {
-            self.system.work.farewells.push(Farewell {
-                actor: id,
-                spec: active.spec.clone(),
-                departure,
-            });
-        }
-        if active.is_watched(def) {
-            self.watch(Way::Out, id, serial, def);
-        }
-        self.depend(Way::Out, id, source, def);
-    }
-
-    /// Structure: takes `stacks` from each applied effect that `matches`, and says how many did.
-    pub(crate) fn remove_where(
-        &mut self,
-        actor: ActorId,
-        stacks: u32,
-        matches: impl Fn(&Active) -> bool,
-    ) -> usize {
-        let applied =
-            self.system.actors[actor].effects.iter().filter(|active| active.grant.is_none());
-        let found: SmallVec<[(Serial, u32); 8]> = applied
-            .filter(|active| matches(active))
-            .map(|active| (active.serial, active.stacks))
-            .collect();
-        for &(serial, has) in &found {
-            if has <= stacks {
-                self.remove_effect(actor, serial, Departure::Removed);
-            } else {
-                self.revise(actor, serial, |active| active.stacks -= stacks);
-            }
-        }
-        found.len()
-    }
-
-    /// Runs the chains of the effects that have ended, and says whether there were any.
-    pub(crate) fn run_farewells(&mut self) -> bool {
-        if self.system.work.farewells.is_empty() {
-            return false;
-        }
-        for Farewell { actor, spec, departure } in std::mem::take(&mut self.system.work.farewells) {
-            let def = &self.catalog.effects()[spec.effect];
-            let first =
-                if departure == Departure::Expired { &def.on_expire } else { &def.on_remove };
-            // Where a call or a timer ended it, the effect stands in the chain as its first link.
-            let depth = self.system.work.depth;
-            self.system.work.depth = depth.max(1);
-            self.chain(actor, &spec, first);
-            self.chain(actor, &spec, &def.on_end);
-            self.system.work.depth = depth;
-        }
-        true
+/// Applies `on_expire` or `on_remove`, and then `on_end`, for each effect that has ended.
+pub(crate) fn apply_end_effects(step: &mut Step<'_>) {
+    let ended = std::mem::take(&mut step.system.scratch.ended_effects);
+    for EndedEffect { actor, spec, removal } in ended {
+        let def = &step.catalog.effects()[spec.effect];
+        let first = if removal == Removal::Expired { &def.on_expire } else { &def.on_remove };
+        // If a call or a timer ended it, the effect itself counts as the first in the chain.
+        let depth = step.system.scratch.chain.depth;
+        step.system.scratch.chain.depth = depth.max(1);
+        apply_chained(step, actor, &spec, first);
+        apply_chained(step, actor, &spec, &def.on_end);
+        step.system.scratch.chain.depth = depth;
     }
 }

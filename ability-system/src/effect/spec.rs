@@ -1,4 +1,4 @@
-//! An effect that is ready to land.
+//! An effect that is ready to be applied.
 
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use gameplay_tags::TagSet;
 use super::Remains;
 use crate::ability::Terms;
 use crate::actor::Actor;
+use crate::catalog::Needs;
 use crate::formula::Read;
 use crate::values::CallerValues;
 use crate::{
@@ -17,11 +18,10 @@ use crate::{
 
 /// Where an effect comes from.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(not(doc), repr(C))]
 pub struct EffectContext {
     pub(crate) source: Option<ActorId>,
     pub(crate) source_object: Option<SourceObject>,
-    /// Apart, because most effects have none.
+    /// Boxed, because most effects have none.
     pub(crate) extras: Option<Arc<Extras>>,
 }
 
@@ -50,7 +50,7 @@ impl Extras {
 }
 
 impl EffectContext {
-    /// The instigator. A spec that was given none has none until it lands, and then its target.
+    /// The instigator. If a spec was given none, its target becomes the source as it is applied.
     pub fn source(&self) -> Option<ActorId> {
         self.source
     }
@@ -78,15 +78,14 @@ impl EffectContext {
 
 /// An effect with its level, context and caller values, and what it has captured of its source.
 /// It can be applied later, and to many.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(not(doc), repr(C))]
+#[derive(Debug, PartialEq)]
 pub struct EffectSpec {
     pub(crate) effect: EffectId,
     pub(crate) level: f64,
     pub(crate) context: EffectContext,
     pub(crate) values: CallerValues,
     pub(crate) source_tags: TagSet,
-    /// Apart, because most effects capture nothing more.
+    /// Boxed, because most effects capture nothing more.
     pub(crate) captured: Option<Arc<Captured>>,
 }
 
@@ -98,6 +97,21 @@ pub(crate) struct Captured {
     pub(crate) remains: Option<Arc<Remains>>,
 }
 
+/// Inlined, a copy is written straight to where it stays.
+impl Clone for EffectSpec {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        let (source_tags, captured) = (self.source_tags.clone(), self.captured.clone());
+        Self {
+            context: self.context.clone(),
+            values: self.values.clone(),
+            source_tags,
+            captured,
+            ..*self
+        }
+    }
+}
+
 impl EffectSpec {
     #[inline]
     pub(crate) fn new(effect: EffectId, terms: Terms) -> Self {
@@ -105,45 +119,11 @@ impl EffectSpec {
         Self { effect, level, context, values, source_tags: TagSet::new(), captured: None }
     }
 
-    /// One with no source, nor anything else.
+    /// A spec with no source, no source object and no caller values.
     #[inline]
     pub(crate) fn blank(effect: EffectId, level: f64) -> Self {
         let (context, values) = Default::default();
         Self::new(effect, Terms { level, context, values })
-    }
-
-    /// Whether it is blank but for a source, as most are.
-    #[inline(always)]
-    fn is_bare(&self) -> bool {
-        self.context.source_object.is_none()
-            && self.context.extras.is_none()
-            && self.values.is_blank()
-            && self.source_tags.is_empty()
-            && self.captured.is_none()
-    }
-
-    /// Makes it blank but for its source.
-    #[inline(always)]
-    pub(super) fn clear(&mut self) {
-        #[cold]
-        fn reset(spec: &mut EffectSpec) {
-            *spec = EffectSpec::blank(spec.effect, spec.level);
-        }
-        self.values.lenient = false;
-        if !self.is_bare() {
-            reset(self);
-        }
-    }
-
-    /// Moves a spec into this blank one.
-    #[inline(always)]
-    pub(super) fn take_over(&mut self, spec: &mut Self) {
-        if spec.is_bare() {
-            (self.effect, self.level) = (spec.effect, spec.level);
-            self.context.source = spec.context.source;
-        } else {
-            std::mem::swap(self, spec);
-        }
     }
 
     /// Its definition.
@@ -207,7 +187,7 @@ impl EffectSpec {
     }
 
     /// Captures a living source, into a spec that has captured none.
-    #[inline(always)]
+    #[inline]
     pub(super) fn capture(&mut self, def: &EffectDefinition, source: &Actor) {
         if !source.tags.is_empty() {
             self.source_tags = source.tags.to_set();
@@ -220,7 +200,7 @@ impl EffectSpec {
     }
 
     /// Captures the target as it is now, in place of any earlier capture.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn capture_target(&mut self, def: &EffectDefinition, target: &Actor) {
         if !def.snapshots.is_empty() {
             self.captured_mut().snapshots.retain(|taken| taken.0.side != Side::Target);
@@ -228,7 +208,7 @@ impl EffectSpec {
                 target.attributes.read(read.attribute, read.aspect)
             });
         }
-        if def.keeps_target_tags {
+        if def.needs.contains(Needs::TARGET_TAGS) {
             self.captured_mut().target_tags = target.tags.to_set();
         }
     }

@@ -2,8 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{Active, Departure, EffectSpec, Standing};
+use super::force::set_status;
+use super::{Active, EffectSpec, Removal, Status, remove};
 use crate::id::Serial;
+use crate::role::Duty;
 use crate::step::Step;
 use crate::{ActorId, ActorView, EffectHandle, EffectId};
 
@@ -36,10 +38,11 @@ impl<'a> ActorView<'a> {
         spec: &EffectSpec,
         except: Option<EffectId>,
     ) -> Option<&'a Active> {
+        self.state.effects.watched.first()?;
         let catalog = self.catalog();
         let wards = self.watched().filter(|ward| {
             let queries = &catalog.effects()[ward.spec.effect].immune_to;
-            ward.force == Standing::InForce
+            ward.status == Status::InForce
                 && Some(ward.spec.effect) != except
                 && queries.iter().any(|query| query.matches_spec(catalog, spec))
         });
@@ -52,19 +55,18 @@ impl<'a> ActorView<'a> {
         if !def.active_if.matches(&self) {
             return Some(Suppression::Condition);
         }
-        let is_exposed = active.grant.is_some() && def.meets_immunity;
-        let ward = is_exposed
-            .then(|| self.immunity_to(&active.spec, Some(active.spec.effect)))
-            .flatten()?;
+        // An applied effect meets immunities only as it is applied.
+        let ward =
+            active.grant.and_then(|_| self.immunity_to(&active.spec, Some(active.spec.effect)))?;
         Some(Suppression::Immunity { by: EffectHandle { actor: self.id(), serial: ward.serial } })
     }
 
     /// Judges whether each instance of one effect is in force.
-    fn judge(self, group: &[(u32, Serial)]) -> SmallVec<[(Serial, Standing, bool); 4]> {
+    fn judge(self, group: &[(u32, Serial)]) -> SmallVec<[(Serial, Status, bool); 4]> {
         let instances = group.iter().filter_map(|&(_, serial)| self.state.effects.get(serial));
         let mut verdicts = SmallVec::new();
         let mut decide =
-            |active: &Active, in_force| verdicts.push((active.serial, active.force, in_force));
+            |active: &Active, in_force| verdicts.push((active.serial, active.status, in_force));
         let mut grants = SmallVec::<[&Active; 8]>::new();
         for active in instances {
             match active.grant {
@@ -89,42 +91,34 @@ impl<'a> ActorView<'a> {
     }
 }
 
-impl Step<'_> {
-    /// Settles suppression, then removes together all effects whose `remove_if` holds. If that
-    /// changes anything, the actor comes up again.
-    pub(crate) fn stabilise_effects(&mut self, id: ActorId) {
-        if self.system.actors.get(id).is_none() {
-            return;
-        }
-        // The catalog's order makes one pass enough, whatever tags it changes on the way.
-        let mut next = 0;
-        while let Some(group) =
-            self.system.actors[id].effects.watched[next..].chunk_by(|a, b| a.0 == b.0).next()
-        {
-            next += group.len();
-            for (serial, before, local) in self.view(id).judge(group) {
-                let mirror = self.system.actors[id].mirror.as_mut();
-                let in_force = mirror.map_or(local, |mirror| mirror.in_force(serial, local));
-                let force = if in_force { Standing::InForce } else { Standing::Suppressed };
-                if force != before {
-                    self.set_force(id, serial, force);
-                }
+/// Decides which of an actor's effects are in force, and then removes together all whose
+/// `remove_if` holds. If that changes a tag, the actor is judged again.
+pub(crate) fn judge_suppression(step: &mut Step<'_>, id: ActorId) {
+    if step.system.actors.get(id).is_none() {
+        return;
+    }
+    // The catalog's order makes one pass enough, whatever tags it changes on the way.
+    let mut next = 0;
+    while let Some(group) =
+        step.system.actors[id].effects.watched[next..].chunk_by(|a, b| a.0 == b.0).next()
+    {
+        next += group.len();
+        for (serial, before, in_force) in step.view(id).judge(group) {
+            let in_force = step.system.actors[id].role.in_force(serial, in_force);
+            let status = if in_force { Status::InForce } else { Status::Suppressed };
+            if status != before {
+                set_status(step, id, serial, status);
             }
         }
-        self.system.actors[id].is_unstable = false;
-
-        let view = self.view(id);
-        if view.state.mirror.as_ref().is_some_and(|mirror| mirror.is_pinning) {
-            return;
-        }
-        let doomed = view.watched().filter(|active| {
-            let remove_if = &self.catalog.effects()[active.spec.effect].remove_if;
-            !remove_if.is_empty() && remove_if.matches(&view)
-        });
-        let mut doomed: SmallVec<[Serial; 4]> = doomed.map(|active| active.serial).collect();
-        doomed.sort_unstable();
-        for serial in doomed {
-            self.remove_effect(id, serial, Departure::Removed);
-        }
     }
+    step.system.actors[id].is_unjudged = false;
+
+    let view = step.view(id);
+    let doomed = view.watched().filter(|active| {
+        let remove_if = &step.catalog.effects()[active.spec.effect].remove_if;
+        !remove_if.is_empty() && remove_if.matches(&view) && view.state.role.does(Duty::Correct)
+    });
+    let mut doomed: SmallVec<[Serial; 4]> = doomed.map(|active| active.serial).collect();
+    doomed.sort_unstable();
+    doomed.into_iter().for_each(|serial| remove(step, id, serial, Removal::Removed));
 }

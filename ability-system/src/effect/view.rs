@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Active, Standing};
+use super::{Active, Status};
 use crate::{
     ActorView, EffectDefinition, EffectHandle, EffectId, EffectSpec, Remaining, SourceObject,
     Suppression,
@@ -64,7 +64,7 @@ impl<'a> ActiveEffect<'a> {
 
     /// Whether it is not suppressed.
     pub fn is_in_force(self) -> bool {
-        self.state.force == Standing::InForce
+        self.state.status == Status::InForce
     }
 
     /// What suppresses it.

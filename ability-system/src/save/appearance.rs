@@ -4,12 +4,15 @@
 //! the game only how the outcome differs from the one before, and a prediction that came true is
 //! no difference at all.
 
+use std::collections::VecDeque;
+
 use definition_kit::saved::{Name, Reader, Real, Writer};
 use gameplay_tags::Tag;
 use serde::{Deserialize, Serialize};
 
 use super::part::ActiveCue;
 use crate::effect::Extras;
+use crate::role::Role;
 use crate::{AbilitySystem, ActorEvent, ActorId, ActorView, AttributeId, CuePhase, EffectContext};
 
 /// What a game shows of an actor: its attributes, tags and cues.
@@ -32,8 +35,10 @@ impl ActorView<'_> {
                 tags.push(entry);
             }
         }
-        let mut cues =
-            self.state.mirror.as_ref().map(|mirror| mirror.other_cues.clone()).unwrap_or_default();
+        let mut cues = match &self.state.role {
+            Role::Replica(received) => received.other_cues.clone(),
+            Role::Authority => Vec::new(),
+        };
         self.cues_of_effects().into_iter().for_each(|cue| cue.add_to(&mut cues));
         Appearance { attributes: self.attributes().collect(), tags, cues }
     }
@@ -85,7 +90,23 @@ impl Appearance {
     }
 }
 
-/// A cue that was executed. It leaves no state behind, so the system keeps the latest for a server.
+/// The latest cues that were executed. They leave no state behind, so a server finds them here.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CueLog {
+    latest: VecDeque<CueEntry>,
+    executed: u64,
+}
+
+impl CueLog {
+    pub(crate) fn push(&mut self, entry: CueEntry) {
+        if self.latest.len() == 1024 {
+            self.latest.pop_front();
+        }
+        self.latest.push_back(entry);
+        self.executed += 1;
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct CueEntry {
     pub(crate) actor: ActorId,
@@ -126,7 +147,7 @@ impl AbilitySystem {
     /// How many cues have ever been executed.
     #[doc(hidden)]
     pub fn cues_executed(&self) -> u64 {
-        self.cues.raised()
+        self.cues.executed
     }
 
     /// The cues executed since there had been `since`, as far as the last 1,024 go.
@@ -139,6 +160,8 @@ impl AbilitySystem {
             source: entry.source,
             location: entry.location.map(|location| location.map(Real)),
         };
-        self.cues.since(since).map(sent).collect()
+        let older = (self.cues.latest.len() as u64)
+            .saturating_sub(self.cues.executed.saturating_sub(since));
+        self.cues.latest.range(older as usize..).map(sent).collect()
     }
 }

@@ -3,16 +3,20 @@
 use definition_kit::saved::{AdjustmentKind, Inconsistent, MAX_SERIAL, Reader};
 
 use super::read::{Contents, Reading};
+use super::saved_grants::{loading_step, saved_grants};
 use super::{ActorRecord, SavedSystem};
 use crate::ability::{Ending, Holder};
 use crate::actor::Actor;
 use crate::catalog::Lifetime;
-use crate::effect::{Active, Departure};
+use crate::effect::{Active, Removal};
 use crate::id::Serial;
-use crate::step::{Step, Work};
+use crate::step::{Scratch, Step};
 use crate::time::END_OF_TIME;
 use crate::timer::Phase;
-use crate::{AbilityCatalog, AbilitySystem, ActorEventKind, ActorId, Host};
+use crate::{
+    AbilityCatalog, AbilitySystem, ActorEventKind, ActorId, Host, ability, actor, attribute,
+    effect, grant,
+};
 
 impl SavedSystem {
     /// The ids of its actors.
@@ -63,20 +67,20 @@ impl SavedSystem {
         self.actors.iter().for_each(|record| system.actors.put(record.empty()));
 
         system.set_muted_events(ActorEventKind::ALL.iter().copied());
-        system.quiet_step(host, |step| {
+        loading_step(&mut system, host, |step| {
             let mut loose_ends = LooseEnds::default();
             for record in &self.actors {
                 let mut reading = Reading { catalog: step.catalog, reader, epoch: self.elapsed.0 };
-                step.fill(record.id(), reading.actor(record, self.next_age.0)?, &mut loose_ends);
-                step.evaluate();
+                fill(step, record.id(), reading.actor(record, self.next_age.0)?, &mut loose_ends);
+                attribute::evaluate(step);
             }
-            step.reconcile();
-            step.tie_up(loose_ends, reader);
+            grant::reconcile(step);
+            tie_up(step, loose_ends, reader);
             Ok(())
         })?;
         system.set_muted_events([]);
         // Its buffers have grown to the size of the whole system.
-        system.work = Work::default();
+        system.scratch = Scratch::default();
         Ok(system)
     }
 }
@@ -102,108 +106,111 @@ pub(super) struct LooseEnds {
     runs: Vec<(ActorId, Serial)>,
 }
 
-impl Step<'_> {
-    /// Structure: puts saved contents into an empty actor.
-    pub(super) fn fill(&mut self, actor: ActorId, contents: Contents, loose_ends: &mut LooseEnds) {
-        self.system.work.play_changed.push(actor);
-        for set in contents.sets {
-            self.hold_set(actor, set, |held| held.innate = true);
+/// Puts saved contents into an empty actor.
+pub(super) fn fill(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    contents: Contents,
+    loose_ends: &mut LooseEnds,
+) {
+    step.system.scratch.grants.play_changed.push(actor);
+    for set in contents.sets {
+        attribute::hold_set(step, actor, set, |held| held.innate = true);
+    }
+    for (attribute, base) in contents.bases {
+        attribute::put_base(step, actor, attribute, base);
+    }
+    for tag in contents.tags {
+        actor::set_loose_tag(step, actor, tag);
+    }
+    for spec in contents.specs {
+        let has_run = || contents.runs.iter().any(|(run, _)| run.spec == spec.serial);
+        match spec.holder {
+            Holder::Once if !has_run() => {}
+            Holder::Learned | Holder::Once => step.system.actors[actor].abilities.insert_spec(spec),
+            Holder::Effect(_) | Holder::Grant(_) => saved_grants(step).expect_spec(actor, spec),
         }
-        for (attribute, base) in contents.bases {
-            self.put_base(actor, attribute, base);
+    }
+    for (run, had_spec) in contents.runs {
+        loose_ends.runs.extend(had_spec.then_some((actor, run.serial)));
+        ability::insert_run(step, actor, run);
+    }
+    for active in contents.effects {
+        if active.grant.is_some() {
+            saved_grants(step).expect_effect(actor, active);
+        } else {
+            loose_ends
+                .effects
+                .extend(lacks_something(step, &active).then_some((actor, active.serial)));
+            let def = &step.catalog.effects()[active.spec.effect];
+            effect::insert(step, actor, def, active);
         }
-        for tag in contents.tags {
-            self.set_loose_tag(actor, tag);
-        }
-        for spec in contents.specs {
-            let has_run = || contents.runs.iter().any(|(run, _)| run.spec == spec.serial);
-            match spec.holder {
-                Holder::Once if !has_run() => {}
-                Holder::Learned | Holder::Once => {
-                    self.system.actors[actor].abilities.insert_spec(spec)
+    }
+}
+
+/// Whether an effect lacks a duration or a snapshot that today's content gives it, or waits
+/// longer than today's period.
+pub(super) fn lacks_something(step: &Step<'_>, active: &Active) -> bool {
+    let def = &step.catalog.effects()[active.spec.effect];
+    let taken = active.spec.captured.as_ref().map_or(&[][..], |captured| &captured.snapshots);
+    matches!(def.lifetime, Lifetime::Timed(_)) && active.expires_at.get().is_none()
+        || def.snapshots.iter().any(|read| taken.iter().all(|taken| taken.0 != *read))
+        || def
+            .period
+            .zip(active.next_period.get())
+            .is_some_and(|(period, at)| at > step.system.now + period)
+}
+
+/// Ends the runs whose specs have not come back, and completes the effects that lack something.
+pub(super) fn tie_up(step: &mut Step<'_>, loose_ends: LooseEnds, reader: &mut Reader<'_>) {
+    step.recompute();
+    for (actor, serial) in loose_ends.runs {
+        let abilities = &step.system.actors[actor].abilities;
+        let Some(run) = abilities.running(serial) else { continue };
+        match abilities.spec(run.spec).filter(|spec| spec.ability == run.ability) {
+            Some(spec) => {
+                let (spec, holder) = (spec.clone(), spec.holder);
+                if let Some(run) = step.system.actors[actor].abilities.run_mut(serial) {
+                    run.follow(&spec.terms);
+                    run.holder = holder;
                 }
-                Holder::Effect(_) | Holder::Grant(_) => self.returning().expect_spec(actor, spec),
+            }
+            None => {
+                reader.note(AdjustmentKind::RunEnded, step.catalog.abilities().name(run.ability));
+                ability::end_run(step, actor, serial, Ending::Cancelled);
             }
         }
-        for (run, had_spec) in contents.runs {
-            loose_ends.runs.extend(had_spec.then_some((actor, run.serial)));
-            self.insert_run(actor, run);
-        }
-        for active in contents.effects {
-            if active.grant.is_some() {
-                self.returning().expect_effect(actor, active);
-            } else {
-                loose_ends
-                    .effects
-                    .extend(self.lacks_something(&active).then_some((actor, active.serial)));
-                let def = &self.catalog.effects()[active.spec.effect];
-                self.insert_effect(actor, def, active);
-            }
-        }
     }
-
-    pub(super) fn lacks_something(&self, active: &Active) -> bool {
-        let def = &self.catalog.effects()[active.spec.effect];
-        let taken = active.spec.captured.as_ref().map_or(&[][..], |captured| &captured.snapshots);
-        matches!(def.lifetime, Lifetime::Timed(_)) && active.expires_at.get().is_none()
-            || def.snapshots.iter().any(|read| taken.iter().all(|taken| taken.0 != *read))
-            || def
-                .period
-                .zip(active.next_period.get())
-                .is_some_and(|(period, at)| at > self.system.now + period)
+    for (actor, serial) in loose_ends.effects {
+        complete_effect(step, actor, serial, reader);
     }
+}
 
-    pub(super) fn tie_up(&mut self, loose_ends: LooseEnds, reader: &mut Reader<'_>) {
-        self.stabilise();
-        for (actor, serial) in loose_ends.runs {
-            let abilities = &self.system.actors[actor].abilities;
-            let Some(run) = abilities.running(serial) else { continue };
-            match abilities.spec(run.spec).filter(|spec| spec.ability == run.ability) {
-                Some(spec) => {
-                    let (spec, holder) = (spec.clone(), spec.holder);
-                    if let Some(run) = self.system.actors[actor].abilities.run_mut(serial) {
-                        run.follow(&spec.terms);
-                        run.holder = holder;
-                    }
-                }
-                None => {
-                    reader
-                        .note(AdjustmentKind::RunEnded, self.catalog.abilities().name(run.ability));
-                    self.end_run(actor, serial, Ending::Cancelled);
-                }
-            }
-        }
-        for (actor, serial) in loose_ends.effects {
-            self.complete_effect(actor, serial, reader);
-        }
+/// Takes the snapshots and the duration that an effect lacks, from the values of now.
+fn complete_effect(step: &mut Step<'_>, actor: ActorId, serial: Serial, reader: &mut Reader<'_>) {
+    let Some(active) = step.system.actors[actor].effects.get(serial).cloned() else { return };
+    let (def, now) = (&step.catalog.effects()[active.spec.effect], step.system.now);
+    let mut spec = active.spec.clone();
+    step.system.capture_source(&mut spec);
+    spec.source_tags = active.spec.source_tags;
+    let target = &step.system.actors[actor].attributes;
+    spec.snapshot(def, crate::Side::Target, |read| target.read(read.attribute, read.aspect));
+
+    let lacking =
+        active.expires_at.get().is_none().then(|| effect::duration_of(step, actor, def, &spec));
+    let Ok(duration) = lacking.unwrap_or(Ok(None)) else {
+        reader.note(AdjustmentKind::ImpossibleValue, step.catalog.effects().name(spec.effect));
+        return effect::remove(step, actor, serial, Removal::Removed);
+    };
+    effect::revise(step, actor, serial, |active| {
+        active.spec = spec;
+        active.duration = duration.unwrap_or(active.duration);
+    });
+    if let Some(duration) = duration {
+        effect::set_clock(step, Phase::Expiry, actor, serial, now + duration);
     }
-
-    /// Takes the snapshots and the duration that an effect lacks, from the values of now.
-    fn complete_effect(&mut self, actor: ActorId, serial: Serial, reader: &mut Reader<'_>) {
-        let Some(active) = self.system.actors[actor].effects.get(serial).cloned() else { return };
-        let (def, now) = (&self.catalog.effects()[active.spec.effect], self.system.now);
-        let mut spec = active.spec.clone();
-        self.system.capture_source(&mut spec);
-        spec.source_tags = active.spec.source_tags;
-        let target = &self.system.actors[actor].attributes;
-        spec.snapshot(def, crate::Side::Target, |read| target.read(read.attribute, read.aspect));
-
-        let lacking =
-            active.expires_at.get().is_none().then(|| self.duration_of(actor, def, &spec));
-        let Ok(duration) = lacking.unwrap_or(Ok(None)) else {
-            reader.note(AdjustmentKind::ImpossibleValue, self.catalog.effects().name(spec.effect));
-            return self.remove_effect(actor, serial, Departure::Removed);
-        };
-        self.revise(actor, serial, |active| {
-            active.spec = spec;
-            active.duration = duration.unwrap_or(active.duration);
-        });
-        if let Some(duration) = duration {
-            self.set_clock(Phase::Expiry, actor, serial, now + duration);
-        }
-        if let Some((period, at)) = def.period.zip(active.next_period.get()) {
-            self.set_clock(Phase::Period, actor, serial, at.min(now + period));
-        }
-        self.evaluate();
+    if let Some((period, at)) = def.period.zip(active.next_period.get()) {
+        effect::set_clock(step, Phase::Period, actor, serial, at.min(now + period));
     }
+    attribute::evaluate(step);
 }

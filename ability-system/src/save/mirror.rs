@@ -1,24 +1,23 @@
 //! Actors on a replica: made from the parts that a client is sent, and able to run ahead of them.
-//!
-//! A replica does not know all that goes into a value. So each mirrored value is *pinned*: it is
-//! the server's for as long as the local result is what it was when the server's came, and moves
-//! with the local result after that. Where everything is known, a prediction is exact.
 
 use std::time::Duration;
 
 use definition_kit::saved::{Inconsistent, Name, Reader, Whole};
 use gameplay_tags::Tag;
-use rustc_hash::FxHashMap;
 
-use super::load::LooseEnds;
+use super::load::{LooseEnds, fill};
 use super::part::{ActiveCue, ActorPart, Part};
 use super::read::{Contents, Reading};
+use super::saved_grants::{loading_step, saved_grants};
 use super::{ActorRecord, TagRecord};
 use crate::attribute::Presence;
 use crate::id::Serial;
+use crate::role::{Pair, Received, Role};
 use crate::step::Step;
 use crate::time::{self, END_OF_TIME};
-use crate::{AbilitySystem, ActorId, AttributeId, AttributeSetId, Host, ReplicationMode};
+use crate::{
+    AbilitySystem, ActorId, AttributeSetId, Host, ReplicationMode, actor, attribute, effect, grant,
+};
 
 /// What a replica predicts has ages from here on, which no server reaches.
 const PREDICTED: Serial = 1 << 61;
@@ -26,54 +25,12 @@ const PREDICTED: Serial = 1 << 61;
 /// An id costs a message a few bytes, and a replica memory for every lower one.
 const MOST_ACTORS: u32 = 1 << 22;
 
-#[derive(Clone, Copy, Debug)]
-struct Pin<T> {
-    server: T,
-    /// The local result when the server's came.
-    local: T,
-}
-
-/// What makes an actor a mirror of the server's.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Mirror {
-    /// The actor is being put together, and local results only set the pins.
-    pub(crate) is_pinning: bool,
-    values: FxHashMap<AttributeId, Pin<f64>>,
-    in_force: FxHashMap<Serial, Pin<bool>>,
-    /// The cues of effects that the replica is not sent.
-    pub(super) other_cues: Vec<ActiveCue>,
-}
-
-impl Mirror {
-    /// The current value, given the local result.
-    pub(crate) fn value(&mut self, attribute: AttributeId, local: f64) -> f64 {
-        let Some(pin) = self.values.get_mut(&attribute) else { return local };
-        if self.is_pinning {
-            pin.local = local;
-        }
-        if pin.local == pin.server {
-            local
-        } else {
-            (pin.server + (local - pin.local)).clamp(f64::MIN, f64::MAX)
-        }
-    }
-
-    /// Whether an effect is in force, given the local verdict.
-    pub(crate) fn in_force(&mut self, effect: Serial, local: bool) -> bool {
-        let Some(pin) = self.in_force.get_mut(&effect) else { return local };
-        if self.is_pinning {
-            pin.local = local;
-        }
-        if local == pin.local { pin.server } else { local }
-    }
-}
-
 /// An actor's parts, checked and resolved, and ready to be [mirrored](AbilitySystem::mirror).
 #[derive(Debug)]
 pub struct Reflection {
     header: ActorRecord,
     contents: Contents,
-    mirror: Mirror,
+    received: Received,
     granted_sets: Vec<AttributeSetId>,
     given_tags: Vec<(Tag, u32)>,
     cues: Vec<ActiveCue>,
@@ -94,7 +51,7 @@ impl Reflection {
         let mut this = Self {
             header: ActorRecord { id: Whole::of(id), in_play: true, ..ActorRecord::default() },
             contents: Contents::default(),
-            mirror: Mirror { is_pinning: true, ..Mirror::default() },
+            received: Received { is_rebuilding: true, ..Received::default() },
             granted_sets: Vec::new(),
             given_tags: Vec::new(),
             cues: Vec::new(),
@@ -126,9 +83,9 @@ impl Reflection {
             Part::Attribute { attribute, base, current } => {
                 record.bases.push((attribute.clone(), *base));
                 let server = (*current)?.finite()?;
-                self.mirror
+                self.received
                     .values
-                    .insert(reading.attribute(attribute)?, Pin { server, local: server });
+                    .insert(reading.attribute(attribute)?, Pair { server, local: server });
             }
             Part::Tag { tag: name, count } => self.given_tags.push((tag(name)?, *count)),
             Part::LooseTag { tag, count } => {
@@ -143,9 +100,9 @@ impl Reflection {
                 });
             }
             Part::Effect { effect, in_force } => {
-                self.mirror
+                self.received
                     .in_force
-                    .insert(effect.age.0, Pin { server: *in_force, local: *in_force });
+                    .insert(effect.age.0, Pair { server: *in_force, local: *in_force });
                 record.effects.push((**effect).clone());
             }
             Part::Spec(spec) => record.abilities.push((**spec).clone()),
@@ -165,7 +122,7 @@ impl AbilitySystem {
     /// Drops a mirrored actor, with no consequences. The host must forget it too.
     #[doc(hidden)]
     pub fn drop_mirror(&mut self, actor: ActorId) {
-        if self.actors.get(actor).is_some_and(|actor| actor.mirror.is_some()) {
+        if self.actors.get(actor).is_some_and(|actor| matches!(actor.role, Role::Replica(_))) {
             self.actors.remove(actor);
             self.actors.free.clear();
         }
@@ -180,76 +137,67 @@ impl AbilitySystem {
         host: &mut dyn Host,
     ) -> Result<(), Inconsistent> {
         self.next_serial = self.next_serial.max(PREDICTED);
-        for Reflection { header, mirror, .. } in &mut actors {
+        for Reflection { header, received, .. } in &mut actors {
             let is_free = self.actors.at_mut(header.id().index()).is_none();
             Inconsistent::unless(is_free, || format!("{} is there twice", header.id()))?;
-            let mirror = Some(Box::new(std::mem::take(mirror)));
-            self.actors.put(crate::actor::Actor { mirror, ..header.empty() });
+            let role = Role::Replica(Box::new(std::mem::take(received)));
+            self.actors.put(actor::Actor { role, ..header.empty() });
         }
-        self.quiet_step(host, |step| {
+        loading_step(self, host, |step| {
             for actor in &mut actors {
-                step.fill(
+                fill(
+                    step,
                     actor.header.id(),
                     std::mem::take(&mut actor.contents),
                     &mut LooseEnds::default(),
                 );
             }
-            step.reconcile();
-            for (actor, active) in step.returning().unclaimed_effects() {
+            grant::reconcile(step);
+            for (actor, active) in saved_grants(step).unclaimed_effects() {
                 let def = &step.catalog.effects()[active.spec.effect];
-                step.insert_effect(actor, def, active);
+                effect::insert(step, actor, def, active);
             }
-            step.stabilise();
-            for (actor, spec) in step.returning().unclaimed_specs() {
+            step.recompute();
+            for (actor, spec) in saved_grants(step).unclaimed_specs() {
                 step.system.actors[actor].abilities.insert_spec(spec);
             }
-            actors.iter().for_each(|actor| step.make_up_the_rest(actor));
+            actors.iter().for_each(|actor| make_up_the_rest(step, actor));
         });
         for actor in actors {
-            self.actors[actor.header.id()]
-                .mirror
-                .iter_mut()
-                .for_each(|mirror| mirror.is_pinning = false);
+            if let Role::Replica(received) = &mut self.actors[actor.header.id()].role {
+                received.is_rebuilding = false;
+            }
         }
         Ok(())
     }
 }
 
-impl Step<'_> {
-    /// Structure: adds what the server has and the replica could not derive, and takes away what
-    /// the replica derived and may not see.
-    fn make_up_the_rest(&mut self, reflection: &Reflection) {
-        let id = reflection.header.id();
-        self.system.actors[id].abilities.specs.retain(|spec| spec.serial < PREDICTED);
-        for &set in &reflection.granted_sets {
-            self.hold_set(id, set, |held| held.grants = held.grants.max(1));
-        }
-        let derived = self.view(id).given_tags();
-        for &(tag, count) in &reflection.given_tags {
-            let own = derived.iter().find(|entry| entry.0 == tag).map_or(0, |entry| entry.1);
-            self.count_tags(id, &[tag], u64::from(count).saturating_sub(own) as i64);
-        }
-        self.stabilise();
-
-        let derived = self.view(id).cues_of_effects();
-        let actor = &mut self.system.actors[id];
-        let Some(mirror) = &mut actor.mirror else { return };
-        let rest = |cue: &ActiveCue| ActiveCue {
-            count: cue.count.saturating_sub(ActiveCue::count_in(cue.cue, &derived)),
-            ..*cue
-        };
-        mirror.other_cues = reflection.cues.iter().map(rest).collect();
-        let hidden: Vec<_> =
-            actor.attributes.all_present().filter(|id| !mirror.values.contains_key(id)).collect();
-        for attribute in hidden {
-            self.edit_cell(id, attribute, |cell| cell.presence = Presence::Never);
-        }
+/// Adds what the server has and the replica could not derive, and takes away what
+/// the replica derived and may not see.
+fn make_up_the_rest(step: &mut Step<'_>, reflection: &Reflection) {
+    let id = reflection.header.id();
+    step.system.actors[id].abilities.specs.retain(|spec| spec.serial < PREDICTED);
+    for &set in &reflection.granted_sets {
+        attribute::hold_set(step, id, set, |held| held.grants = held.grants.max(1));
     }
+    let derived = step.view(id).given_tags();
+    for &(tag, count) in &reflection.given_tags {
+        let own = derived.iter().find(|entry| entry.0 == tag).map_or(0, |entry| entry.1);
+        actor::count_tags(step, id, &[tag], u64::from(count).saturating_sub(own) as i64);
+    }
+    step.recompute();
 
-    /// Whether what happens to this actor is a guess, which the server will replace. Chance,
-    /// executions, periods and triggers wait for the server.
-    #[inline]
-    pub(crate) fn is_predicting(&self, actor: ActorId) -> bool {
-        self.system.actors[actor].mirror.is_some()
+    let derived = step.view(id).cues_of_effects();
+    let actor = &mut step.system.actors[id];
+    let Role::Replica(received) = &mut actor.role else { return };
+    let rest = |cue: &ActiveCue| ActiveCue {
+        count: cue.count.saturating_sub(ActiveCue::count_in(cue.cue, &derived)),
+        ..*cue
+    };
+    received.other_cues = reflection.cues.iter().map(rest).collect();
+    let hidden: Vec<_> =
+        actor.attributes.all_present().filter(|id| !received.values.contains_key(id)).collect();
+    for attribute in hidden {
+        attribute::edit_cell(step, id, attribute, |cell| cell.presence = Presence::Never);
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::write::Saving;
 use super::{EffectRecord, ReplicationRecord, RunRecord, SourceKeyRecord, SpecRecord, TermsRecord};
 use crate::attribute::Presence;
-use crate::effect::{Active, Standing};
+use crate::effect::{Active, Status};
 use crate::formula::Read;
 use crate::time::Deadline;
 use crate::{ActorId, ActorView, ReplicationMode, Side};
@@ -173,7 +173,7 @@ impl ActorView<'_> {
             let effect = Box::new(saving.shown_effect(active, actor.id, effects_reach));
             send(
                 effects_reach,
-                Part::Effect { effect, in_force: active.force == Standing::InForce },
+                Part::Effect { effect, in_force: active.status == Status::InForce },
             );
         }
         for spec in &actor.abilities.specs {
@@ -213,7 +213,7 @@ impl ActorView<'_> {
 
 /// A cue that has been added and not yet removed, `count` times.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct ActiveCue {
+pub(crate) struct ActiveCue {
     pub(super) cue: Tag,
     pub(super) count: u32,
     pub(super) level: f64,

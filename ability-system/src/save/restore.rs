@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::SavedActor;
 use super::filter::ResolvedFilter;
-use super::load::LooseEnds;
+use super::load::{LooseEnds, lacks_something, tie_up};
 use super::read::{Contents, Reading};
+use super::saved_grants::{loading_step, saved_grants};
 use crate::ability::{Holder, Spec};
 use crate::actor::LooseTag;
 use crate::attribute::Presence;
@@ -19,6 +20,7 @@ use crate::time::Deadline;
 use crate::timer::Phase;
 use crate::{
     AbilitySystem, ActorId, ActorView, EffectContext, Host, SourceKey, SourceObject, StackBy,
+    ability, actor, attribute, effect, grant,
 };
 
 /// What becomes of the effects, abilities and loose tags that an actor has and its save lacks.
@@ -140,7 +142,7 @@ impl Restoration {
         }
     }
 
-    /// Restores the actor as one step, in which nothing that happens once happens.
+    /// Restores the actor as one step that skips one-time reactions.
     ///
     /// The host first revokes the grants of what it has already taken away. Then `put_back` lets it
     /// bring its own state back, and the grants of that get their saved clocks and variables.
@@ -174,21 +176,21 @@ impl Restoration {
             abilities: specs.iter().filter(|spec| spec.holder == Holder::Learned).count(),
             tags: tags.len(),
         };
-        system.quiet_step(host, |step| {
-            step.reconcile();
+        loading_step(system, host, |step| {
+            grant::reconcile(step);
             if let Some(host) = (step.host as &mut dyn Any).downcast_mut() {
                 put_back(host, step.system);
             }
             let loose_ends =
                 Merge { step, actor: target, filter: &self.filter, missing }.all(self.contents);
-            step.reconcile();
-            step.tie_up(loose_ends, reader);
+            grant::reconcile(step);
+            tie_up(step, loose_ends, reader);
         });
         tally
     }
 }
 
-/// Lays saved contents over a live actor. All of it is structure.
+/// Lays saved contents over a live actor. It only edits, and the step works out what follows.
 struct Merge<'a, 's> {
     step: &'a mut Step<'s>,
     actor: ActorId,
@@ -200,12 +202,12 @@ impl Merge<'_, '_> {
     fn all(mut self, contents: Contents) -> LooseEnds {
         let Contents { sets, bases, tags, effects, specs, .. } = contents;
         let (actor, catalog) = (self.actor, self.step.catalog);
-        self.step.cancel_runs(actor, |run, _| match self.missing {
+        ability::cancel_runs(self.step, actor, |run, _| match self.missing {
             Missing::Remove => self.filter.has_ability(catalog, run.ability),
             Missing::Keep => specs.iter().any(|spec| spec.ability == run.ability),
         });
         for set in sets.into_iter().filter(|_| self.filter.add_missing_sets) {
-            self.step.hold_set(actor, set, |held| held.innate = true);
+            attribute::hold_set(self.step, actor, set, |held| held.innate = true);
         }
         self.bases(&bases);
         self.tags(&tags);
@@ -213,7 +215,7 @@ impl Merge<'_, '_> {
         let matches = self.pair(&effects);
         let kept: FxHashSet<Serial> = matches.values().copied().collect();
         if self.missing == Missing::Remove {
-            self.step.remove_where(actor, u32::MAX, |active| {
+            effect::remove_where(self.step, actor, u32::MAX, |active| {
                 !kept.contains(&active.serial)
                     && self.filter.has_effect(catalog, active.spec.effect)
             });
@@ -232,17 +234,17 @@ impl Merge<'_, '_> {
         for active in effects {
             let active = Active { serial: ages[&active.serial], ..active };
             if active.grant.is_some() {
-                self.step.returning().expect_effect(actor, active);
+                saved_grants(self.step).expect_effect(actor, active);
                 continue;
             }
             loose_ends
                 .effects
-                .extend(self.step.lacks_something(&active).then_some((actor, active.serial)));
+                .extend(lacks_something(self.step, &active).then_some((actor, active.serial)));
             if kept.contains(&active.serial) {
                 self.update(active);
             } else {
                 let def = &self.step.catalog.effects()[active.spec.effect];
-                self.step.insert_effect(actor, def, active);
+                effect::insert(self.step, actor, def, active);
             }
         }
         loose_ends
@@ -256,13 +258,13 @@ impl Merge<'_, '_> {
             let kept =
                 state.iter().filter(|(_, cell)| cell.presence == Presence::Away).map(|(id, _)| id);
             for attribute in kept.filter(|&id| self.filter.has_attribute(id)).collect::<Vec<_>>() {
-                self.step.edit_cell(actor, attribute, |cell| {
+                attribute::edit_cell(self.step, actor, attribute, |cell| {
                     (cell.base, cell.presence) = (attributes[attribute].base, Presence::Never);
                 });
             }
         }
         for &(attribute, base) in bases {
-            self.step.put_base(actor, attribute, base);
+            attribute::put_base(self.step, actor, attribute, base);
         }
     }
 
@@ -271,10 +273,10 @@ impl Merge<'_, '_> {
             let goes =
                 self.missing == Missing::Remove && self.filter.has_tag(self.step.catalog, live.tag);
             if goes || tags.iter().any(|saved| saved.tag == live.tag) {
-                self.step.set_loose_tag(self.actor, LooseTag { count: 0, ..live });
+                actor::set_loose_tag(self.step, self.actor, LooseTag { count: 0, ..live });
             }
         }
-        tags.iter().for_each(|&tag| self.step.set_loose_tag(self.actor, tag));
+        tags.iter().for_each(|&tag| actor::set_loose_tag(self.step, self.actor, tag));
     }
 
     /// For each saved effect that the actor has too, the live one's age. They are matched by
@@ -303,12 +305,14 @@ impl Merge<'_, '_> {
 
     fn update(&mut self, saved: Active) {
         let Active { serial, spec, stacks, duration, expires_at, next_period, .. } = saved;
-        self.step.revise(self.actor, serial, |live| {
+        effect::revise(self.step, self.actor, serial, |live| {
             (live.spec, live.stacks, live.duration, live.expires_at) =
                 (spec, stacks, duration, Deadline::NEVER);
         });
         for (phase, at) in [(Phase::Expiry, expires_at), (Phase::Period, next_period)] {
-            at.get().into_iter().for_each(|at| self.step.set_clock(phase, self.actor, serial, at));
+            at.get()
+                .into_iter()
+                .for_each(|at| effect::set_clock(self.step, phase, self.actor, serial, at));
         }
     }
 
@@ -324,7 +328,7 @@ impl Merge<'_, '_> {
             let live = match spec.holder {
                 Holder::Once => continue,
                 Holder::Learned => {
-                    Some(self.step.learn(actor, spec.ability, spec.terms.clone(), None))
+                    Some(ability::learn(self.step, actor, spec.ability, spec.terms.clone(), None))
                 }
                 // An effect that is updated in place keeps the specs that it gave.
                 Holder::Effect(_) => (self.step.system.actors[actor].abilities.specs.iter())
@@ -341,11 +345,11 @@ impl Merge<'_, '_> {
                     (live.input, live.variables) = (spec.input, spec.variables);
                     restored.insert(live.serial);
                 }
-                None => self.step.returning().expect_spec(actor, spec),
+                None => saved_grants(self.step).expect_spec(actor, spec),
             }
         }
         if self.missing == Missing::Remove {
-            self.step.revoke_specs(actor, |live| {
+            ability::revoke_specs(self.step, actor, |live| {
                 live.holder == Holder::Learned
                     && !restored.contains(&live.serial)
                     && self.filter.has_ability(catalog, live.ability)

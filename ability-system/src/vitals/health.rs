@@ -64,7 +64,7 @@ impl AttributeHooks for Hooks {
             && change.new_value() <= 0.0
         {
             let actor = change.actor().id();
-            change.system.emit(ActorEvent::OutOfHealth { actor });
+            change.system.events.emit(ActorEvent::OutOfHealth { actor });
         }
     }
 }
@@ -98,7 +98,12 @@ fn take_damage(executed: &mut ExecutedModifier<'_>) {
     let source = spec.context().source().unwrap_or(actor);
     let system = &mut *executed.system;
     let context = spec.context().clone();
-    system.emit(ActorEvent::DamageReceived { actor, damage, effect: spec.effect(), context });
+    system.events.emit(ActorEvent::DamageReceived {
+        actor,
+        damage,
+        effect: spec.effect(),
+        context,
+    });
 
     let tags = system.catalog.0.damage_tags;
     for (to, tag, other) in [

@@ -33,7 +33,7 @@ impl AttributeHooks for Hooks {
             && change.new_value() <= 0.0
         {
             let actor = change.actor().id();
-            change.system.emit(ActorEvent::OutOfStamina { actor });
+            change.system.events.emit(ActorEvent::OutOfStamina { actor });
         }
     }
 }

@@ -12,7 +12,6 @@ use crate::{ItemDefinition, ItemKind, NewItem, Refusal, TransactionError};
 /// How far a give or a transfer has come.
 struct Filling {
     left: u64,
-
     first_topped_up: Option<PileKey>,
     first_new: Option<PileKey>,
     /// The first top-up that a rule refused.
@@ -152,7 +151,7 @@ impl Commit<'_> {
 
     #[inline(never)]
     pub(super) fn transfer(&mut self, pile: PileKey, target: Target) -> Checked<PileKey> {
-        if target.includes(self.store.piles[pile].spot()) {
+        if target.includes(self.store.piles[pile].spot) {
             return Ok(pile);
         }
         self.check_nesting(pile, target.container)?;
@@ -171,7 +170,7 @@ impl Commit<'_> {
 
     pub(super) fn split(&mut self, pile: PileKey, units: u64, target: Target) -> Checked<PileKey> {
         let source = &self.store.piles[pile];
-        let (held, home) = (source.units, source.spot().container);
+        let (held, home) = (source.units, source.spot.container);
         let units = self.check_amount(pile, units, held - 1)?;
         if self.reader().item(pile).definition().is_some_and(|item| item.holds().is_some()) {
             self.check_depth(1, target.container)?;
@@ -197,7 +196,7 @@ impl Commit<'_> {
         if giver.contents.or(taker.contents).is_some() || !giver.goods.is_like(&taker.goods) {
             return Err(self.refuse(Refusal::NotAlike, from));
         }
-        let (given, taken, spot) = (giver.units, taker.units, taker.spot());
+        let (given, taken, spot) = (giver.units, taker.units, taker.spot);
         let entry = self.entry(Source::Pile(from), spot.container)?;
         let units = given.min(entry.room_at(spot.slot));
         if units == 0 || from == into {
@@ -219,11 +218,8 @@ impl Commit<'_> {
         let (container, all) = (&self.store.containers[from], &self.store.piles);
         let piles = &mut self.journal.piles;
         piles.clear();
-        let mut held = 0;
-        container.slots.for_each_of_kind(all, kind, |key, pile| {
-            piles.push(key);
-            held += u64::from(pile.units);
-        });
+        piles.extend(container.slots.of_kind(all, kind, 0).map(|(_, pile)| pile));
+        let held: u64 = piles.iter().map(|&pile| u64::from(all[pile].units)).sum();
         if units == 0 || units > held {
             let error = Refusal::BadAmount.error().about(None, kind).within(container.id);
             return Err(error.limited_to(held as f64));

@@ -1,8 +1,9 @@
-//! A transaction of one move, equip, give or take that concerns one pile and nothing around it.
+//! A shortcut for a transaction of one move, equip, give or take that concerns only one pile.
 //!
-//! Most are of that kind. Such an operation is checked in full before anything changes, so it needs
-//! no journal. Nothing is refused here: each function does just what a [`Commit`](super::Commit)
-//! would, or else changes nothing and returns `None`, and a commit takes over.
+//! Most transactions are of that kind. They are checked in full before anything changes, so they
+//! need no journal. Nothing is refused here. Each function does just what a
+//! [`Commit`](super::Commit) would, or else changes nothing and returns `None`, and a commit takes
+//! over. A property test holds the two ways to the same results.
 
 use std::ops::Neg;
 
@@ -18,39 +19,34 @@ use crate::{
     LayoutDefinition, NewItem, Operation, PileChange, Place, Receipt,
 };
 
-/// All that a receipt has to tell here, small enough for registers.
-enum Done {
-    Laid(ItemId),
-    Taken,
-}
-
 impl Inventory {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn run_directly(&mut self, operation: &Operation) -> Option<Receipt> {
-        let done = match operation {
+        let receipt = match operation {
             Operation::Move { item, to } | Operation::Equip { item, to } => {
-                self.move_directly(*item, to)
+                Receipt::of(self.move_directly(*item, to)?)
             }
-            Operation::Give { to, item, partial: false } => self.give_directly(item, to),
-            Operation::Take { from, kind, units } => self.take_directly(from, kind, *units),
-            _ => None,
+            Operation::Give { to, item, partial: false } => {
+                Receipt::of(self.give_directly(item, to)?)
+            }
+            Operation::Take { from, kind, units } => {
+                self.take_directly(from, kind, *units).map(|()| Receipt::default())?
+            }
+            _ => return None,
         };
-        done.map(|done| match done {
-            Done::Laid(item) => Receipt::of(item),
-            Done::Taken => Receipt::default(),
-        })
+        self.events.trim();
+        Some(receipt)
     }
 
     /// Moves a pile to a free slot of another container.
-    #[inline(never)]
-    fn move_directly(&mut self, item: ItemRef, to: &Place) -> Option<Done> {
+    fn move_directly(&mut self, item: ItemRef, to: &Place) -> Option<ItemId> {
         let item = item.id()?;
         let key = self.store.pile_key(item)?;
         let pile = &self.store.piles[key];
 
         let definition = self.catalog.items().get(pile.goods.kind)?;
         let spot = self.reader().open_spot(to, definition, pile.units)?;
-        let home = pile.spot();
+        let home = pile.spot;
         let source = &mut self.store.containers[home.container];
         if spot.container == home.container || pile.contents.is_some() || !source.stands_alone() {
             return None;
@@ -59,7 +55,7 @@ impl Inventory {
         let pile = &mut self.store.piles[key];
         self.store.last_version += 1;
         source.release(pile);
-        source.settle(
+        source.record_change(
             pile.unit_weight.of(pile.units).map(Weight::neg),
             self.store.last_version,
             &mut self.marks,
@@ -68,22 +64,26 @@ impl Inventory {
         let target = &mut self.store.containers[spot.container];
         pile.own_state = None;
         target.admit(key, pile, spot);
-        target.settle(pile.unit_weight.of(pile.units), self.store.last_version, &mut self.marks);
+        target.record_change(
+            pile.unit_weight.of(pile.units),
+            self.store.last_version,
+            &mut self.marks,
+        );
         self.events.push(InventoryEvent::Moved { item, from, to: target.location(spot.slot) });
         self.marks.item(item);
-        Some(Done::Laid(item))
+        Some(item)
     }
 
     /// Makes one pile, where there is none to top up.
-    #[inline(never)]
-    fn give_directly(&mut self, new: &NewItem, to: &Place) -> Option<Done> {
+    fn give_directly(&mut self, new: &NewItem, to: &Place) -> Option<ItemId> {
         let kind = self.catalog.items().id(new.kind.key())?;
         let definition = self.catalog.items().get(kind)?;
         let units =
             new.units.try_into().ok().filter(|&it| 0 < it && it <= definition.max_stack())?;
 
         let spot = self.reader().open_spot(to, definition, units)?;
-        if definition.max_stack() > 1 && self.store.containers[spot.container].slots.may_have(kind)
+        let slots = &self.store.containers[spot.container].slots;
+        if definition.max_stack() > 1 && slots.of_kind(&self.store.piles, kind, 0).next().is_some()
         {
             return None;
         }
@@ -94,7 +94,11 @@ impl Inventory {
         let target = &mut self.store.containers[spot.container];
         self.store.last_version += 1;
         target.admit(key, &mut self.store.piles[key], spot);
-        target.settle(definition.unit_weight.of(units), self.store.last_version, &mut self.marks);
+        target.record_change(
+            definition.unit_weight.of(units),
+            self.store.last_version,
+            &mut self.marks,
+        );
         self.events.push(InventoryEvent::Added {
             item,
             kind,
@@ -102,31 +106,31 @@ impl Inventory {
             at: target.location(spot.slot),
         });
         self.marks.item(item);
-        Some(Done::Laid(item))
+        Some(item)
     }
 
     /// Takes units that the oldest pile of their kind has enough of.
-    #[inline(never)]
     fn take_directly(
         &mut self,
         from: &ContainerRef,
         kind: &OwnedKey<ItemKind>,
         units: u64,
-    ) -> Option<Done> {
+    ) -> Option<()> {
         let from = self.store.container_key(from.id()?)?;
         let source = &mut self.store.containers[from];
         let kind = self.catalog.items().id(kind.key())?;
         self.catalog.items().get(kind)?;
-        let key = source.slots.oldest_of_kind(&self.store.piles, kind)?;
+        let of_kind = source.slots.of_kind(&self.store.piles, kind, 0);
+        let (_, key) = of_kind.min_by_key(|&(_, key)| self.store.piles[key].id)?;
         let pile = &mut self.store.piles[key];
         let units = units.try_into().ok().filter(|&it| 0 < it && it <= pile.units)?;
         if pile.contents.is_some() || !source.stands_alone() {
             return None;
         }
 
-        let (item, at) = (pile.id, source.location(pile.spot().slot));
+        let (item, at) = (pile.id, source.location(pile.spot.slot));
         self.store.last_version += 1;
-        source.settle(
+        source.record_change(
             pile.unit_weight.of(units).map(Weight::neg),
             self.store.last_version,
             &mut self.marks,
@@ -137,25 +141,25 @@ impl Inventory {
             self.events.push(InventoryEvent::Changed { item, at, change });
         } else {
             source.release(pile);
-            self.store.piles.unlist(key);
+            self.store.retire(key);
             self.store.free(key);
             self.events.push(InventoryEvent::Removed { item, kind, units, from: at });
         }
         self.marks.item(item);
-        Some(Done::Taken)
+        Some(())
     }
 }
 
 impl Container {
     /// Whether a pile that comes or goes concerns no other container, and no count of overflow.
-    #[inline(always)]
+    #[inline]
     fn stands_alone(&self) -> bool {
         self.host.is_none() && self.overflow == 0
     }
 
     /// Records that a pile in it has changed, and by how much weight.
-    #[inline(always)]
-    fn settle(&mut self, weight: Option<Weight>, version: u64, marks: &mut Marks) {
+    #[inline]
+    fn record_change(&mut self, weight: Option<Weight>, version: u64, marks: &mut Marks) {
         self.version = version;
         if let Some(weight) = weight {
             self.weight += weight;
@@ -203,7 +207,7 @@ fn first_accepting(
     layout: &LayoutDefinition,
     item: &ItemDefinition,
 ) -> usize {
-    let mut slot = container.slots.first_free();
+    let mut slot = container.slots.next_free(0);
     while !layout.slot_accepts(slot, Some(item)) {
         slot = container.slots.next_free(slot + 1);
     }

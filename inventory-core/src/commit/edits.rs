@@ -4,7 +4,7 @@ use definition_kit::{Data, ValueName};
 use gameplay_tags::{BadTag, Key, OwnedKey, Tag, TagSet};
 use smallvec::SmallVec;
 
-use super::journal::{Field, Step};
+use super::journal::{Field, Undo};
 use super::{Checked, Commit, Target};
 use crate::store::PileKey;
 use crate::{InventoryEvent, PileChange, Refusal, TransactionError};
@@ -63,7 +63,7 @@ impl Commit<'_> {
         }
         let before = std::mem::replace(&mut selecting.selected, slot);
         if before != slot {
-            self.journal.steps.push(Step::Selected(key, before));
+            self.journal.undos.push(Undo::Selected(key, before));
             self.touch(key);
             for slot in before.into_iter().chain(slot) {
                 if let Some(pile) = self.store.containers[key].slots.get(slot) {

@@ -72,7 +72,7 @@ impl Commit<'_> {
         let depth = |container| self.store.hosts(container).count();
         let checked = if self.store.hosts(into).any(|host| host == pile) {
             Err(Refusal::Cycle.error().within(self.store.containers[into].id))
-        } else if depth(into) > depth(moved.spot().container) {
+        } else if depth(into) > depth(moved.spot.container) {
             self.check_depth(self.store.nesting(pile), into)
         } else {
             Ok(())
@@ -265,21 +265,13 @@ impl Entry<'_> {
     }
 
     /// The first pile from `from` on that the units could top up, with its slot.
-    pub(super) fn next_to_top_up(&self, mut from: usize) -> Option<(usize, PileKey)> {
+    pub(super) fn next_to_top_up(&self, from: usize) -> Option<(usize, PileKey)> {
         if self.definition?.max_stack() == 1 {
             return None;
         }
-        loop {
-            let (slot, pile) = self.container.slots.next_of_kind(
-                &self.commit.store.piles,
-                self.goods.kind,
-                from,
-            )?;
-            if self.room_at(slot) > 0 && self.is_like(pile) {
-                return Some((slot, pile));
-            }
-            from = slot + 1;
-        }
+        let mut of_kind =
+            self.container.slots.of_kind(&self.commit.store.piles, self.goods.kind, from);
+        of_kind.find(|&(slot, pile)| self.room_at(slot) > 0 && self.is_like(pile))
     }
 
     /// How high the units stack in a slot.
@@ -321,7 +313,7 @@ impl Entry<'_> {
         self.layout.slot_accepts(slot, self.definition)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_usable(&self, slot: usize, units: u32) -> bool {
         self.accepts(slot)
             && units <= self.layout.slot_limit(slot)

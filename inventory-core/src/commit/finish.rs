@@ -1,6 +1,6 @@
 //! The end of a transaction: judging its final state, and making it known.
 
-use super::journal::{Step, Touched};
+use super::journal::{Touched, Undo};
 use super::{Checked, Commit};
 use crate::definition::Limits;
 use crate::store::{Container, ContainerKey, Pile, PileKey};
@@ -25,10 +25,10 @@ impl Commit<'_> {
 
     #[cold]
     fn judge_blocked_slots(&self) -> Checked {
-        for step in &self.journal.steps {
-            let &Step::Laid(key) = step else { continue };
+        for undo in &self.journal.undos {
+            let &Undo::Laid(key) = undo else { continue };
             let pile = &self.store.piles[key];
-            if !pile.is_retired && self.conflicts(pile.spot()).next().is_some() {
+            if !pile.is_retired && self.conflicts(pile.spot).next().is_some() {
                 return Err(self.refuse(Refusal::SlotBlocked, key));
             }
         }
@@ -42,12 +42,12 @@ impl Commit<'_> {
         let error = Refusal::TooHeavy.error().within(container.id);
         let error = error.limited_to(container.limits.weight.to_f64());
         let is_inside = |pile: &&Pile| {
-            let hosts = self.store.hosts(pile.spot().container).map(|host| &self.store.piles[host]);
-            !pile.is_retired && hosts.chain([*pile]).any(|pile| pile.spot().container == key)
+            let hosts = self.store.hosts(pile.spot.container).map(|host| &self.store.piles[host]);
+            !pile.is_retired && hosts.chain([*pile]).any(|pile| pile.spot.container == key)
         };
-        let mut gains = self.journal.steps.iter().rev().filter_map(|step| match *step {
-            Step::Laid(pile) => Some(&self.store.piles[pile]),
-            Step::Edited(pile, PileChange::Units { old: before, .. }) => {
+        let mut gains = self.journal.undos.iter().rev().filter_map(|undo| match *undo {
+            Undo::Laid(pile) => Some(&self.store.piles[pile]),
+            Undo::Edited(pile, PileChange::Units { old: before, .. }) => {
                 Some(&self.store.piles[pile]).filter(|pile| pile.units > before)
             }
             _ => None,
@@ -58,20 +58,21 @@ impl Commit<'_> {
         }
     }
 
-    /// Does what has waited for the final state, and forgets how to undo the steps.
+    /// Does what has waited for the final state, and forgets how to undo the undos.
     #[inline]
     pub(super) fn publish(&mut self) {
         self.publish_touched();
         if std::mem::take(&mut self.journal.has_hosts) {
-            (0..self.journal.steps.len()).for_each(|at| self.follow_owner(self.journal.steps[at]));
+            (0..self.journal.undos.len()).for_each(|at| self.follow_owner(self.journal.undos[at]));
         }
         // Last, because earlier steps still refer to these piles.
         while let Some(pile) = self.journal.retired.pop() {
             self.store.free(pile);
         }
-        self.journal.steps.clear();
+        self.journal.undos.clear();
         self.journal.has_blockers = false;
         self.journal.replaced.clear();
+        self.events.trim();
     }
 
     fn publish_touched(&mut self) {
@@ -113,14 +114,14 @@ impl Commit<'_> {
 
     /// Keeps track of whose provided capacities a container has.
     #[cold]
-    fn follow_owner(&mut self, step: Step) {
-        match step {
-            Step::Created(pile) | Step::Retired(pile) => {
+    fn follow_owner(&mut self, undo: Undo) {
+        match undo {
+            Undo::Created(pile) | Undo::Retired(pile) => {
                 if let Some(contents) = self.store.piles[pile].contents {
                     self.store.relist(self.catalog, contents);
                 }
             }
-            Step::Rehomed(container, _) => {
+            Undo::Rehomed(container, _) => {
                 self.store.relist(self.catalog, container);
                 if self.store.containers[container].listed_with.is_some() {
                     self.refresh_limits(container);
@@ -139,6 +140,7 @@ impl Commit<'_> {
             has_changed |= self.refresh_limits(key);
             next += 1;
         }
+        self.events.trim();
         has_changed
     }
 

@@ -1,4 +1,4 @@
-//! The steps that operations are made of, each with its undoing.
+//! The basic changes that operations are made of, and how to undo them.
 
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Tag, TagSet};
@@ -6,7 +6,7 @@ use gameplay_tags::{Tag, TagSet};
 use super::Commit;
 use crate::definition::Limits;
 use crate::goods::Goods;
-use crate::store::{ContainerKey, Pile, PileKey, Spot};
+use crate::store::{Container, ContainerKey, Pile, PileKey, Spot};
 use crate::weight::Weight;
 use crate::{
     ContainerId, InventoryEvent, ItemDefinition, ItemId, ItemKind, Location, OwnerId, PileChange,
@@ -16,8 +16,8 @@ use crate::{
 /// What the running transaction has done. It is empty between transactions, but keeps its memory.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Journal {
-    pub(super) steps: Vec<Step>,
-    /// What each [`Step::Edited`] replaced. Apart, so that steps are small and own nothing.
+    pub(super) undos: Vec<Undo>,
+    /// What each [`Undo::Edited`] replaced. Apart, so that steps are small and own nothing.
     pub(super) replaced: Vec<Field>,
     pub(super) touched: Vec<Touched>,
     /// Whether any pile was laid where slots may be blocked.
@@ -30,9 +30,21 @@ pub(crate) struct Journal {
     pub(super) piles: Vec<PileKey>,
 }
 
+impl Journal {
+    /// Notes how a container was before the transaction, unless that is noted already.
+    #[inline]
+    fn touch<'a>(&mut self, key: ContainerKey, container: &'a mut Container) -> &'a mut Container {
+        if !std::mem::replace(&mut container.is_touched, true) {
+            let Container { weight, overflow, .. } = *container;
+            self.touched.push(Touched { container: key, weight, overflow });
+        }
+        container
+    }
+}
+
 /// One change, with what was there before it.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Step {
+pub(super) enum Undo {
     /// A pile came to be, with its own container.
     Created(PileKey),
     /// A pile ceased to be, with its own container.
@@ -86,36 +98,30 @@ impl Summary {
 }
 
 impl Commit<'_> {
-    /// Notes a container's weight and overflow, unless it has been, and adds to its weight and that
-    /// of each one that bears it.
+    /// Adds to the weight of a container, and of each one that bears it.
     #[inline]
-    fn add_weight(&mut self, mut key: ContainerKey, change: Weight) {
-        loop {
-            let container = &mut self.store.containers[key];
-            if !container.is_touched {
-                container.is_touched = true;
-                let (weight, overflow) = (container.weight, container.overflow);
-                self.journal.touched.push(Touched { container: key, weight, overflow });
-            }
-            container.weight += change;
-            match self.store.bearer(&self.store.containers[key]) {
-                Some(bearer) if change != Weight::ZERO => key = bearer,
-                _ => return,
-            }
+    fn add_weight(&mut self, key: ContainerKey, change: Weight) {
+        let mut next = Some(key).filter(|_| change != Weight::ZERO);
+        while let Some(key) = next {
+            self.journal.touch(key, &mut self.store.containers[key]).weight += change;
+            next = self.store.bearer(&self.store.containers[key]);
         }
     }
 
     pub(super) fn touch(&mut self, container: ContainerKey) {
-        self.add_weight(container, Weight::ZERO);
+        self.journal.touch(container, &mut self.store.containers[container]);
     }
 
     pub(super) fn lift(&mut self, key: PileKey) -> Lifted {
         let pile = &self.store.piles[key];
-        let from = pile.spot();
-        self.add_weight(from.container, -self.store.weight_of(pile));
-        self.store.vacate(key);
-        self.journal.steps.push(Step::Lifted(key, from));
-        Lifted { pile: key, from: self.store.location(from) }
+        let (spot, weight) = (pile.spot, self.store.weight_of(pile));
+        let container =
+            self.journal.touch(spot.container, &mut self.store.containers[spot.container]);
+        container.release(pile);
+        let from = container.location(spot.slot);
+        self.add_weight(spot.container, -weight);
+        self.journal.undos.push(Undo::Lifted(key, spot));
+        Lifted { pile: key, from }
     }
 
     /// Ends a move in a free slot.
@@ -123,7 +129,7 @@ impl Commit<'_> {
     pub(super) fn lay(&mut self, Lifted { pile, from }: Lifted, spot: Spot) {
         let moved = &self.store.piles[pile];
         let (item, contents) = (moved.id, moved.contents);
-        if moved.own_state.is_some() && moved.spot().container != spot.container {
+        if moved.own_state.is_some() && moved.spot.container != spot.container {
             self.clear_own_state(pile);
         }
         let to = self.occupy(pile, spot);
@@ -138,16 +144,21 @@ impl Commit<'_> {
     #[cold]
     fn clear_own_state(&mut self, pile: PileKey) {
         self.journal.replaced.push(Field::State(self.store.piles[pile].own_state.take()));
-        self.journal.steps.push(Step::Edited(pile, PileChange::State));
+        self.journal.undos.push(Undo::Edited(pile, PileChange::State));
     }
 
     /// No operation lays a pile past the capacity, so this changes no overflow.
+    #[inline]
     fn occupy(&mut self, key: PileKey, spot: Spot) -> Location {
-        self.add_weight(spot.container, self.store.weight_of(&self.store.piles[key]));
-        self.store.occupy(key, spot);
-        self.journal.has_blockers |= self.store.containers[spot.container].blockers > 0;
-        self.journal.steps.push(Step::Laid(key));
-        self.store.location(spot)
+        let weight = self.store.weight_of(&self.store.piles[key]);
+        let container =
+            self.journal.touch(spot.container, &mut self.store.containers[spot.container]);
+        container.admit(key, &mut self.store.piles[key], spot);
+        self.journal.has_blockers |= container.blockers > 0;
+        let at = container.location(spot.slot);
+        self.add_weight(spot.container, weight);
+        self.journal.undos.push(Undo::Laid(key));
+        at
     }
 
     #[cold]
@@ -156,7 +167,7 @@ impl Commit<'_> {
         if before == owner {
             return;
         }
-        self.journal.steps.push(Step::Rehomed(container, before));
+        self.journal.undos.push(Undo::Rehomed(container, before));
         self.mark_host(container);
         self.for_each_pile(container, |commit, pile| {
             commit.marks.item(commit.store.piles[pile].id);
@@ -190,7 +201,7 @@ impl Commit<'_> {
     #[inline]
     pub(super) fn introduce(&mut self, key: PileKey, spot: Spot) {
         let added = Summary::of(&self.store.piles[key]);
-        self.journal.steps.push(Step::Created(key));
+        self.journal.undos.push(Undo::Created(key));
         let at = self.occupy(key, spot);
         self.tell_added(added, at);
     }
@@ -211,8 +222,8 @@ impl Commit<'_> {
         self.store.containers[contents].set_limits(limits);
         self.for_each_pile(contents, |commit, inner| {
             let pile = &commit.store.piles[inner];
-            commit.journal.steps.push(Step::Created(inner));
-            commit.tell_added(Summary::of(pile), commit.store.location(pile.spot()));
+            commit.journal.undos.push(Undo::Created(inner));
+            commit.tell_added(Summary::of(pile), commit.store.location(pile.spot));
         });
     }
 
@@ -227,7 +238,7 @@ impl Commit<'_> {
     fn retire(&mut self, key: PileKey, from: Location) {
         let Summary { item, kind, units, contents } = Summary::of(&self.store.piles[key]);
         self.store.retire(key);
-        self.journal.steps.push(Step::Retired(key));
+        self.journal.undos.push(Undo::Retired(key));
         self.journal.retired.push(key);
         self.marks.item(item);
         self.events.push(InventoryEvent::Removed { item, kind, units, from });
@@ -240,7 +251,7 @@ impl Commit<'_> {
     fn retire_contents(&mut self, contents: ContainerKey) {
         self.mark_host(contents);
         self.for_each_pile(contents, |commit, pile| {
-            commit.retire(pile, commit.store.location(commit.store.piles[pile].spot()));
+            commit.retire(pile, commit.store.location(commit.store.piles[pile].spot));
         });
     }
 
@@ -256,17 +267,17 @@ impl Commit<'_> {
         let before = pile.units;
         if after != before {
             let change = pile.unit_weight.times(after) - pile.unit_weight.times(before);
-            self.add_weight(pile.spot().container, change);
+            self.add_weight(pile.spot.container, change);
             self.edit(key, Field::Units(after), PileChange::Units { old: before, new: after });
         }
     }
 
     /// Gives a field of a pile another value.
     pub(super) fn edit(&mut self, pile: PileKey, value: Field, change: PileChange) {
-        let (item, spot) = (self.store.piles[pile].id, self.store.piles[pile].spot());
+        let (item, spot) = (self.store.piles[pile].id, self.store.piles[pile].spot);
         let before = self.replace(pile, value);
         self.journal.replaced.push(before);
-        self.journal.steps.push(Step::Edited(pile, change));
+        self.journal.undos.push(Undo::Edited(pile, change));
         let at = self.store.location(spot);
         self.events.push(InventoryEvent::Changed { item, at, change });
         self.touch(spot.container);
@@ -292,11 +303,10 @@ impl Commit<'_> {
         }
     }
 
-    /// Undoes every step, newest first.
+    /// Undoes every undo, newest first.
     #[cold]
     pub(super) fn roll_back(&mut self, last_id: u64, error: &TransactionError) {
         tracing::debug!(reason = error.reason(), operation = error.operation(), "refused");
-        self.events.queue.retract();
         self.journal.retired.clear();
         (self.journal.has_blockers, self.journal.has_hosts) = (false, false);
         self.store.last_id = last_id;
@@ -304,20 +314,20 @@ impl Commit<'_> {
             let container = &mut self.store.containers[container];
             (container.weight, container.is_touched) = (weight, false);
         }
-        while let Some(step) = self.journal.steps.pop() {
-            match step {
-                Step::Created(pile) => {
+        while let Some(undo) = self.journal.undos.pop() {
+            match undo {
+                Undo::Created(pile) => {
                     self.store.retire(pile);
                     self.store.free(pile);
                 }
-                Step::Retired(pile) => self.store.reinstate(pile),
-                Step::Lifted(pile, spot) => self.store.occupy(pile, spot),
-                Step::Laid(pile) => self.store.vacate(pile),
-                Step::Edited(pile, _) => {
+                Undo::Retired(pile) => self.store.reinstate(pile),
+                Undo::Lifted(pile, spot) => self.store.occupy(pile, spot),
+                Undo::Laid(pile) => self.store.vacate(pile),
+                Undo::Edited(pile, _) => {
                     _ = self.journal.replaced.pop().map(|before| self.replace(pile, before))
                 }
-                Step::Selected(container, slot) => self.store.containers[container].selected = slot,
-                Step::Rehomed(container, owner) => self.store.containers[container].owner = owner,
+                Undo::Selected(container, slot) => self.store.containers[container].selected = slot,
+                Undo::Rehomed(container, owner) => self.store.containers[container].owner = owner,
             }
         }
     }

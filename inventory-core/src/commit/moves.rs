@@ -8,7 +8,7 @@ use crate::{ExtractedItem, Refusal};
 
 impl Commit<'_> {
     pub(super) fn move_to(&mut self, pile: PileKey, target: Target) -> Checked<PileKey> {
-        let (from, units) = (self.store.piles[pile].spot(), self.store.piles[pile].units);
+        let (from, units) = (self.store.piles[pile].spot, self.store.piles[pile].units);
         if target.includes(from) {
             return Ok(pile);
         }
@@ -21,7 +21,7 @@ impl Commit<'_> {
     }
 
     pub(super) fn equip(&mut self, pile: PileKey, target: Target) -> Checked<PileKey> {
-        let (from, units) = (self.store.piles[pile].spot(), self.store.piles[pile].units);
+        let (from, units) = (self.store.piles[pile].spot, self.store.piles[pile].units);
         if target.includes(from) {
             return Ok(pile);
         }
@@ -39,7 +39,7 @@ impl Commit<'_> {
 
     /// Moves a pile to a slot, and stows those that are in its way.
     fn displace(&mut self, pile: PileKey, spot: Spot) -> Checked {
-        let from = self.store.piles[pile].spot();
+        let from = self.store.piles[pile].spot;
         let before_at_home = self.piles_in(from.container);
         let occupant = self.store.containers[spot.container].slots.get(spot.slot);
 
@@ -91,7 +91,7 @@ impl Commit<'_> {
         if first == second {
             return Ok(first);
         }
-        let [first_spot, second_spot] = [first, second].map(|pile| self.store.piles[pile].spot());
+        let [first_spot, second_spot] = [first, second].map(|pile| self.store.piles[pile].spot);
         let moves = [(first, second_spot), (second, first_spot)];
         for (pile, to) in moves {
             self.check_nesting(pile, to.container)?;

@@ -123,6 +123,7 @@ impl Inventory {
             }
             self.store.advance_version(owner);
         }
+        self.events.trim();
         Ok(())
     }
 

@@ -111,11 +111,9 @@ impl<'a> ContainerView<'a> {
     /// How many units of an item lie directly in it.
     pub fn count(self, kind: impl Key<ItemKind>) -> u64 {
         let Some(kind) = kind.find_in(self.catalog().items().names()) else { return 0 };
-        let (piles, mut count) = (&self.reader.store.piles, 0);
-        self.container
-            .slots
-            .for_each_of_kind(piles, kind, |_, pile| count += u64::from(pile.units));
-        count
+        let piles = &self.reader.store.piles;
+        let of_kind = self.container.slots.of_kind(piles, kind, 0);
+        of_kind.map(|(_, pile)| u64::from(piles[pile].units)).sum()
     }
 
     #[inline]
@@ -136,7 +134,7 @@ impl<'a> ContainerView<'a> {
     }
 
     pub(crate) fn next_item(self, from: usize) -> Option<ItemView<'a>> {
-        self.container.slots.next_pile(from).map(|(_, pile)| self.reader.item(pile))
+        self.container.slots.iter_from(from).next().map(|(_, pile)| self.reader.item(pile))
     }
 }
 

@@ -78,13 +78,13 @@ impl<'a> ItemView<'a> {
     /// The container that it lies in.
     #[inline]
     pub fn container(self) -> ContainerView<'a> {
-        self.reader.container(self.pile.spot().container)
+        self.reader.container(self.pile.spot.container)
     }
 
     /// The slot that it lies in, from 0.
     #[inline]
     pub fn slot(self) -> usize {
-        self.pile.spot().slot
+        self.pile.spot.slot
     }
 
     /// The tag of that slot, unless it is a plain one.

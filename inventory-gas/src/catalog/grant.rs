@@ -46,20 +46,16 @@ impl Filter {
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn passes(&self, item: ItemView<'_>, placement: &Placement<'_>) -> bool {
-        self.place.check(placement).is_ok()
-            && self.when.as_ref().is_none_or(|when| when.holds(item.counters(), None))
-    }
-
     /// Passes an item, or says why not.
+    #[inline]
     pub(crate) fn check(
         &self,
         item: ItemView<'_>,
         placement: &Placement<'_>,
     ) -> Result<(), Verdict> {
         self.place.check(placement).map_err(Verdict::Filtered)?;
-        if self.passes(item, placement) { Ok(()) } else { Err(Verdict::WhenFails) }
+        let holds = self.when.as_ref().is_none_or(|when| when.holds(item.counters(), None));
+        if holds { Ok(()) } else { Err(Verdict::WhenFails) }
     }
 }
 

@@ -1,15 +1,14 @@
-//! Telling a store that has gone on from one that has been replaced.
+//! Telling an inventory that has changed from one that has been replaced.
 
 use std::sync::Arc;
 
-/// Marks one value apart from all others, its clones included, whose versions could be the same and
-/// mean something else. Whoever has a share keeps the allocation, so no other can get its address.
+/// The identity of one inventory. Versions can be compared only within one lineage, because a clone
+/// or a loaded inventory may reach the same version with other contents.
 #[derive(Debug, Default)]
-#[doc(hidden)]
 pub struct Lineage(Arc<()>);
 
 impl Lineage {
-    /// The same lineage, to compare with later.
+    /// The same lineage, to compare with later. While it is kept, no other can get its address.
     pub fn share(&self) -> Self {
         Self(Arc::clone(&self.0))
     }

@@ -1,7 +1,7 @@
 //! Saved grants, waiting to be derived again.
 //!
-//! A load never puts a grant back. It lets the host and the effects give what they give, and each
-//! new grant that was there before takes over its old age, clock and variables.
+//! A load never puts a grant back itself. The host and the effects grant as they always do, and each
+//! grant that was in the save takes over its old age, clock and variables.
 
 use std::collections::BTreeMap;
 
@@ -38,9 +38,9 @@ impl<I: Copy + Ord, T> Waiting<I, T> {
     }
 }
 
-/// While a step has this, it is bringing state back, and nothing that happens once happens.
+/// The saved grants that have not been derived again yet.
 #[derive(Clone, Debug)]
-pub(crate) struct Returning {
+pub(crate) struct SavedGrants {
     effects: Waiting<EffectId, Active>,
     specs: Waiting<AbilityId, Spec>,
 }
@@ -53,7 +53,7 @@ fn giver_of(holder: Holder, terms: &Terms) -> Option<(Giver, u64)> {
     }
 }
 
-impl Returning {
+impl SavedGrants {
     pub(super) fn expect_effect(&mut self, actor: ActorId, active: Active) {
         if let Some((object, index)) = active.spec.context.source_object().zip(active.grant) {
             let key = (actor, Giver::Object(object.key.clone()), active.spec.effect, index.into());
@@ -105,31 +105,22 @@ impl Returning {
     }
 }
 
-impl AbilitySystem {
-    /// Runs `work` as a step in which nothing that happens once happens. As in any step, bases are
-    /// lowered only at its end, when everything is back.
-    pub(super) fn quiet_step<R>(
-        &mut self,
-        host: &mut dyn Host,
-        work: impl FnOnce(&mut Step<'_>) -> R,
-    ) -> R {
-        let (effects, specs) = (Waiting(BTreeMap::new()), Waiting(BTreeMap::new()));
-        self.work.returning = Some(Returning { effects, specs });
-        self.host_type.get_or_insert((&*host as &dyn std::any::Any).type_id());
-        self.work.host_changed = true;
-        let result = self.step(host, work);
-        self.work.returning = None;
-        result
-    }
+/// Runs `work` as a step that brings saved state back, and so skips one-time reactions. As in any
+/// step, bases are lowered only at its end, when every grant is back.
+pub(super) fn loading_step<R>(
+    system: &mut AbilitySystem,
+    host: &mut dyn Host,
+    work: impl FnOnce(&mut Step<'_>) -> R,
+) -> R {
+    let (effects, specs) = (Waiting(BTreeMap::new()), Waiting(BTreeMap::new()));
+    system.scratch.saved_grants = Some(SavedGrants { effects, specs });
+    system.scratch.grants.host_changed = true;
+    system.adopt(host);
+    let result = Step::run(system, host, work);
+    system.scratch.saved_grants = None;
+    result
 }
 
-impl Step<'_> {
-    #[inline]
-    pub(crate) fn is_quiet(&self) -> bool {
-        self.system.work.returning.is_some()
-    }
-
-    pub(super) fn returning(&mut self) -> &mut Returning {
-        self.system.work.returning.as_mut().expect("state is brought back only in a quiet step")
-    }
+pub(super) fn saved_grants<'a>(step: &'a mut Step<'_>) -> &'a mut SavedGrants {
+    step.system.scratch.saved_grants.as_mut().expect("state comes back only in a loading step")
 }
