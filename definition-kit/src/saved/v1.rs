@@ -43,7 +43,11 @@ enum RealForm {
 impl<'de> Deserialize<'de> for Real {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            return Option::deserialize(deserializer).map(|value| Self(value.unwrap_or(f64::NAN)));
+            // It was written as a bare number, which RON would not read as an `Option`.
+            let value = Value::deserialize(deserializer)?;
+            let number = value.as_f64().or(value.is_null().then_some(f64::NAN));
+            let error = || D::Error::custom(format!("{value} is not a number"));
+            return number.map(Self).ok_or_else(error);
         }
         Ok(Self(match RealForm::deserialize(deserializer)? {
             RealForm::Whole(value) => value.into(),
