@@ -29,7 +29,7 @@ mod mismatch;
 mod origins;
 mod recipe;
 mod redirects;
-mod source;
+pub(crate) mod source;
 mod tree;
 
 use std::fmt;
@@ -42,13 +42,12 @@ use definition_kit::Vocabulary;
 pub use diagnostic::Diagnostic;
 pub use error::ContentError;
 pub use fragments::NamedFragments;
+use inventory_gas::__private::CompileGear;
 use inventory_gas::GearCatalog;
 use recipe::Recipe;
 pub use redirects::RedirectKind;
 pub(crate) use redirects::Redirects;
 pub use source::is_pack_file;
-#[doc(hidden)]
-pub use source::read_text;
 
 /// A game's definitions and code, checked and compiled. It never changes, and a clone is cheap.
 #[derive(Clone)]
@@ -122,13 +121,15 @@ impl fmt::Debug for Content {
 
 #[cfg(test)]
 mod tests {
+    use ability_system::__private::ReferToAbilities;
+
     use super::*;
 
     #[test]
     fn recompiled_content_keeps_the_ids_of_the_other_name_tables() {
         let old = Content::from_toml("items = { axe = {}, bow = {} }").unwrap();
         let new = Content::from_toml("items = { bow = {} }\nredirects.items.axe = 'bow'").unwrap();
-        let new = new.recompile(old.catalog().inventory().vocabulary()).unwrap();
+        let new = new.recompile(old.catalog().abilities().vocabulary()).unwrap();
 
         let bow = |content: &Content| content.catalog().inventory().items().id("bow");
         assert_eq!(bow(&new), bow(&old));

@@ -1,8 +1,8 @@
 //! An inventory whose items grant effects, abilities and attribute sets while they sit somewhere,
 //! and take them back when they leave.
 //!
-//! [`Content`] is what designers write, and a [`Realm`] is one game played with it. Everything
-//! that a game needs of the crates below is re-exported here.
+//! [`Content`] is what designers write, and a [`Realm`] is one game played with it. Start with the
+//! [`prelude`]. All else that a game may need from the crates below is re-exported here.
 
 pub mod command;
 pub mod content;
@@ -46,6 +46,24 @@ pub use inventory_gas::{
     actor_of, item_key, owner_of,
 };
 pub use realm::{FindContainerError, Realm};
+
+/// What nearly every game needs. The rest is at the crate's root and in its modules.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::{
+        Activation, ActorEvent, ActorId, Application, ContainerId, Content, Event, InventoryEvent,
+        ItemId, NewItem, Realm, Transaction,
+    };
+}
+
+/// Plumbing for Panoply's command line and its Bevy plugin. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use ability_system::__private::Hosted;
+    pub use gameplay_tags::__private::Resolve;
+
+    pub use crate::content::source::read_text;
+}
 
 /// The Rust in the README and the manual is compiled and run.
 #[cfg(doctest)]

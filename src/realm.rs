@@ -1,7 +1,9 @@
-//! One game: its items, its actors, and the link between them.
+//! One game: its items, its actors, and the bridge between them.
 
 use std::time::Duration;
 
+use definition_kit::__private::NewUnknownName;
+use gameplay_tags::__private::Resolve;
 use inventory_gas::LinkedInventory;
 
 use crate::{
@@ -40,7 +42,8 @@ impl FindContainerError {
 /// clock and calls nothing back: time goes in by [`tick`](Self::tick), and what happened comes out
 /// by [`drain_events`](Self::drain_events). A clone is a rollback point.
 ///
-/// Wherever a name is taken, so is its id from the [catalog](Content::catalog), as the fast path.
+/// Wherever a call takes a name, it also takes the id from the [catalog](Content::catalog), which
+/// is faster.
 #[derive(Clone, Debug)]
 pub struct Realm {
     pub(crate) content: Content,
@@ -207,8 +210,8 @@ impl Realm {
         self.linked.links()
     }
 
-    /// Works out an actor's grants from scratch, which changes none, and asks again for its
-    /// capacities. Only a capacity provider that reads outside the realm needs this.
+    /// Asks again for an actor's capacities, and checks its grants. Grants are always up to date,
+    /// so a game needs this only if its capacity provider reads something outside the realm.
     pub fn reconcile(&mut self, actor: ActorId) -> Result<(), NoSuchActor> {
         self.linked.reconcile(&mut self.system, actor)
     }
@@ -226,7 +229,7 @@ impl Realm {
         self.linked.drain_events(&mut self.system)
     }
 
-    /// Takes them likewise, but only lends each to `read`. That is quicker, as an event is large.
+    /// Takes the events too, but only lends each to `read`, which is faster than moving it.
     #[inline]
     pub fn drain_events_with(&mut self, read: impl FnMut(EventRef<'_>)) {
         self.linked.drain_events_with(&mut self.system, read);
@@ -243,7 +246,7 @@ impl Realm {
         self.linked.dropped_events(&self.system)
     }
 
-    /// Raises no actor events of these kinds from now on, and all others.
+    /// Stops raising actor events of these kinds. Any other kind that was muted is raised again.
     pub fn set_muted_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
         self.system.set_muted_events(kinds);
     }

@@ -30,7 +30,7 @@ mod redirect;
 mod v1;
 
 #[doc(inline)]
-pub use ability_system::save::{Missing, SaveFilter, Tally};
+pub use ability_system::__private::{Missing, SaveFilter, Tally};
 pub use actor::{ActorSave, ActorSaveError, Restored};
 #[doc(inline)]
 pub use definition_kit::saved::{Adjustment, AdjustmentKind, Inconsistent, Report};
@@ -38,7 +38,7 @@ pub use envelope::{Format, VERSION};
 pub use error::{FileError, LoadError};
 pub use inspect::Save;
 #[doc(inline)]
-pub use inventory_core::save::DuplicateItem;
+pub use inventory_core::__private::DuplicateItem;
 #[doc(inline)]
-pub use inventory_gas::save::{Owners, RestoreError};
+pub use inventory_gas::__private::{Owners, RestoreError};
 pub use realm::{RealmSave, ReloadError, hot_reload};

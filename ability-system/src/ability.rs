@@ -11,11 +11,11 @@ mod trigger;
 mod variable;
 mod view;
 
-pub use activate::ActivationError;
+pub use activate::{ActivationError, ServerOnly};
 pub(crate) use activate::{activate, activate_once, insert_run, rank_specs};
 pub use activation::Activation;
 pub(crate) use activation::{Choice, Launch};
-pub use behavior::{AbilityRun, Behavior, Cause};
+pub use behavior::{AbilityRun, Behavior, Cause, RunHost};
 pub use give::Learning;
 pub(crate) use give::{give_spec, learn, revoke_specs, start_passives, start_specs, take_passives};
 pub(crate) use run::{cancel_runs, end_run, run_timer, tell_ended, wake_on_release};

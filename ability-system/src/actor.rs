@@ -20,7 +20,7 @@ pub use write::ActorMut;
 
 use crate::ability::Abilities;
 use crate::attribute::Attributes;
-use crate::effect::{Effects, Remains};
+use crate::effect::{Effects, LastValues};
 use crate::role::Role;
 use crate::{ActorId, ReplicationMode};
 
@@ -43,9 +43,9 @@ pub(crate) struct Actor {
     /// The target of each effect on another actor that reads this one as its source. Sorted.
     pub(crate) dependents: ThinVec<ActorId>,
     /// While it is being despawned: what others read in its place.
-    pub(crate) remains: Option<Arc<Remains>>,
-    /// From when and as what it was spawned. It tells the actor from one with the same id in another
-    /// system, unless that is its twin.
+    pub(crate) last_values: Option<Arc<LastValues>>,
+    /// From when and as what it was spawned. It tells the actor from one with the same id in
+    /// another system, unless that is its twin.
     pub(crate) spawn_stamp: u64,
 
     /// During a step: the counts that its tags had before the step changed them.
@@ -68,7 +68,7 @@ impl Actor {
             tags: TagCounts::new(),
             loose_tags: ThinVec::new(),
             dependents: ThinVec::new(),
-            remains: None,
+            last_values: None,
             role: Role::Authority,
             version: 0,
             tags_before: Vec::new(),

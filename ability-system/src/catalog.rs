@@ -19,12 +19,13 @@ pub(crate) use ability::Cost;
 pub use archetype::ArchetypeDefinition;
 pub use attribute::{AttributeDefinition, AttributeSetDefinition};
 pub(crate) use attribute::{Bound, refer_to_attribute};
-pub use builder::AbilityCatalogBuilder;
+pub use builder::{AbilityCatalogBuilder, CompileAbilities};
 use definition_kit::{Checker, Definitions, Problems, ValueName, Vocabulary};
-pub use effect::EffectDefinition;
+pub use effect::{EffectDefinition, Grantable};
 pub(crate) use effect::{Lifetime, Modifier, Needs, Overflow};
 pub(crate) use evaluation_order::{CHANNELS, Rank, Stage};
 use gameplay_tags::{Names, Tag, TagTable};
+pub use lint::LintEffect;
 pub(crate) use magnitude::Magnitude;
 
 use crate::id::CurveId;
@@ -61,13 +62,6 @@ impl AbilityCatalog {
     /// A builder that has only the built-in health and stamina.
     pub fn builder() -> AbilityCatalogBuilder {
         AbilityCatalogBuilder::new()
-    }
-
-    /// The name tables.
-    #[inline]
-    #[doc(hidden)]
-    pub fn vocabulary(&self) -> &Vocabulary {
-        &self.0.vocabulary
     }
 
     /// The names of caller values.
@@ -123,11 +117,20 @@ impl AbilityCatalog {
         let query = EffectQuery::compile(&mut checker, self.effects(), query);
         checker.finish().map(|_| query)
     }
+}
+
+/// What other definitions need in order to refer to this catalog.
+#[easy_ext::ext(ReferToAbilities)]
+pub impl AbilityCatalog {
+    /// The name tables.
+    #[inline]
+    fn vocabulary(&self) -> &Vocabulary {
+        &self.0.vocabulary
+    }
 
     /// The id of an attribute that other definitions name. An unknown or ambiguous name is an
     /// error at the checker's place.
-    #[doc(hidden)]
-    pub fn refer_to_attribute(&self, checker: &mut Checker, name: &str) -> Option<AttributeId> {
+    fn refer_to_attribute(&self, checker: &mut Checker, name: &str) -> Option<AttributeId> {
         refer_to_attribute(checker, self.attributes(), name)
     }
 }

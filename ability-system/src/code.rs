@@ -36,7 +36,7 @@ pub trait Execution: Send + Sync + 'static {
     fn execute(&self, execution: &mut ExecutionContext<'_>);
 }
 
-/// Decides whether an effect may land. Content names it in `can_apply`.
+/// Decides whether an effect may be applied. Content names it in `can_apply`.
 pub trait Requirement: Send + Sync + 'static {
     /// Whether it may.
     fn allows(&self, attempt: &Attempt<'_>) -> bool;
@@ -64,7 +64,7 @@ impl Calculation<'_> {
 
     /// A caller value.
     pub fn value(&self, name: impl Key<ValueName>) -> Option<f64> {
-        self.inputs.spec.values.get(name.find_in(self.inputs.catalog.vocabulary().values())?)
+        self.inputs.spec.values.get(name.find_in(self.inputs.catalog.value_names())?)
     }
 
     /// Where the effect comes from.
@@ -84,7 +84,7 @@ impl Calculation<'_> {
     }
 
     /// Whether the target has a tag as the effect executes or, in a lasting modifier, had it as
-    /// the effect landed. For a grant's lasting modifier it has none.
+    /// the effect was applied. For a grant's lasting modifier it has none.
     pub fn target_has(&self, tag: impl Key<Tag>) -> bool {
         let timing = match self.inputs.moment {
             Moment::OnTheSpot => Timing::Live,
@@ -145,12 +145,12 @@ pub struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    /// The effect that is about to land.
+    /// The effect that is about to be applied.
     pub fn spec(&self) -> &'a EffectSpec {
         self.spec
     }
 
-    /// The actor that it would land on.
+    /// The actor that it would be applied to.
     pub fn target(&self) -> ActorView<'a> {
         self.target
     }

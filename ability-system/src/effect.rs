@@ -21,7 +21,7 @@ pub(crate) use apply::{Applied, add, apply, apply_unchecked, duration_of, react_
 pub(crate) use clock::{expire, run_period, set_clock};
 pub(crate) use execute::{Executing, skip_modifier};
 pub(crate) use force::{insert, revise};
-pub(crate) use inputs::{Inputs, Moment, Remains};
+pub(crate) use inputs::{Inputs, LastValues, Moment};
 pub use query::EffectQuery;
 pub use remove::EffectError;
 pub(crate) use remove::{EndedEffect, Removal, apply_end_effects, remove, remove_where};

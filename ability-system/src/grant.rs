@@ -18,7 +18,6 @@ use crate::{
 
 /// The terms on which a host gives an effect or an ability.
 #[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
 pub struct Grant<'a> {
     source_object: &'a SourceObject,
     index: u32,
@@ -55,7 +54,6 @@ impl<'a> Grant<'a> {
 
 /// A modifier that a host put on an attribute itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub struct ModifierHandle {
     actor: ActorId,
     number: u64,
@@ -98,7 +96,6 @@ impl PendingGrants {
 ///
 /// Nothing is given to an actor that [cannot take grants](Self::takes_grants), and a handle to
 /// something that is gone is passed over.
-#[doc(hidden)]
 pub struct Change<'a> {
     step: Step<'a>,
     is_empty: bool,
@@ -141,7 +138,8 @@ impl<'a> Change<'a> {
         if self.takes_grants(actor) { self.on(actor) } else { None }
     }
 
-    /// Grants an effect that the catalog knows as [grantable](crate::AbilityCatalogBuilder::grantable).
+    /// Grants an effect that the catalog knows as
+    /// [grantable](crate::AbilityCatalogBuilder::grantable).
     #[inline]
     pub fn grant_effect(
         &mut self,
@@ -160,7 +158,7 @@ impl<'a> Change<'a> {
             def.period.map(|period| (step.system.now + period).min(due.unwrap_or(u64::MAX)));
         let spec = EffectSpec::new(effect, grant.terms(actor));
         let mut active = Active::new(serial, spec, Some(grant.index));
-        active.next_period = next_period.into();
+        active.next_period = next_period;
         effect::add(step, actor, def, active);
 
         let handle = EffectHandle { actor, serial };

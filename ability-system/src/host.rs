@@ -2,7 +2,8 @@
 
 use std::any::Any;
 
-use crate::{AbilitySystem, ActorId, ArchetypeId, Change, SourceObject};
+use crate::__private::Change;
+use crate::{AbilitySystem, ActorId, ArchetypeId, SourceObject};
 
 /// Whatever gives actors their grants. It is passed in with each call and never stored. There are
 /// two hosts: `()`, which grants nothing, and the `LinkedInventory` of `inventory-gas`.

@@ -1,8 +1,8 @@
 //! Attributes, effects, abilities, cues, health and stamina, for any engine or none.
 //!
-//! A [`AbilityCatalog`] holds the definitions, and an [`AbilitySystem`] the actors and their timers. The
-//! game passes time in and drains [`ActorEvent`]s out. When a call returns, all that follows
-//! from it has been worked out.
+//! An [`AbilityCatalog`] holds the definitions, and an [`AbilitySystem`] the actors and their
+//! timers. The game passes time in and drains [`ActorEvent`]s out. When a call returns, all that
+//! follows from it has been worked out.
 //!
 //! ```
 //! use std::time::Duration;
@@ -45,8 +45,7 @@ mod id;
 mod queue;
 mod random;
 mod role;
-#[doc(hidden)]
-pub mod save;
+mod save;
 mod source;
 mod step;
 mod system;
@@ -88,23 +87,32 @@ pub use effect::{
 };
 pub use error::{ActorError, NoSuchActor, TickError};
 pub use event::{ActorEvent, ActorEventKind, CuePhase, EffectEvent, RunEvent, SpecEvent};
-pub use formula::{Condition, ConditionScope};
 pub use gameplay_tags::{
     BadTag, HasTags, Key, NameId, Names, OwnedKey, Tag, TagQuery, TagQueryDef, TagSet, TagTable,
     TagTerm,
 };
-pub use grant::{Change, Grant, ModifierHandle};
-pub use host::{Claim, Host, HostProtocol};
+pub use host::Host;
 pub use id::{
     AbilityId, ActorId, ArchetypeId, AttributeId, AttributeSetId, EffectHandle, EffectId, InputId,
     RunHandle, SpecHandle,
 };
-#[doc(inline)]
 pub use save::AbilitySave;
 pub use source::{SourceKey, SourceObject};
 pub use system::AbilitySystem;
 pub use time::Remaining;
 pub use vitals::{Damage, HealthPools};
+
+/// Plumbing for Panoply's other crates. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::ability::{RunHost, ServerOnly};
+    pub use crate::catalog::{CompileAbilities, Grantable, LintEffect, ReferToAbilities};
+    pub use crate::formula::{Condition, ConditionScope};
+    pub use crate::grant::{Change, Grant, ModifierHandle};
+    pub use crate::host::{Claim, HostProtocol};
+    pub use crate::save::*;
+    pub use crate::system::Hosted;
+}
 
 /// The most applied effects, and the most running activations, on one actor.
 const MOST_PER_ACTOR: usize = 4096;

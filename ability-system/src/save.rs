@@ -8,27 +8,28 @@ mod appearance;
 mod describe;
 mod filter;
 mod load;
-mod mirror;
 mod part;
 mod read;
+mod received;
 mod record;
 mod restore;
 mod saved_grants;
 pub mod v1;
 mod write;
 
-pub use appearance::{Appearance, ExecutedCue};
+pub use appearance::{Appear, Appearance, ExecutedCue, ExecutedCues};
 pub(crate) use appearance::{CueEntry, CueLog};
 use definition_kit::saved::{NameTable, Reader, State, Versioned, Writer};
 pub use filter::SaveFilter;
-pub use mirror::Reflection;
 pub(crate) use part::ActiveCue;
-pub use part::{ActorPart, ActorPartKey};
+pub use part::{ActorPart, ActorPartKey, ActorParts};
+pub use received::{RebuildActors, ReceivedActor};
 use record::*;
 pub use record::{SavedActor, SavedSystem};
 pub use restore::{Missing, Restoration, Tally};
 pub(crate) use saved_grants::SavedGrants;
 use serde::{Deserialize, Serialize};
+pub use write::{SaveActor, SaveSystem};
 
 use crate::{AbilityCatalog, AbilitySystem, Inconsistent, Report};
 

@@ -146,24 +146,6 @@ impl AbilitySystem {
         Ok(())
     }
 
-    /// Asks the host to reconcile, and runs all that follows. A host calls this
-    /// after its own state has changed.
-    #[inline]
-    #[doc(hidden)]
-    pub fn reconcile(&mut self, host: &mut dyn Host) {
-        Step::run(self, host, |step| grant::reconcile(step));
-    }
-
-    /// For a host that is told of the end of a step: the actors whose attributes
-    /// or tags that has changed. One may come more than once.
-    #[doc(hidden)]
-    pub fn changed_actors(&self) -> impl Iterator<Item = ActorId> {
-        let moves = self.scratch.values.changes.iter().filter(|moved| moved.new != moved.old);
-        let mut last = None;
-        (self.scratch.retagged.iter().copied().chain(moves.map(|moved| moved.actor)))
-            .filter(move |&actor| last.replace(actor) != Some(actor))
-    }
-
     /// Takes all events that have happened, oldest first.
     #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = ActorEvent> + '_ {
@@ -180,13 +162,6 @@ impl AbilitySystem {
         });
     }
 
-    /// The numbers of the waiting events, counting from the first that was ever raised.
-    #[inline]
-    #[doc(hidden)]
-    pub fn event_numbers(&self) -> std::ops::Range<u64> {
-        self.events.numbers()
-    }
-
     /// Sets how many events may wait before the oldest are dropped.
     pub fn set_event_limit(&mut self, limit: usize) {
         self.events.set_limit(limit);
@@ -197,18 +172,9 @@ impl AbilitySystem {
         self.events.dropped()
     }
 
-    /// Raises no events of these kinds from now on, and all others.
+    /// Stops raising events of these kinds. Any other kind that was muted is raised again.
     pub fn set_muted_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
         self.events.mute(kinds);
-    }
-
-    /// Takes the place of another system: takes over its waiting events, their limit and what is
-    /// muted, and gives out no id or handle that it has given.
-    #[doc(hidden)]
-    pub fn succeed(&mut self, old: Self) {
-        self.actors.succeed(&old.actors);
-        self.next_serial = self.next_serial.max(old.next_serial);
-        self.events = old.events;
     }
 
     #[inline]
@@ -216,11 +182,44 @@ impl AbilitySystem {
         self.next_serial += 1;
         self.next_serial - 1
     }
+}
+
+/// What a host can do with its system.
+#[easy_ext::ext(Hosted)]
+pub impl AbilitySystem {
+    /// Asks the host to reconcile, and runs all that follows. A host calls this
+    /// after its own state has changed.
+    #[inline]
+    fn reconcile(&mut self, host: &mut dyn Host) {
+        Step::run(self, host, |step| grant::reconcile(step));
+    }
+
+    /// The actors whose attributes or tags have changed in the step that is ending. An actor may
+    /// be listed more than once.
+    fn changed_actors(&self) -> impl Iterator<Item = ActorId> {
+        let moves = self.scratch.values.changes.iter().filter(|moved| moved.new != moved.old);
+        let mut last = None;
+        (self.scratch.retagged.iter().copied().chain(moves.map(|moved| moved.actor)))
+            .filter(move |&actor| last.replace(actor) != Some(actor))
+    }
+
+    /// The numbers of the waiting events, counting from the first that was ever raised.
+    #[inline]
+    fn event_numbers(&self) -> std::ops::Range<u64> {
+        self.events.numbers()
+    }
+
+    /// Replaces `old` after a load. It takes over `old`'s waiting events, their limit and what is
+    /// muted, and never gives out an id or a handle that `old` has given.
+    fn succeed(&mut self, old: Self) {
+        self.actors.succeed(&old.actors);
+        self.next_serial = self.next_serial.max(old.next_serial);
+        self.events = old.events;
+    }
 
     /// A copy in which to try something out. It has these actors and all that their effects and
     /// running abilities tie them to, and neither timers nor waiting events.
-    #[doc(hidden)]
-    pub fn fork(&self, actors: impl IntoIterator<Item = ActorId>) -> Self {
+    fn fork(&self, actors: impl IntoIterator<Item = ActorId>) -> Self {
         let mut wanted: Vec<ActorId> = actors.into_iter().collect();
         let mut included = FxHashSet::default();
         while let Some(id) = wanted.pop() {

@@ -11,32 +11,6 @@ pub(crate) const SHORTEST: Nanos = 1_000_000;
 /// The clock stops short of this, about 292 years, so a saturated deadline is never reached.
 pub(crate) const END_OF_TIME: Nanos = Nanos::MAX / 2;
 
-/// An instant or none, in half the room of an `Option`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Deadline(Nanos);
-
-impl Deadline {
-    pub(crate) const NEVER: Self = Self(0);
-
-    /// A deadline lies ahead when it is set, so it is never the instant 0.
-    #[inline]
-    pub(crate) fn at(instant: Nanos) -> Self {
-        Self(instant)
-    }
-
-    #[inline]
-    pub(crate) fn get(self) -> Option<Nanos> {
-        (self != Self::NEVER).then_some(self.0)
-    }
-}
-
-impl From<Option<Nanos>> for Deadline {
-    #[inline]
-    fn from(instant: Option<Nanos>) -> Self {
-        instant.map_or(Self::NEVER, Self)
-    }
-}
-
 /// Seconds as content gives them, rounded to microseconds. `None` if negative or not finite.
 #[inline]
 pub(crate) fn from_seconds(seconds: f64) -> Option<Nanos> {

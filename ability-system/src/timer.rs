@@ -46,8 +46,8 @@ impl Timer {
     pub(crate) fn if_set_for(self, (at, phase): Moment, actors: &Actors) -> Option<ActorId> {
         let actor = actors.at(self.actor)?;
         let deadline = match phase {
-            Phase::Period => actor.effects.get(self.serial)?.next_period.get(),
-            Phase::Expiry => actor.effects.get(self.serial)?.expires_at.get(),
+            Phase::Period => actor.effects.get(self.serial)?.next_period,
+            Phase::Expiry => actor.effects.get(self.serial)?.expires_at,
             Phase::Wake => actor.abilities.running(self.serial)?.waits.until,
             Phase::End => actor.abilities.running(self.serial)?.ends_at,
         };

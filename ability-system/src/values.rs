@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use definition_kit::{ValueName, Vocabulary};
-use gameplay_tags::{Key, OwnedKey};
+use definition_kit::ValueName;
+use gameplay_tags::__private::Resolve;
+use gameplay_tags::{Key, Names, OwnedKey};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
@@ -82,9 +83,9 @@ impl<'de> Deserialize<'de> for NamedValues {
 }
 
 impl NamedValues {
-    pub(crate) fn use_names(&mut self, vocabulary: &Vocabulary) {
+    pub(crate) fn use_names(&mut self, names: &Names<ValueName>) {
         for (name, _) in &mut self.0 {
-            *name = name.by_name(|id| vocabulary.values().name(id));
+            *name = name.by_name(|id| names.name(id));
         }
     }
 
@@ -104,17 +105,17 @@ impl NamedValues {
 
     /// Sets each of these, which must be finite, in `values`.
     #[inline]
-    pub(crate) fn lay_over(&self, values: &mut CallerValues, vocabulary: &Vocabulary) {
+    pub(crate) fn lay_over(&self, values: &mut CallerValues, names: &Names<ValueName>) {
         for (name, value) in self.iter() {
-            values.set(name.intern_in(vocabulary.values()), value + 0.0);
+            values.set(name.intern_in(names), value + 0.0);
         }
     }
 
     /// `None` if a value is not finite.
-    pub(crate) fn resolve(&self, vocabulary: &Vocabulary) -> Option<CallerValues> {
+    pub(crate) fn resolve(&self, names: &Names<ValueName>) -> Option<CallerValues> {
         self.are_finite().then(|| {
             let mut values = CallerValues::default();
-            self.lay_over(&mut values, vocabulary);
+            self.lay_over(&mut values, names);
             values
         })
     }

@@ -3,6 +3,7 @@
 //! While an actor has not changed, each costs one look-up in a publish.
 
 use bevy_ecs::prelude::*;
+use panoply::__private::Resolve;
 use panoply::{AbilityCatalog, ActorId, ActorView, AttributeId, Gauge, Key, OwnedKey, Tag};
 
 use crate::GameRealm;

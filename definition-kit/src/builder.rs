@@ -2,7 +2,6 @@
 
 /// Defines builder methods, each of which adds names to the field with the method's name.
 #[macro_export]
-#[doc(hidden)]
 macro_rules! name_lists {
     ($($(#[$doc:meta])+ $list:ident($names:ident);)+) => {$(
         $(#[$doc])+

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use gameplay_tags::{BadTag, NameMap, Tag, TagQuery, TagQueryDef, TagSet};
+use gameplay_tags::__private::{CompileQuery, NameMap};
+use gameplay_tags::{BadTag, Tag, TagQuery, TagQueryDef, TagSet};
 
 use crate::{KeyPath, Problem, Problems, Segment, Severity, Vocabulary, nearest};
 
@@ -12,7 +13,6 @@ const MOST_SUGGESTIONS: usize = 200;
 /// Follows a compilation through the definitions and notes each problem where it is, so that all
 /// of them are reported at once.
 #[derive(Debug)]
-#[doc(hidden)]
 pub struct Checker {
     vocabulary: Vocabulary,
     path: KeyPath,

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use gameplay_tags::{Key, NameId, NameMap, Names};
+use gameplay_tags::__private::NameMap;
+use gameplay_tags::{Key, NameId, Names};
 
+use crate::__private::Advise;
 use crate::{Checker, Vocabulary};
 
 /// A name that nothing has, or an id whose definition is gone.
@@ -18,20 +20,19 @@ struct Unknown {
 }
 
 impl UnknownName {
-    /// There is no `kind` of this `name` among `known`.
-    #[doc(hidden)]
-    pub fn new<'a>(
-        kind: &'static str,
-        name: &str,
-        known: impl IntoIterator<Item = &'a str>,
-    ) -> Self {
-        let nearest = nearest(name, known).map(String::from);
-        Self(Box::new(Unknown { kind, name: name.into(), nearest }))
-    }
-
     /// The name that was asked for.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+}
+
+/// Making the error.
+#[easy_ext::ext(NewUnknownName)]
+pub impl UnknownName {
+    /// There is no `kind` of this `name` among `known`.
+    fn new<'a>(kind: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let nearest = nearest(name, known).map(String::from);
+        Self(Box::new(Unknown { kind, name: name.into(), nearest }))
     }
 }
 
@@ -45,7 +46,6 @@ impl fmt::Display for UnknownName {
 impl std::error::Error for UnknownName {}
 
 /// The known name most like `name`, if any is near enough to have been meant.
-#[doc(hidden)]
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 200;
     if name.len() > LONGEST {
@@ -91,69 +91,10 @@ pub struct Definitions<I: NameId, T> {
 }
 
 impl<I: NameId, T> Definitions<I, T> {
-    /// No definitions yet.
-    #[doc(hidden)]
-    pub fn new(vocabulary: &Vocabulary) -> Self {
-        let names = vocabulary.names();
-        Self { names, by_name: NameMap::new(), order: Vec::new(), by_id: Vec::new() }
-    }
-
-    /// Claims a name. One that is blank or taken is an error at the checker's place.
-    #[doc(hidden)]
-    pub fn declare(&mut self, checker: &mut Checker, name: &str) -> Option<I> {
-        if name.trim().is_empty() {
-            checker.error(format!("this {} has no name", I::KIND));
-            return None;
-        }
-        if let Some(&first) = self.by_name.get(name) {
-            let first = self.names.name(first);
-            let problem = checker.error(format!("the {} `{name}` is defined twice", I::KIND));
-            if first != name {
-                problem.advise(format!("names ignore letter case, so it is the same as `{first}`"));
-            }
-            return None;
-        }
-        let id = self.names.intern(name);
-        self.by_name.insert(name, id);
-        self.order.push(id);
-        Some(id)
-    }
-
-    /// Lets a further name find a declared id.
-    #[doc(hidden)]
-    pub fn alias(&mut self, name: &str, id: I) {
-        self.by_name.insert(name, id);
-    }
-
-    /// Gives a declared id its definition.
-    #[doc(hidden)]
-    pub fn define(&mut self, id: I, definition: T) {
-        if self.by_id.len() <= id.index() {
-            self.by_id.resize_with(id.index() + 1, || None);
-        }
-        self.by_id[id.index()] = Some(definition);
-    }
-
-    /// The id of a declared name. Any other is an error at the checker's place.
-    #[doc(hidden)]
-    pub fn refer(&self, checker: &mut Checker, name: &str) -> Option<I> {
-        let id = self.by_name.get(name).copied();
-        if id.is_none() {
-            checker.unknown(I::KIND, name, self.known());
-        }
-        id
-    }
-
     /// The definition of an id.
     #[inline]
     pub fn get(&self, id: I) -> Option<&T> {
         self.by_id.get(id.index())?.as_ref()
-    }
-
-    /// The definition of an id, while compiling.
-    #[doc(hidden)]
-    pub fn get_mut(&mut self, id: I) -> Option<&mut T> {
-        self.by_id.get_mut(id.index())?.as_mut()
     }
 
     /// The id of a declared name. An id is passed through unchecked.
@@ -185,7 +126,6 @@ impl<I: NameId, T> Definitions<I, T> {
     }
 
     /// The table that the ids come from.
-    #[doc(hidden)]
     pub fn names(&self) -> &Names<I> {
         &self.names
     }
@@ -193,6 +133,63 @@ impl<I: NameId, T> Definitions<I, T> {
     /// Every definition, in the order of declaration.
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
         self.order.iter().filter_map(|&id| Some((id, self.get(id)?)))
+    }
+}
+
+/// Compiling definitions.
+#[easy_ext::ext(Define)]
+pub impl<I: NameId, T> Definitions<I, T> {
+    /// No definitions yet.
+    fn new(vocabulary: &Vocabulary) -> Self {
+        let names = vocabulary.names();
+        Self { names, by_name: NameMap::new(), order: Vec::new(), by_id: Vec::new() }
+    }
+
+    /// Claims a name. One that is blank or taken is an error at the checker's place.
+    fn declare(&mut self, checker: &mut Checker, name: &str) -> Option<I> {
+        if name.trim().is_empty() {
+            checker.error(format!("this {} has no name", I::KIND));
+            return None;
+        }
+        if let Some(&first) = self.by_name.get(name) {
+            let first = self.names.name(first);
+            let problem = checker.error(format!("the {} `{name}` is defined twice", I::KIND));
+            if first != name {
+                problem.advise(format!("names ignore letter case, so it is the same as `{first}`"));
+            }
+            return None;
+        }
+        let id = self.names.intern(name);
+        self.by_name.insert(name, id);
+        self.order.push(id);
+        Some(id)
+    }
+
+    /// Lets a further name find a declared id.
+    fn alias(&mut self, name: &str, id: I) {
+        self.by_name.insert(name, id);
+    }
+
+    /// Gives a declared id its definition.
+    fn define(&mut self, id: I, definition: T) {
+        if self.by_id.len() <= id.index() {
+            self.by_id.resize_with(id.index() + 1, || None);
+        }
+        self.by_id[id.index()] = Some(definition);
+    }
+
+    /// The id of a declared name. Any other is an error at the checker's place.
+    fn refer(&self, checker: &mut Checker, name: &str) -> Option<I> {
+        let id = self.by_name.get(name).copied();
+        if id.is_none() {
+            checker.unknown(I::KIND, name, self.known());
+        }
+        id
+    }
+
+    /// The definition of an id, while compiling.
+    fn get_mut(&mut self, id: I) -> Option<&mut T> {
+        self.by_id.get_mut(id.index())?.as_mut()
     }
 }
 

@@ -1,20 +1,21 @@
-//! What Panoply's catalogs share, so that items and effects are defined, checked and extended in
-//! one way without knowing of each other.
+//! Names to ids and back, for Panoply's two stores. With it, items and effects are defined, checked
+//! and written down in one way, without knowing of each other.
 //!
 //! - A [`Vocabulary`] gives names their ids, and [`Definitions`] holds what they name.
 //! - A [`Checker`] collects every [`Problem`] of a compilation, each with its [`KeyPath`].
-//! - [`Fragments`] and [`Data`] carry a game's own types, on definitions and in saved state.
-//! - [`saved`] turns ids into names for a save, and back.
+//! - [`Fragments`] and [`Data`] carry a game's own types, on definitions and in state.
+//! - [`saved`] and [`json`] write state by name, and read it back.
+//!
+//! A game does not depend on this crate. The other crates re-export what it needs, and the rest may
+//! change in any release.
 
 mod builder;
 mod checker;
 mod data;
 mod definitions;
 mod fragments;
-#[doc(hidden)]
 pub mod json;
 mod problem;
-#[doc(hidden)]
 pub mod saved;
 mod visibility;
 mod vocabulary;
@@ -26,3 +27,11 @@ pub use fragments::Fragments;
 pub use problem::{KeyPath, Problem, Problems, Segment, Severity};
 pub use visibility::Visibility;
 pub use vocabulary::{ValueName, Vocabulary};
+
+/// Plumbing on the types that other crates re-export, kept out of a game's sight.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::definitions::{Define, NewUnknownName};
+    pub use crate::problem::{Advise, Segments};
+    pub use crate::saved::reader::NewInconsistent;
+}

@@ -14,7 +14,6 @@ pub enum Severity {
 
 /// One part of a [`KeyPath`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Segment {
     /// A key of a table.
     Key(Box<str>),
@@ -38,10 +37,11 @@ impl From<usize> for Segment {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct KeyPath(pub(crate) Vec<Segment>);
 
-impl KeyPath {
+/// Tracing a path back to a file.
+#[easy_ext::ext(Segments)]
+pub impl KeyPath {
     /// The parts, outermost first.
-    #[doc(hidden)]
-    pub fn segments(&self) -> &[Segment] {
+    fn segments(&self) -> &[Segment] {
         &self.0
     }
 }
@@ -94,10 +94,13 @@ impl Problem {
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }
+}
 
+/// Adding to a problem as it is noted.
+#[easy_ext::ext(Advise)]
+pub impl Problem {
     /// Sets the [help](Self::help).
-    #[doc(hidden)]
-    pub fn advise(&mut self, help: impl Into<String>) {
+    fn advise(&mut self, help: impl Into<String>) {
         self.help = Some(help.into());
     }
 }

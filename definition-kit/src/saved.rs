@@ -2,7 +2,7 @@
 
 mod data;
 mod name;
-mod reader;
+pub(crate) mod reader;
 mod real;
 mod record;
 mod report;

@@ -16,7 +16,6 @@ name_id! {
 /// A clone is a handle to the same tables, which only grow. Catalogs compiled against one
 /// vocabulary agree on every id, and that is what keeps a cached id valid through a hot reload.
 #[derive(Clone, Debug, Default)]
-#[doc(hidden)]
 pub struct Vocabulary {
     tags: TagTable,
     values: Names<ValueName>,

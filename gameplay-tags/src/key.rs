@@ -4,39 +4,33 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{NameId, Names};
 
-mod sealed {
-    pub trait Sealed<I> {}
-}
-
 /// A name, or the id that it resolves to.
-pub trait Key<I: NameId>: sealed::Sealed<I> {
+pub trait Key<I: NameId>: Resolve<I> {}
+
+/// What Panoply does with a [`Key`].
+pub trait Resolve<I: NameId> {
     /// The id, or else the name that still has to be looked up.
-    #[doc(hidden)]
     fn id_or_name(&self) -> Result<I, &str>;
 
     /// This key as an owned value.
     #[inline]
-    #[doc(hidden)]
     fn to_ref(&self) -> OwnedKey<I> {
         self.id_or_name().map_or_else(|name| OwnedKey(Err(name.into())), |id| OwnedKey(Ok(id)))
     }
 
     /// The id, if the table has met the name.
     #[inline]
-    #[doc(hidden)]
     fn find_in(&self, names: &Names<I>) -> Option<I> {
         self.id_or_name().map_or_else(|name| names.get(name), Some)
     }
 
     /// The name, as it was given or as the table spells it.
-    #[doc(hidden)]
     fn name_in<'a>(&'a self, names: &'a Names<I>) -> &'a str {
         self.id_or_name().map_or_else(|name| name, |id| names.name(id))
     }
 
     /// The id; a new name is added to the table.
     #[inline]
-    #[doc(hidden)]
     fn intern_in(&self, names: &Names<I>) -> I {
         self.id_or_name().unwrap_or_else(|name| names.intern(name))
     }
@@ -49,8 +43,8 @@ pub trait Key<I: NameId>: sealed::Sealed<I> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OwnedKey<I>(Result<I, Box<str>>);
 
-impl<I: NameId> sealed::Sealed<I> for I {}
-impl<I: NameId> Key<I> for I {
+impl<I: NameId> Key<I> for I {}
+impl<I: NameId> Resolve<I> for I {
     #[inline]
     fn id_or_name(&self) -> Result<I, &str> {
         Ok(*self)
@@ -59,8 +53,8 @@ impl<I: NameId> Key<I> for I {
 
 macro_rules! keys {
     ($this:ident => $body:expr; $($ty:ty),+) => {$(
-        impl<I: NameId> sealed::Sealed<I> for $ty {}
-        impl<I: NameId> Key<I> for $ty {
+        impl<I: NameId> Key<I> for $ty {}
+        impl<I: NameId> Resolve<I> for $ty {
             #[inline]
             fn id_or_name(&self) -> Result<I, &str> {
                 let $this = self;
@@ -76,7 +70,6 @@ keys!(owned => owned.0.as_ref().copied().map_err(|name| &**name); OwnedKey<I>);
 impl<I: NameId> OwnedKey<I> {
     /// This key without giving it away.
     #[inline]
-    #[doc(hidden)]
     pub fn key(&self) -> impl Key<I> + Copy + '_ {
         Lent(self.id_or_name())
     }

@@ -26,10 +26,18 @@ mod table;
 
 pub use counts::TagCounts;
 pub use key::{Key, OwnedKey};
-pub use name::{NameId, NameMap, Names, same_name};
+pub use name::{NameId, Names};
 pub use query::{HasTags, TagQuery, TagQueryDef, TagTerm};
 pub use set::TagSet;
 pub use table::{BadTag, Tag, TagTable};
 
 /// The most parts that a tag may have, and the deepest that queries may nest.
 pub const MAX_DEPTH: usize = 32;
+
+/// Plumbing for Panoply's other crates. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::key::Resolve;
+    pub use crate::name::{DenseId, NameMap, same_name};
+    pub use crate::query::CompileQuery;
+}

@@ -9,17 +9,17 @@ use indexmap::{Equivalent, IndexMap};
 use unicase::UniCase;
 
 /// An id that stands for a name: its index in a [`Names`] table. Games do not implement this.
-pub trait NameId: Copy + Eq + Hash + fmt::Debug + Send + Sync + 'static {
+pub trait NameId: DenseId + Copy + Eq + Hash + fmt::Debug + Send + Sync + 'static {}
+
+/// What Panoply does with a [`NameId`].
+pub trait DenseId {
     /// What messages call this kind of thing, such as "item" or "attribute set".
-    #[doc(hidden)]
     const KIND: &'static str;
 
     /// The id at a position of its table.
-    #[doc(hidden)]
     fn from_index(index: u32) -> Self;
 
     /// The position of this id in its table.
-    #[doc(hidden)]
     fn index(self) -> usize;
 }
 
@@ -39,7 +39,8 @@ macro_rules! name_id {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         $vis struct $name(u32);
 
-        impl $crate::NameId for $name {
+        impl $crate::NameId for $name {}
+        impl $crate::__private::DenseId for $name {
             const KIND: &'static str = $kind;
 
             #[inline]
@@ -56,14 +57,12 @@ macro_rules! name_id {
 }
 
 /// Whether two names are equal, ignoring letter case.
-#[doc(hidden)]
 pub fn same_name(a: &str, b: &str) -> bool {
     unicase::eq(a, b)
 }
 
 /// A map whose keys are names that ignore letter case. It keeps the order of insertion.
 #[derive(Clone, Debug)]
-#[doc(hidden)]
 pub struct NameMap<T>(IndexMap<UniCase<Box<str>>, T>);
 
 #[derive(Hash)]

@@ -97,17 +97,6 @@ impl TagQueryDef {
         first_error.map_or(Ok(query), Err)
     }
 
-    /// Compiles the query, leaving out malformed tags. `visit` is called for every name, with its
-    /// path in the query as pairs of a list's key and an index.
-    #[doc(hidden)]
-    pub fn compile_with(
-        &self,
-        table: &TagTable,
-        mut visit: impl FnMut(&[(&'static str, usize)], &str, Result<Tag, BadTag>),
-    ) -> TagQuery {
-        self.compile_at(table, &mut Vec::new(), &mut visit)
-    }
-
     fn compile_at(
         &self,
         table: &TagTable,
@@ -143,6 +132,20 @@ impl TagQueryDef {
     }
 }
 
+/// Compiling as one part of larger content.
+#[easy_ext::ext(CompileQuery)]
+pub impl TagQueryDef {
+    /// Compiles the query, leaving out malformed tags. `visit` is called for every name, with its
+    /// path in the query as pairs of a list's key and an index.
+    fn compile_with(
+        &self,
+        table: &TagTable,
+        mut visit: impl FnMut(&[(&'static str, usize)], &str, Result<Tag, BadTag>),
+    ) -> TagQuery {
+        self.compile_at(table, &mut Vec::new(), &mut visit)
+    }
+}
+
 /// A [`TagQueryDef`] with its names interned. The default is empty, and always matches.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TagQuery {
@@ -172,7 +175,6 @@ impl TagQuery {
 
     /// Tags of which at least one must be held for the query to match, or `None` if there are no
     /// such tags. A search can look these up in an index instead of testing every candidate.
-    #[doc(hidden)]
     pub fn needs_one_of(&self) -> Option<Vec<Tag>> {
         let needs = |term: &Term<Tag, TagQuery>| match term {
             Term::Tag(tag) => Some(vec![*tag]),

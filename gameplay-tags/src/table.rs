@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::{Key, MAX_DEPTH, NameId, Names, name_id};
+use crate::__private::DenseId;
+use crate::{Key, MAX_DEPTH, Names, name_id};
 
 name_id! {
     /// A dotted name, interned in a [`TagTable`].

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use capacity_registry::{CapacityProvider, CapacityRegistry};
+use definition_kit::__private::Define;
 use definition_kit::{Checker, Definitions, Problems, ValueName, Vocabulary};
-use gameplay_tags::{BadTag, Key, NameMap, Names, Tag, TagTable};
+use gameplay_tags::__private::NameMap;
+use gameplay_tags::{BadTag, Key, Names, Tag, TagTable};
 
 use crate::definition::GameCode;
 use crate::{
@@ -58,18 +60,6 @@ impl InventoryCatalogBuilder {
         self
     }
 
-    /// The items so far, with their names.
-    #[doc(hidden)]
-    pub fn items(&self) -> impl Iterator<Item = (&str, &ItemDef)> {
-        self.items.iter().map(|(name, item)| (name.as_str(), item))
-    }
-
-    /// The layouts so far, with their names.
-    #[doc(hidden)]
-    pub fn layouts(&self) -> impl Iterator<Item = (&str, &LayoutDef)> {
-        self.layouts.iter().map(|(name, layout)| (name.as_str(), layout))
-    }
-
     /// Compiles the definitions by themselves, against a new vocabulary.
     pub fn build(&self) -> Result<InventoryCatalog, Problems> {
         let mut checker = Checker::new(&Vocabulary::new());
@@ -77,10 +67,31 @@ impl InventoryCatalogBuilder {
         checker.finish().map(|_warnings| catalog)
     }
 
+    fn code(&self) -> GameCode<'_> {
+        let mut providers = NameMap::new();
+        for (name, provider) in self.providers.iter() {
+            providers.insert(name, provider);
+        }
+        GameCode { providers, rules: &self.rules, rules_everywhere: &self.rules_everywhere }
+    }
+}
+
+/// Compiling as one part of larger content.
+#[easy_ext::ext(CompileItems)]
+pub impl InventoryCatalogBuilder {
+    /// The items so far, with their names.
+    fn items(&self) -> impl Iterator<Item = (&str, &ItemDef)> {
+        self.items.iter().map(|(name, item)| (name.as_str(), item))
+    }
+
+    /// The layouts so far, with their names.
+    fn layouts(&self) -> impl Iterator<Item = (&str, &LayoutDef)> {
+        self.layouts.iter().map(|(name, layout)| (name.as_str(), layout))
+    }
+
     /// Compiles the definitions as one part of a game's content. If the checker ends with errors,
     /// the catalog is only good for finding further problems.
-    #[doc(hidden)]
-    pub fn compile(&self, checker: &mut Checker) -> InventoryCatalog {
+    fn compile(&self, checker: &mut Checker) -> InventoryCatalog {
         let vocabulary = checker.vocabulary().clone();
         let [stored, ..] = state::BUILT_IN.map(|name| checker.builtin_tag(name));
 
@@ -114,14 +125,6 @@ impl InventoryCatalogBuilder {
             layouts,
         }))
     }
-
-    fn code(&self) -> GameCode<'_> {
-        let mut providers = NameMap::new();
-        for (name, provider) in self.providers.iter() {
-            providers.insert(name, provider);
-        }
-        GameCode { providers, rules: &self.rules, rules_everywhere: &self.rules_everywhere }
-    }
 }
 
 /// Compiled items and layouts. It never changes, and a clone is a handle to the same one.
@@ -141,13 +144,6 @@ impl InventoryCatalog {
     /// A builder with no definitions yet.
     pub fn builder() -> InventoryCatalogBuilder {
         InventoryCatalogBuilder::new()
-    }
-
-    /// The name tables that its ids come from.
-    #[inline]
-    #[doc(hidden)]
-    pub fn vocabulary(&self) -> &Vocabulary {
-        &self.0.vocabulary
     }
 
     /// The items.
@@ -198,5 +194,15 @@ impl InventoryCatalog {
     #[inline]
     pub fn tags(&self) -> &TagTable {
         self.0.vocabulary.tags()
+    }
+}
+
+/// What other definitions need in order to refer to this catalog.
+#[easy_ext::ext(ItemVocabulary)]
+pub impl InventoryCatalog {
+    /// The name tables that its ids come from.
+    #[inline]
+    fn vocabulary(&self) -> &Vocabulary {
+        &self.0.vocabulary
     }
 }

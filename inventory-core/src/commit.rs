@@ -16,13 +16,14 @@ pub(crate) use journal::Journal;
 
 use capacity_registry::Context;
 
+use crate::__private::StampedEvents;
 use crate::marks::Marks;
 use crate::store::{ContainerKey, PileKey, Spot, Store};
 use crate::transaction::Outcome;
 use crate::view::Reader;
 use crate::{
     ContainerId, ContainerRef, ExtractedItem, InventoryCatalog, ItemId, ItemRef, Operation,
-    OwnerId, Place, Receipt, Refusal, SlotRef, StampedEvents, TransactionError,
+    OwnerId, Place, Receipt, Refusal, SlotRef, TransactionError,
 };
 
 type Checked<T = ()> = Result<T, TransactionError>;

@@ -30,7 +30,7 @@ pub(crate) struct PackedPile {
 pub(crate) struct PackedContainer {
     pub(crate) layout: LayoutId,
     pub(crate) limits: Limits,
-    pub(crate) is_shown: bool,
+    pub(crate) is_replica: bool,
     pub(crate) selected: Option<usize>,
     pub(crate) lost_slots: Vec<(usize, Tag)>,
     pub(crate) piles: Vec<(usize, ExtractedItem)>,
@@ -107,7 +107,7 @@ impl Store {
         PackedContainer {
             layout: container.layout,
             limits: container.limits,
-            is_shown: container.is_shown,
+            is_replica: container.is_replica,
             selected: container.selected,
             lost_slots: container.lost_slots.clone(),
             piles: container.slots.iter().map(|(slot, pile)| (slot, self.pack(pile))).collect(),
@@ -140,7 +140,7 @@ impl Store {
     ) {
         let container = self.add_container(catalog, id, owner, packed.layout, packed.limits);
         self.containers[container].selected = packed.selected;
-        self.containers[container].is_shown = packed.is_shown;
+        self.containers[container].is_replica = packed.is_replica;
         self.containers[container].lost_slots.clone_from(&packed.lost_slots);
         for (slot, item) in &packed.piles {
             let pile = self.unpack(catalog, item, owner);

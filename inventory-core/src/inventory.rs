@@ -6,13 +6,13 @@ use gameplay_tags::Key;
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
+use crate::__private::{Lineage, Marks, StampedEvents};
 use crate::commit::{Commit, Journal};
 use crate::store::Store;
 use crate::view::Reader;
 use crate::{
     ContainerId, ContainerName, ContainerView, ExtractedItem, InventoryCatalog, InventoryEvent,
-    ItemId, ItemQuery, ItemView, LayoutId, Lineage, Marks, OwnerId, Receipt, StampedEvents,
-    Transaction, TransactionError,
+    ItemId, ItemQuery, ItemView, LayoutId, OwnerId, Receipt, Transaction, TransactionError,
 };
 
 /// Why [`Inventory::add_container`] added none.
@@ -135,13 +135,6 @@ impl Inventory {
         self.has_provided_capacities(owner) && self.begin(context).refresh_capacities(owner)
     }
 
-    /// Whether any container of an owner, at any depth, has a capacity from a provider.
-    #[inline]
-    #[doc(hidden)]
-    pub fn has_provided_capacities(&self, owner: OwnerId) -> bool {
-        self.store.owners.get(&owner).is_some_and(|owner| !owner.provided.is_empty())
-    }
-
     /// A pile.
     #[inline]
     pub fn item(&self, item: ItemId) -> Option<ItemView<'_>> {
@@ -195,10 +188,52 @@ impl Inventory {
         self.store.version(owner)
     }
 
+    /// Takes all events that have happened, oldest first.
+    #[inline]
+    pub fn drain_events(&mut self) -> impl Iterator<Item = InventoryEvent> {
+        self.events.waiting().drain(..).map(|(_, event)| event)
+    }
+
+    /// Takes all events like [`drain_events`](Self::drain_events), but only lends each to `read`.
+    #[inline]
+    pub fn drain_events_with(&mut self, mut read: impl FnMut(&InventoryEvent)) {
+        self.events.waiting().drain(..).as_slice().iter().for_each(|(_, event)| read(event));
+    }
+
+    /// Sets how many events may wait before the oldest are dropped. It is 65,536 at first.
+    pub fn set_event_limit(&mut self, limit: usize) {
+        self.events.set_limit(limit);
+    }
+
+    /// How many events were ever dropped unread.
+    pub fn dropped_events(&self) -> u64 {
+        self.events.dropped()
+    }
+
+    #[inline]
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        Reader { catalog: &self.catalog, store: &self.store }
+    }
+
+    #[inline]
+    fn begin<'a>(&'a mut self, context: Context<'a>) -> Commit<'a> {
+        let Self { catalog, store, journal, marks, events, .. } = self;
+        Commit { catalog, store, journal, marks, events, context }
+    }
+}
+
+/// What code that keeps in step with an inventory needs.
+#[easy_ext::ext(Follow)]
+pub impl Inventory {
+    /// Whether any container of an owner, at any depth, has a capacity from a provider.
+    #[inline]
+    fn has_provided_capacities(&self, owner: OwnerId) -> bool {
+        self.store.owners.get(&owner).is_some_and(|owner| !owner.provided.is_empty())
+    }
+
     /// A copy with only these owners, to try a transaction on. It gives the ids that this one
     /// would, and marks if this one does, but starts with no marks or events.
-    #[doc(hidden)]
-    pub fn fork(&self, owners: impl IntoIterator<Item = OwnerId>) -> Self {
+    fn fork(&self, owners: impl IntoIterator<Item = OwnerId>) -> Self {
         let mut fork = Self::new(self.catalog.clone());
         fork.store.last_id = self.store.last_id;
         fork.marks.is_on = self.marks.is_on;
@@ -222,64 +257,27 @@ impl Inventory {
     }
 
     /// Starts or stops recording [`Marks`]. It is off at first, so that nothing grows unread.
-    #[doc(hidden)]
-    pub fn set_marking(&mut self, on: bool) {
+    fn set_marking(&mut self, on: bool) {
         self.marks.is_on = on;
     }
 
     /// Lends `read` the marks that were recorded since the last call, and then forgets them.
     #[inline]
-    #[doc(hidden)]
-    pub fn take_marks<R>(&mut self, read: impl FnOnce(&Self, &Marks) -> R) -> R {
+    fn take_marks<R>(&mut self, read: impl FnOnce(&Self, &Marks) -> R) -> R {
         self.marks.sort();
         let result = read(self, &self.marks);
         self.marks.clear();
         result
     }
 
-    /// Takes all events that have happened, oldest first.
-    #[inline]
-    pub fn drain_events(&mut self) -> impl Iterator<Item = InventoryEvent> {
-        self.events.waiting().drain(..).map(|(_, event)| event)
-    }
-
-    /// Takes all events like [`drain_events`](Self::drain_events), but only lends each to `read`.
-    #[inline]
-    pub fn drain_events_with(&mut self, mut read: impl FnMut(&InventoryEvent)) {
-        self.events.waiting().drain(..).as_slice().iter().for_each(|(_, event)| read(event));
-    }
-
-    /// Sets how many events may wait before the oldest are dropped. It is 65,536 at first.
-    pub fn set_event_limit(&mut self, limit: usize) {
-        self.events.set_limit(limit);
-    }
-
-    /// How many events were ever dropped unread.
-    pub fn dropped_events(&self) -> u64 {
-        self.events.dropped()
-    }
-
     /// Its identity, by which to tell it from a clone or a loaded one.
-    #[doc(hidden)]
-    pub fn lineage(&self) -> &Lineage {
+    fn lineage(&self) -> &Lineage {
         &self.lineage
     }
 
-    /// The queue of events, for the link.
+    /// The queue of events, to merge with those of an ability system.
     #[inline]
-    #[doc(hidden)]
-    pub fn events_mut(&mut self) -> &mut StampedEvents {
+    fn events_mut(&mut self) -> &mut StampedEvents {
         &mut self.events
-    }
-
-    #[inline]
-    pub(crate) fn reader(&self) -> Reader<'_> {
-        Reader { catalog: &self.catalog, store: &self.store }
-    }
-
-    #[inline]
-    fn begin<'a>(&'a mut self, context: Context<'a>) -> Commit<'a> {
-        let Self { catalog, store, journal, marks, events, .. } = self;
-        Commit { catalog, store, journal, marks, events, context }
     }
 }

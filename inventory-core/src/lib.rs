@@ -1,7 +1,8 @@
 //! Items, containers, slots and all-or-nothing transactions for games.
 //!
 //! Definitions are compiled once into an [`InventoryCatalog`]. One [`Inventory`] holds the
-//! containers of every owner, so a trade is an ordinary [`Transaction`]: all of it happens, or none.
+//! containers of every owner, so a trade is an ordinary [`Transaction`]: all of it happens, or
+//! none.
 //!
 //! ```
 //! use inventory_core::*;
@@ -58,8 +59,7 @@ mod placement;
 mod query;
 mod queue;
 mod rule;
-#[doc(hidden)]
-pub mod save;
+mod save;
 mod slots;
 mod state;
 mod store;
@@ -89,21 +89,29 @@ pub use event::{InventoryEvent, Location, PileChange};
 pub use extracted::ExtractedItem;
 pub use id::{ContainerId, ContainerName, ItemId, ItemKind, LayoutId, OwnerId};
 pub use inventory::{AddContainerError, Inventory};
-pub use lineage::Lineage;
-pub use marks::Marks;
 pub use observer::{Observer, ObserverHandler};
 pub use placement::{FilterMiss, Placement, PlacementFilter, PlacementFilterDef};
 pub use query::ItemQuery;
-pub use queue::StampedEvents;
 pub use rule::{ContainerRule, RuleQuery};
-#[doc(inline)]
 pub use save::InventorySave;
-pub use state::state_tag;
 pub use transaction::{
     ContainerPath, ContainerRef, ItemRef, NamedOperation, NewItem, Operation, Place, Receipt,
     Refusal, SlotRef, Transaction, TransactionError,
 };
 pub use view::{ContainerView, ItemView};
+
+/// Plumbing for Panoply's other crates. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::catalog::{CompileItems, ItemVocabulary};
+    pub use crate::inventory::Follow;
+    pub use crate::lineage::Lineage;
+    pub use crate::marks::Marks;
+    pub use crate::placement::CompileFilter;
+    pub use crate::queue::StampedEvents;
+    pub use crate::save::*;
+    pub use crate::state::state_tag;
+}
 
 /// The most slots that a container can have.
 pub const MAX_SLOTS: usize = 65_535;

@@ -4,7 +4,6 @@ use crate::{ContainerId, ItemId};
 
 /// What may have changed since the marks were last [taken](crate::Inventory::take_marks).
 #[derive(Clone, Debug, Default)]
-#[doc(hidden)]
 pub struct Marks {
     pub(crate) is_on: bool,
     items: Vec<ItemId>,

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use gameplay_tags::{Tag, TagSet};
 
+use crate::__private::Lineage;
 use crate::goods::Goods;
-use crate::{
-    ContainerId, Inventory, ItemId, ItemView, Lineage, OwnerId, Placement, PlacementFilter,
-};
+use crate::{ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement, PlacementFilter};
 
 /// What an [`Observer`] drives.
 pub trait ObserverHandler {

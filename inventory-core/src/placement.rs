@@ -3,9 +3,11 @@
 use definition_kit::Checker;
 use gameplay_tags::{BadTag, Tag, TagSet, TagTable};
 
-use crate::{InventoryCatalog, state_tag};
+use crate::__private::state_tag;
+use crate::InventoryCatalog;
 
-/// Where a pile is and what it is doing there, from [`ItemView::placement`](crate::ItemView::placement).
+/// Where a pile is and what it is doing there, from
+/// [`ItemView::placement`](crate::ItemView::placement).
 #[derive(Clone, Copy, Debug)]
 pub struct Placement<'a> {
     pub(crate) container_type: Tag,
@@ -103,22 +105,6 @@ pub struct PlacementFilter {
 }
 
 impl PlacementFilter {
-    /// Resolves the lists of a definition, which are under the keys `containers`, `slots` and
-    /// `states` at the checker's place.
-    #[doc(hidden)]
-    pub fn compile(
-        checker: &mut Checker,
-        containers: &[String],
-        slots: &[String],
-        states: &[String],
-    ) -> Self {
-        Self {
-            containers: checker.tags("containers", containers),
-            slots: checker.tags("slots", slots),
-            states: checker.each("states", states, |checker, name| state_tag(checker, name)),
-        }
-    }
-
     /// Resolves the lists at run time.
     pub fn new(catalog: &InventoryCatalog, def: &PlacementFilterDef) -> Result<Self, BadTag> {
         let tag = |name| catalog.tags().intern(name);
@@ -165,6 +151,25 @@ impl PlacementFilter {
             Err(FilterMiss::States)
         } else {
             Ok(())
+        }
+    }
+}
+
+/// Compiling as one part of larger content.
+#[easy_ext::ext(CompileFilter)]
+pub impl PlacementFilter {
+    /// Resolves the lists of a definition, which are under the keys `containers`, `slots` and
+    /// `states` at the checker's place.
+    fn compile(
+        checker: &mut Checker,
+        containers: &[String],
+        slots: &[String],
+        states: &[String],
+    ) -> Self {
+        Self {
+            containers: checker.tags("containers", containers),
+            slots: checker.tags("slots", slots),
+            states: checker.each("states", states, |checker, name| state_tag(checker, name)),
         }
     }
 }

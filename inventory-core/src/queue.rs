@@ -29,8 +29,8 @@ impl StampedEvents {
         &mut self.raised
     }
 
-    /// Frees the dropped events, once there are enough to be worth moving the others. Call this only
-    /// when a change is final, so that a refused transaction pushes no event out.
+    /// Frees the dropped events, once there are enough to be worth moving the others. Call this
+    /// only when a change is final, so that a refused transaction pushes no event out.
     #[inline]
     pub(crate) fn trim(&mut self) {
         if self.excess() > self.limit / 4 {

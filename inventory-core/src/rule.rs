@@ -16,7 +16,8 @@ use crate::{ContainerView, ItemDefinition, ItemId, ItemKind, OwnerId};
 /// equip displaces. It may be asked of slots that are not chosen in the end, so it should only
 /// read. An operation that chooses a slot passes over those that a rule refuses.
 pub trait ContainerRule: Send + Sync + 'static {
-    /// Allows the entry, or refuses it with the [reason](crate::TransactionError::reason) to report.
+    /// Allows the entry, or refuses it with the [reason](crate::TransactionError::reason) to
+    /// report.
     fn check(&self, query: &RuleQuery) -> Result<(), &'static str>;
 }
 
@@ -87,10 +88,7 @@ impl<'a> RuleQuery<'a> {
 
     /// One of their counters.
     pub fn counter(&self, name: impl Key<ValueName>) -> Option<i64> {
-        self.goods
-            .traits
-            .counters
-            .get(name.find_in(self.container.catalog().vocabulary().values())?)
+        self.goods.traits.counters.get(name.find_in(self.container.catalog().value_names())?)
     }
 
     /// Their dynamic tags.

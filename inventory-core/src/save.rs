@@ -8,12 +8,14 @@ mod record;
 pub mod v1;
 mod write;
 
+use definition_kit::__private::NewInconsistent;
 use definition_kit::saved::{NameTable, Reader, State, Versioned, Writer};
-pub use install::DuplicateItem;
+pub use install::{DuplicateItem, Install};
 pub use read::Belongings;
 use record::SavedSlot;
 pub use record::{SavedContainer, SavedHolder, SavedInventory, SavedItem};
 use serde::{Deserialize, Serialize};
+pub use write::SaveItems;
 
 use crate::{Context, Inconsistent, Inventory, InventoryCatalog, Report};
 

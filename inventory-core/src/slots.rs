@@ -2,10 +2,9 @@
 
 use std::collections::VecDeque;
 
-use gameplay_tags::NameId;
-
 use crate::ItemKind;
 use crate::store::{PileKey, Piles};
+use gameplay_tags::__private::DenseId;
 
 /// The slots up to the last that is in use, or further. Capacity is the container's concern.
 #[derive(Clone, Debug, Default)]

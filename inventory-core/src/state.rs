@@ -33,7 +33,6 @@ pub(crate) fn short_name(name: &str) -> &str {
 ///
 /// A game's own state may be declared in either spelling, if that is done before this call. At run
 /// time, use [`InventoryCatalog::state_tag`](crate::InventoryCatalog::state_tag).
-#[doc(hidden)]
 pub fn state_tag(checker: &mut Checker, name: &str) -> Option<Tag> {
     let full = full_name(name);
     if checker.is_declared(short_name(name)) {

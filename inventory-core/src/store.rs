@@ -1,6 +1,6 @@
 //! Where piles, containers and owners are kept. Nothing here checks a rule.
 //!
-//! Keys depend on what was freed before, so they never leave the crate or decide an order.
+//! A key depends on what was freed before it. So keys never leave the crate, and decide no order.
 
 use gameplay_tags::Tag;
 use rustc_hash::FxHashMap;
@@ -60,8 +60,8 @@ pub(crate) struct Container {
     /// Nothing can enter them, and a save gives their piles back to those slots if they return.
     pub(crate) lost_slots: Vec<(usize, Tag)>,
     pub(crate) limits: Limits,
-    /// It is a replica's copy. Where a provider has no answer there, the server's stands.
-    pub(crate) is_shown: bool,
+    /// It is a replica's copy. If a provider has no answer there, it keeps the server's limit.
+    pub(crate) is_replica: bool,
     pub(crate) weight: Weight,
     /// How many piles lie at or past the capacity.
     pub(crate) overflow: usize,
@@ -228,7 +228,7 @@ impl Store {
             host,
             slots: Slots::default(),
             selected: None,
-            is_shown: false,
+            is_replica: false,
             lost_slots: Vec::new(),
             limits,
             weight: Weight::ZERO,

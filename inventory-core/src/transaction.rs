@@ -15,6 +15,7 @@ pub use receipt::Receipt;
 pub(crate) use receipt::Outcome;
 
 use definition_kit::{Data, ValueName};
+use gameplay_tags::__private::Resolve;
 use gameplay_tags::{Key, Tag};
 
 use crate::{ExtractedItem, ItemKind};

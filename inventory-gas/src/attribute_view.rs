@@ -12,7 +12,7 @@ enum Subject {
     BodyOf(OwnerId),
 }
 
-/// Says which attribute of whom a bar shows. It holds no value, so it needs no telling when the
+/// Says which attribute of whom a bar shows. It holds no value, so it stays right when the
 /// body dies, respawns, or gets its ability system late.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]

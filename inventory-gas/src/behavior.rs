@@ -1,8 +1,10 @@
 //! What an ability's behavior can do with items.
 
+use ability_system::__private::RunHost;
 use ability_system::AbilityRun;
 use inventory_core::{Inventory, ItemView, Receipt, Transaction, TransactionError};
 
+use crate::__private::OwnersIn;
 use crate::{GearSource, LinkedInventory};
 
 mod sealed {

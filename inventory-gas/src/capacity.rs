@@ -10,7 +10,8 @@ fn linked_actor(context: Context<'_>, owner: OwnerId) -> Option<ActorView<'_>> {
     context.get::<AbilitySystem>()?.actor(context.get::<Links>()?.actor(owner)?).ok()
 }
 
-/// `slots = { attribute = "BagSlots" }`: the current value on the actor that the owner is linked to.
+/// `slots = { attribute = "BagSlots" }`: the current value on the actor that the owner is linked
+/// to.
 pub(crate) struct AttributeProvider(pub(crate) AbilityCatalog);
 
 impl CapacityProvider for AttributeProvider {
@@ -23,7 +24,7 @@ impl CapacityProvider for AttributeProvider {
     }
 }
 
-/// Grants follow a transaction only once it is over, so this reads attributes as it started.
+/// Grants follow a transaction only once it is over, so this reads attributes from before it.
 pub(crate) fn check_equip_if(query: &RuleQuery) -> Result<(), &'static str> {
     let rules =
         query.slot_tag().and_then(|_| query.context().get::<GearCatalog>()?.rules(query.kind()));

@@ -7,8 +7,9 @@ mod lint;
 
 use std::sync::Arc;
 
-use ability_system::{AbilityCatalog, ArchetypeId, AttributeId, Condition};
-pub use builder::GearCatalogBuilder;
+use ability_system::__private::Condition;
+use ability_system::{AbilityCatalog, ArchetypeId, AttributeId};
+pub use builder::{CompileGear, GearCatalogBuilder};
 use definition_kit::Definitions;
 use gameplay_tags::NameId;
 pub use grant::Granted;
@@ -33,14 +34,14 @@ struct Tables {
     abilities: AbilityCatalog,
     items: ById<ItemRules>,
     sets: Definitions<ItemSetId, ItemSet>,
-    /// With what an explanation calls the modifier.
+    /// Each with the label that an explanation shows for its modifier.
     weight_attributes: ById<(AttributeId, Arc<str>)>,
     containers: ById<Vec<(ContainerName, LayoutId)>>,
     resolver: Option<Arc<dyn SourceResolver>>,
     has_provided_capacities: bool,
 }
 
-/// All that the link needs to know of one kind of item.
+/// All that the bridge needs to know of one kind of item.
 #[derive(Debug, Default)]
 pub(crate) struct ItemRules {
     pub(crate) grants: Vec<Grant>,
@@ -98,7 +99,7 @@ impl GearCatalog {
         }
     }
 
-    /// `None` for an item that the link can pass over.
+    /// `None` for an item that grants nothing and asks for nothing.
     #[inline]
     pub(crate) fn rules(&self, kind: ItemKind) -> Option<&ItemRules> {
         self.0.items.get(kind)
@@ -119,7 +120,6 @@ impl GearCatalog {
     }
 
     /// The containers that an actor spawns with.
-    #[doc(hidden)]
     pub fn containers_of(&self, archetype: ArchetypeId) -> &[(ContainerName, LayoutId)] {
         self.0.containers.get(archetype).map_or(&[], Vec::as_slice)
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use ability_system::Claim;
+use ability_system::__private::Claim;
 use definition_kit::ValueName;
 use inventory_core::{ItemView, Transaction};
 use smallvec::SmallVec;
@@ -11,12 +11,14 @@ use crate::catalog::{Consume, Piles};
 use crate::{GearSource, LinkedInventory};
 
 impl LinkedInventory {
-    /// The transaction that pays a claim, which is empty if it is free. `None` if it cannot be paid.
+    /// The transaction that pays a claim, which is empty if it is free. `None` if it cannot be
+    /// paid.
     pub(crate) fn payment(&self, claim: &Claim<'_>) -> Option<Transaction> {
         let GearSource::Item(id) = GearSource::of(claim.source_object) else {
             return Some(Transaction::new());
         };
-        // A run can outlast its item, or its item's place with this actor, and then pays nothing more.
+        // A run can outlast its item, or its item's place with this actor, and then pays nothing
+        // more.
         let item = self
             .inventory
             .item(id)

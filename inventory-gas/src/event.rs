@@ -1,6 +1,8 @@
 //! The events of both stores, in one order.
 
+use ability_system::__private::Hosted;
 use ability_system::{AbilitySystem, ActorEvent};
+use inventory_core::__private::Follow;
 use inventory_core::InventoryEvent;
 
 use crate::LinkedInventory;

@@ -1,6 +1,8 @@
 //! The linked inventory as the ability system's host.
 
-use ability_system::{AbilitySystem, ActorId, ArchetypeId, Change, Claim, Host, HostProtocol};
+use ability_system::__private::{Change, Claim, HostProtocol, Hosted};
+use ability_system::{AbilitySystem, ActorId, ArchetypeId, Host};
+use inventory_core::__private::Follow;
 use inventory_core::{ContainerId, ItemId};
 
 use crate::reconcile::Reconciler;
@@ -11,7 +13,7 @@ impl Host for LinkedInventory {}
 impl HostProtocol for LinkedInventory {
     fn spawned(&mut self, system: &AbilitySystem, actor: ActorId, archetype: ArchetypeId) {
         let (owner, catalog) = (owner_of(actor), self.catalog.clone());
-        self.suspects.extend(self.links.actor(owner));
+        self.unchecked.extend(self.links.actor(owner));
         self.links.set(owner, Some(actor));
         self.change(system, |inventory, context| {
             for &(name, layout) in catalog.containers_of(archetype) {
@@ -35,8 +37,8 @@ impl HostProtocol for LinkedInventory {
     }
 
     fn reconcile(&mut self, change: &mut Change<'_>) {
-        if !(self.suspects.is_empty() && change.play_changed().is_empty()) {
-            return self.reconcile_with_suspects(change);
+        if !(self.unchecked.is_empty() && change.play_changed().is_empty()) {
+            return self.reconcile_with_unchecked(change);
         }
         let Self { catalog, inventory, links, ledger, due, .. } = self;
         inventory.take_marks(|inventory, marks| {
@@ -46,7 +48,7 @@ impl HostProtocol for LinkedInventory {
     }
 
     fn step_ended(&mut self, system: &AbilitySystem) {
-        if self.catalog.has_provided_capacities() && !self.is_mirroring {
+        if self.catalog.has_provided_capacities() && !self.is_rebuilding {
             self.follow_attributes(system);
         }
     }
@@ -59,24 +61,25 @@ impl LinkedInventory {
     }
 
     #[cold]
-    fn reconcile_with_suspects(&mut self, change: &mut Change<'_>) {
-        self.suspects.extend_from_slice(change.play_changed());
-        let (items, containers) = self.marks_with_suspects();
+    fn reconcile_with_unchecked(&mut self, change: &mut Change<'_>) {
+        self.unchecked.extend_from_slice(change.play_changed());
+        let (items, containers) = self.marks_with_unchecked();
         let Self { catalog, inventory, links, ledger, due, .. } = self;
         Reconciler { catalog, inventory, links, ledger, due, change }.run(&items, &containers);
-        while let Some(actor) = self.suspects.pop() {
+        while let Some(actor) = self.unchecked.pop() {
             if change.system().actor(actor).is_err() {
                 self.forget(change.system(), actor);
             }
         }
     }
 
-    /// What is marked, with all that grants to a suspect now and all that its owners have.
-    fn marks_with_suspects(&mut self) -> (Vec<ItemId>, Vec<ContainerId>) {
+    /// The marks, and for each unchecked actor all that grants to it now and all that its owners
+    /// have.
+    fn marks_with_unchecked(&mut self) -> (Vec<ItemId>, Vec<ContainerId>) {
         let (mut items, mut containers) = self
             .inventory
             .take_marks(|_, marks| (marks.items().to_vec(), marks.containers().to_vec()));
-        for &actor in &self.suspects {
+        for &actor in &self.unchecked {
             if let Some(fed) = self.ledger.actors.get(&actor) {
                 items.extend(&fed.items);
                 containers.extend(&fed.containers);

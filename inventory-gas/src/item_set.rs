@@ -1,6 +1,7 @@
 //! Reconciling item sets: items keep a count of pieces, and bonuses follow the count.
 
-use ability_system::{ActorId, Grant};
+use ability_system::__private::Grant;
+use ability_system::ActorId;
 use inventory_core::ItemKind;
 
 use crate::ItemSetId;

@@ -1,8 +1,7 @@
-//! What is granted now: one side of every reconcile.
+//! What is granted now. A reconcile compares this with what should be granted.
 
-use ability_system::{
-    ActorId, AttributeSetId, Change, EffectHandle, Grant, ModifierHandle, SpecHandle,
-};
+use ability_system::__private::{Change, Grant, ModifierHandle};
+use ability_system::{ActorId, AttributeSetId, EffectHandle, SpecHandle};
 use inventory_core::{ContainerId, ItemId, ItemKind, ItemView};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -58,7 +57,7 @@ impl Held {
 }
 
 /// What one item gives. It has an entry from its first grant, for as long as it stays with that
-/// actor: what was taken off is likely to be put on again.
+/// actor, because an item that is taken off is likely to be put on again.
 #[derive(Clone, Debug)]
 pub(crate) struct ItemEntry {
     pub(crate) actor: ActorId,
@@ -85,7 +84,7 @@ pub(crate) struct WeightEntry {
     pub(crate) modifier: ModifierHandle,
 }
 
-/// Everything that one actor is fed.
+/// Everything that grants to one actor.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ActorEntry {
     /// Sorted.

@@ -2,7 +2,7 @@
 //! back when they leave.
 //!
 //! A [`LinkedInventory`] is an inventory that is also the [`Host`](ability_system::Host) of an
-//! ability system. Grants are never fired by events. After any change the link works out from the
+//! ability system. Grants are never fired by events. After any change the bridge works out from the
 //! state what should be granted, compares that with what is, and applies the difference.
 //!
 //! ```
@@ -48,11 +48,10 @@ mod item_set;
 mod ledger;
 mod linked;
 mod links;
-mod mirror;
 mod preview;
 mod reconcile;
-#[doc(hidden)]
-pub mod save;
+mod replica;
+mod save;
 mod source;
 mod weight;
 mod why;
@@ -63,14 +62,22 @@ pub use attribute_view::AttributeView;
 pub use behavior::ItemAbility;
 pub use catalog::{GearCatalog, GearCatalogBuilder, Granted, ItemSetId};
 pub use definition::{
-    ArchetypeContainers, BonusDef, ConsumeDef, Containers, EquipIf, GrantDef, Grants, ItemGrants,
-    ItemSetDef, LayoutWeight, WeightAttribute,
+    ArchetypeContainers, BonusDef, ConsumeDef, GrantDef, ItemGrants, ItemSetDef, LayoutWeight,
 };
 pub use event::{Event, EventRef};
 pub use linked::LinkedInventory;
 pub use links::{Links, actor_of, owner_of};
 pub use preview::{Preview, PreviewedAttribute};
-#[doc(inline)]
 pub use save::GearSave;
 pub use source::{GearSource, SourceResolver, item_key};
 pub use why::{GrantReport, SetReport, Verdict, Why};
+
+/// Plumbing for Panoply's other crates. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::catalog::CompileGear;
+    pub use crate::definition::{Containers, EquipIf, Grants, WeightAttribute};
+    pub use crate::linked::OwnersIn;
+    pub use crate::replica::RebuildGear;
+    pub use crate::save::*;
+}

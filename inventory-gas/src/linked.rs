@@ -2,9 +2,11 @@
 
 use std::any::Any;
 
+use ability_system::__private::Hosted;
 use ability_system::{AbilitySystem, ActorId, NoSuchActor};
 use capacity_registry::Context;
 use gameplay_tags::Key;
+use inventory_core::__private::Follow;
 use inventory_core::{
     AddContainerError, ContainerId, ContainerName, ExtractedItem, Inventory, LayoutId, OwnerId,
     Receipt, Transaction, TransactionError,
@@ -17,7 +19,8 @@ use crate::{GearCatalog, Links, actor_of, owner_of};
 /// An [`Inventory`], its links to actors, and the record of what is granted.
 ///
 /// Pass it as the host to every call of the one [`AbilitySystem`] that it belongs with. An actor
-/// spawned that way gets its archetype's containers, under an [owner](owner_of) that is linked to it.
+/// spawned that way gets its archetype's containers, under an [owner](owner_of) that is linked to
+/// it.
 #[derive(Clone, Debug)]
 pub struct LinkedInventory {
     pub(crate) catalog: GearCatalog,
@@ -26,10 +29,10 @@ pub struct LinkedInventory {
     pub(crate) ledger: Ledger,
     /// Kept for its memory.
     pub(crate) due: Vec<Due>,
-    /// Actors for which everything is to be looked at.
-    pub(crate) suspects: Vec<ActorId>,
-    /// A replica is taking the server's state in, whose capacities stand as they were sent.
-    pub(crate) is_mirroring: bool,
+    /// Actors whose grants the next reconcile must work out from scratch.
+    pub(crate) unchecked: Vec<ActorId>,
+    /// Set while a replica takes in the server's state. Capacities then stay as they were sent.
+    pub(crate) is_rebuilding: bool,
 }
 
 impl LinkedInventory {
@@ -47,8 +50,8 @@ impl LinkedInventory {
             links: Links::default(),
             ledger: Ledger::default(),
             due: Vec::new(),
-            suspects: Vec::new(),
-            is_mirroring: false,
+            unchecked: Vec::new(),
+            is_rebuilding: false,
         }
     }
 
@@ -118,7 +121,7 @@ impl LinkedInventory {
     }
 
     fn relink(&mut self, system: &mut AbilitySystem, owner: OwnerId, actor: Option<ActorId>) {
-        self.suspects.extend(self.links.actor(owner).into_iter().chain(actor));
+        self.unchecked.extend(self.links.actor(owner).into_iter().chain(actor));
         self.links.set(owner, actor);
         system.reconcile(self);
         self.refresh_capacities(system, owner);
@@ -126,14 +129,14 @@ impl LinkedInventory {
 
     /// Works out everything that an actor should be granted, from scratch, and asks again for its
     /// owners' capacities. Grants are always up to date, so this changes none; a game needs it only
-    /// when a capacity provider of its own reads something that the link cannot see.
+    /// when a capacity provider of its own reads something that the bridge cannot see.
     pub fn reconcile(
         &mut self,
         system: &mut AbilitySystem,
         actor: ActorId,
     ) -> Result<(), NoSuchActor> {
         system.actor(actor)?;
-        self.suspects.push(actor);
+        self.unchecked.push(actor);
         system.reconcile(self);
         self.refresh_capacities_for(system, actor);
         self.refresh_capacities(system, owner_of(actor));
@@ -164,7 +167,7 @@ impl LinkedInventory {
         items
     }
 
-    /// Changes the inventory, lending it what rules and providers read. Grants have yet to follow.
+    /// Changes the inventory, and lends it what rules and providers read. The caller reconciles.
     #[inline]
     pub(crate) fn change<R>(
         &mut self,
@@ -172,7 +175,7 @@ impl LinkedInventory {
         change: impl FnOnce(&mut Inventory, Context<'_>) -> R,
     ) -> R {
         let lent: [&dyn Any; 3] = [system, &self.links, &self.catalog];
-        // An event of the inventory is stamped with the number of the system's that it comes before.
+        // Item events are stamped with the number of the next actor event, to keep both in order.
         self.inventory.events_mut().stamp = system.event_numbers().end;
         change(&mut self.inventory, Context::new(&lent))
     }
@@ -186,10 +189,13 @@ impl LinkedInventory {
             self.refresh_capacities(system, self.links.owners(actor)[position]);
         }
     }
+}
 
+/// Finding whom a transaction concerns.
+#[easy_ext::ext(OwnersIn)]
+pub impl LinkedInventory {
     /// The owners of the items and containers that a transaction names.
-    #[doc(hidden)]
-    pub fn owners_in(&self, transaction: &Transaction) -> Vec<OwnerId> {
+    fn owners_in(&self, transaction: &Transaction) -> Vec<OwnerId> {
         let operations = || transaction.operations().iter();
         let items = operations().flat_map(|operation| operation.items());
         let containers = operations().filter_map(|operation| operation.container()?.id());

@@ -1,8 +1,11 @@
 //! What a transaction would change, with nothing changed.
 
+use ability_system::__private::Hosted;
 use ability_system::{AbilitySystem, ActorEvent, ActorId, ActorView, AttributeId};
+use inventory_core::__private::Follow;
 use inventory_core::{Inventory, Operation, Receipt, Transaction, TransactionError};
 
+use crate::__private::OwnersIn;
 use crate::{Event, LinkedInventory};
 
 /// The outcome of a transaction that was run on a copy of what it concerns.

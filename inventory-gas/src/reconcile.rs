@@ -3,7 +3,8 @@
 //! Nothing here knows what happened to an item, only that something may have. So doing it twice,
 //! late, or for more items than need it, gives the same result.
 
-use ability_system::{AbilitySystem, ActorId, ActorView, Change, Grant};
+use ability_system::__private::{Change, Grant};
+use ability_system::{AbilitySystem, ActorId, ActorView};
 use inventory_core::{ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement};
 use tracing::Level;
 use tracing::level_filters::LevelFilter;

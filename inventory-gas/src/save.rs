@@ -2,13 +2,16 @@
 
 pub mod v1;
 
-use ability_system::save::{Missing, SaveFilter, SavedActor, SavedSystem, Tally};
+use ability_system::__private::{
+    Missing, SaveActor, SaveFilter, SaveSystem, SavedActor, SavedSystem, Tally,
+};
 use ability_system::{AbilitySystem, ActorId, ActorView, NoSuchActor};
+use definition_kit::__private::NewInconsistent;
 use definition_kit::Problems;
 use definition_kit::saved::{
     Inconsistent, NameTable, Reader, Report, State, Versioned, Whole, Writer,
 };
-use inventory_core::save::{DuplicateItem, SavedInventory};
+use inventory_core::__private::{DuplicateItem, Follow, Install, SaveItems, SavedInventory};
 use inventory_core::{ExtractedItem, ItemId, OwnerId};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -155,9 +158,40 @@ impl SavedWorld {
 }
 
 impl LinkedInventory {
+    fn other_owners(&self, actor: ActorId) -> impl Iterator<Item = OwnerId> + '_ {
+        self.links.owners(actor).iter().copied().filter(move |&owner| owner != owner_of(actor))
+    }
+
+    /// Pairs each saved owner with the live owner that takes its containers.
+    fn pair_owners(
+        &self,
+        actor: ActorId,
+        own: OwnerId,
+        saved: impl Iterator<Item = OwnerId>,
+        ids: Ids,
+    ) -> Result<Vec<(OwnerId, OwnerId)>, RestoreError> {
+        let mut saved: Vec<OwnerId> = saved.filter(|&owner| owner != own).collect();
+        let mut live: Vec<OwnerId> = self.other_owners(actor).collect();
+        let mut pairs = vec![(own, owner_of(actor))];
+        pairs.extend(
+            saved
+                .extract_if(.., |owner| ids == Ids::Keep && live.contains(owner))
+                .map(|same| (same, same)),
+        );
+        live.retain(|owner| pairs.iter().all(|pair| pair.1 != *owner));
+        if saved.len() > live.len() {
+            return Err(RestoreError::NoSuchOwner);
+        }
+        pairs.extend(saved.into_iter().zip(live));
+        Ok(pairs)
+    }
+}
+
+/// Saving and restoring as one part of a larger save.
+#[easy_ext::ext(SaveGear)]
+pub impl LinkedInventory {
     /// All that cannot be derived, of both stores.
-    #[doc(hidden)]
-    pub fn save(&self, system: &AbilitySystem, writer: &mut Writer) -> SavedWorld {
+    fn save(&self, system: &AbilitySystem, writer: &mut Writer) -> SavedWorld {
         SavedWorld {
             system: system.save(writer),
             inventory: self.inventory.save(self.inventory.owners(), writer),
@@ -171,15 +205,13 @@ impl LinkedInventory {
 
     /// Replaces another inventory. This one takes over its undrained events and their limit, and
     /// never reuses an id that it has given out.
-    #[doc(hidden)]
-    pub fn succeed(&mut self, mut old: Self) {
+    fn succeed(&mut self, mut old: Self) {
         self.inventory.number_from(self.inventory.next_id().max(old.inventory.next_id()));
         std::mem::swap(self.inventory.events_mut(), old.inventory.events_mut());
     }
 
     /// One actor by itself.
-    #[doc(hidden)]
-    pub fn save_actor(
+    fn save_actor(
         &self,
         actor: ActorView<'_>,
         filter: &SaveFilter,
@@ -195,16 +227,11 @@ impl LinkedInventory {
         })
     }
 
-    fn other_owners(&self, actor: ActorId) -> impl Iterator<Item = OwnerId> + '_ {
-        self.links.owners(actor).iter().copied().filter(move |&owner| owner != owner_of(actor))
-    }
-
     /// Brings a saved actor back onto a live one, and hands back the piles that this removes.
     ///
     /// A saved linked owner's containers go to the owner of the same id if that is linked to the
     /// actor, and else to the lowest linked owner that is still free.
-    #[doc(hidden)]
-    pub fn restore(
+    fn restore(
         &mut self,
         system: &mut AbilitySystem,
         actor: ActorId,
@@ -246,29 +273,5 @@ impl LinkedInventory {
         });
         owners.iter().for_each(|&owner| self.refresh_capacities(system, owner));
         Ok((tally, belongings.leftovers(replaced)))
-    }
-
-    /// Pairs each saved owner with the live owner that takes its containers.
-    fn pair_owners(
-        &self,
-        actor: ActorId,
-        own: OwnerId,
-        saved: impl Iterator<Item = OwnerId>,
-        ids: Ids,
-    ) -> Result<Vec<(OwnerId, OwnerId)>, RestoreError> {
-        let mut saved: Vec<OwnerId> = saved.filter(|&owner| owner != own).collect();
-        let mut live: Vec<OwnerId> = self.other_owners(actor).collect();
-        let mut pairs = vec![(own, owner_of(actor))];
-        pairs.extend(
-            saved
-                .extract_if(.., |owner| ids == Ids::Keep && live.contains(owner))
-                .map(|same| (same, same)),
-        );
-        live.retain(|owner| pairs.iter().all(|pair| pair.1 != *owner));
-        if saved.len() > live.len() {
-            return Err(RestoreError::NoSuchOwner);
-        }
-        pairs.extend(saved.into_iter().zip(live));
-        Ok(pairs)
     }
 }

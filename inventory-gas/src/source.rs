@@ -8,7 +8,8 @@ use inventory_core::{ItemId, ItemView};
 
 use crate::GearCatalog;
 
-/// Says what stands for an item in the source objects of its grants. A closure is one.
+/// Chooses the value that stands for an item in the source objects of its grants. A closure will
+/// do.
 ///
 /// It is asked whenever the item changes, and must answer from the item alone.
 pub trait SourceResolver: Send + Sync + 'static {

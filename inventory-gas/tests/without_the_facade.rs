@@ -15,6 +15,7 @@ fn catalog() -> GearCatalog {
     let ring = ItemDef::new()
         .grant(GrantDef::effect("drain").states(["Equipped"]))
         .grant(GrantDef::ability("pray").states(["Equipped"]));
+    let scroll = ItemDef::new().grant(GrantDef::ability("pray").consumes(ConsumeDef::units(1)));
     let mut gear = GearCatalog::builder();
     gear.abilities()
         .effect("drain", drain)
@@ -23,7 +24,8 @@ fn catalog() -> GearCatalog {
         .archetype("knight", knight);
     gear.inventory()
         .layout("finger", LayoutDef::new("Container.Equipment", 1).state("Equipped"))
-        .item("ring", ring);
+        .item("ring", ring)
+        .item("scroll", scroll);
     gear.build().unwrap()
 }
 
@@ -102,6 +104,27 @@ fn no_container_goes_to_a_number_that_a_later_actor_could_get() {
     let nobody = OwnerId::new(1);
     let refused = items.add_container(&mut system, nobody, "chest", "finger");
     assert_eq!(refused, Err(AddContainerError::NoSuchOwner(nobody)));
+}
+
+#[test]
+fn an_activation_without_the_inventory_is_refused_and_costs_nothing() {
+    let (mut system, mut items, knight, ring) = knight_with_ring();
+    let worn = items.inventory().find_container(owner_of(knight), "worn").unwrap();
+    items.commit(&mut system, &Transaction::new().destroy(ring).give(worn, "scroll")).unwrap();
+    let saved =
+        |system: &_, items: &_| serde_json::to_string(&GearSave::of(system, items)).unwrap();
+    let before = saved(&system, &items);
+
+    let refusals = [
+        system.actor(knight).unwrap().can_activate("pray", &()).err(),
+        system.actor_mut(knight, &mut ()).unwrap().activate("pray").err(),
+        system.actor_mut(knight, &mut ()).unwrap().activate_once("pray", 1.0).err(),
+    ];
+    assert_eq!(refusals.map(|refusal| refusal.unwrap().reason()), ["wrong_host"; 3]);
+    assert_eq!(saved(&system, &items), before);
+
+    system.actor_mut(knight, &mut items).unwrap().activate("pray").unwrap();
+    assert_eq!(items.inventory().container(worn).unwrap().items().count(), 0);
 }
 
 #[test]

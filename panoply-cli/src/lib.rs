@@ -5,8 +5,11 @@ mod report;
 pub mod scenario;
 mod schema;
 
+/// Plumbing for the `panoply` binary. It may change in any release.
 #[doc(hidden)]
-pub use commands::main;
+pub mod __private {
+    pub use crate::commands::main;
+}
 
 /// Has the manual's Rust compiled as a test. The file is a link, so that a package has it too.
 #[cfg(doctest)]

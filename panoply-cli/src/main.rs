@@ -1,5 +1,5 @@
 //! The `panoply` command.
 
 fn main() -> std::process::ExitCode {
-    panoply_cli::main()
+    panoply_cli::__private::main()
 }

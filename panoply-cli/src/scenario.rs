@@ -60,7 +60,7 @@ impl Scenario {
     /// Reads a file, in any encoding that content may have.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         let path = path.as_ref();
-        let text = panoply::content::read_text(path).map_err(|cause| {
+        let text = panoply::__private::read_text(path).map_err(|cause| {
             let advice = cause.help().map(|help| format!("; {help}")).unwrap_or_default();
             ScenarioError::unreadable(path, format!("{}{advice}", cause.message()))
         })?;

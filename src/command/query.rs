@@ -154,7 +154,7 @@ impl Query {
             Running(it) => Some(count(actor(it)?.runs_of(&it.name).count())),
             Cooldown(it) => match actor(it)?.cooldown(&it.name) {
                 // A replica that is not sent the cooldown's effect does not know when it ends.
-                Some(crate::Remaining::Infinite) if actor(it)?.is_mirror() => None,
+                Some(crate::Remaining::Infinite) if actor(it)?.is_replica() => None,
                 left => left.map(Value::from),
             },
             Level(it) => specs(it)?.next().map(|spec| Value::Number(spec.level())),

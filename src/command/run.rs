@@ -54,7 +54,8 @@ impl Command {
         self.perform(realm, &mut Receipt::default())
     }
 
-    /// Runs it for a server or a replica, which hand the typed receipt of a transaction to the game.
+    /// Runs it for a server or a replica, which hand the typed receipt of a transaction to the
+    /// game.
     pub(crate) fn run_for_receipt(self, realm: &mut Realm) -> Result<Receipt, CommandError> {
         let mut receipt = Receipt::default();
         self.perform(realm, &mut receipt).map(|_| receipt)

@@ -84,7 +84,6 @@ impl ContentBuilder {
     }
 
     /// Adds TOML that starts at `first_line` (from 1) of the file `name`.
-    #[doc(hidden)]
     pub fn toml_at(&mut self, name: &str, first_line: usize, text: &str) -> &mut Self {
         self.text(Format::Toml, name, first_line, text)
     }

@@ -1,7 +1,7 @@
 //! Walks a tree, and reports mistakes where they are.
 
 use definition_kit::{KeyPath, Segment, nearest};
-use gameplay_tags::{NameMap, same_name};
+use gameplay_tags::__private::{NameMap, same_name};
 
 use super::Diagnostic;
 use super::diagnostic::Place;

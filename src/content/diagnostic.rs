@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use definition_kit::__private::Segments;
 use definition_kit::{KeyPath, Problem, Severity};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 

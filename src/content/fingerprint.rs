@@ -10,9 +10,9 @@
 //! | A struct or a tuple | The name and hash of each field whose hash is not 0, sorted by name |
 //! | A variant | Its name, and the hash of its fields |
 //!
-//! Each of these is encoded in postcard and hashed with 64-bit FNV-1a. The usual defaults hash to 0:
-//! `None`, `false`, 0, anything empty, and an enum's first variant if it has no fields. So a new key
-//! changes the hash only of content that uses it.
+//! Each of these is encoded in postcard and hashed with 64-bit FNV-1a. The usual defaults hash to
+//! 0: `None`, `false`, 0, anything empty, and an enum's first variant if it has no fields. So a new
+//! key changes the hash only of content that uses it.
 
 use std::hash::Hasher;
 

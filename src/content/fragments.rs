@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use definition_kit::{Data, Fragments};
-use gameplay_tags::NameMap;
+use gameplay_tags::__private::NameMap;
 use serde::de::DeserializeOwned;
 
 use super::cursor::{Case, Cursor};

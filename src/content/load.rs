@@ -7,9 +7,10 @@ use ability_system::{
     AbilityDef, ArchetypeDef, AttributeDef, AttributeSetDef, CurveDef, EffectDef,
 };
 use definition_kit::{Fragments, Vocabulary};
-use gameplay_tags::{TagTable, same_name};
+use gameplay_tags::__private::same_name;
+use gameplay_tags::TagTable;
 use inventory_core::{ItemDef, LayoutDef};
-use inventory_gas::{Containers, EquipIf, Grants, WeightAttribute};
+use inventory_gas::__private::{Containers, EquipIf, Grants, WeightAttribute};
 use serde::de::DeserializeOwned;
 
 use super::cursor::{Case, Cursor};

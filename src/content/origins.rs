@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use definition_kit::__private::Segments;
 use definition_kit::{KeyPath, Problem, Segment};
-use gameplay_tags::NameMap;
+use gameplay_tags::__private::NameMap;
 use rustc_hash::FxHashMap;
 
 use super::Diagnostic;

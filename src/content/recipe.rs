@@ -1,6 +1,7 @@
 //! Definitions and code, kept by name so that they can be compiled again.
 
 use definition_kit::{Checker, Problem, Vocabulary};
+use inventory_gas::__private::CompileGear;
 use inventory_gas::{GearCatalog, GearCatalogBuilder};
 
 use super::redirects::{Redirects, Renames};

@@ -1,7 +1,7 @@
 //! Renames, which carry old saves over to today's names.
 
 use definition_kit::Checker;
-use gameplay_tags::{NameMap, same_name};
+use gameplay_tags::__private::{NameMap, same_name};
 use inventory_gas::GearCatalog;
 
 /// The kind of name that a redirect is for.

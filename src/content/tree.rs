@@ -93,7 +93,9 @@ impl Node {
 
     /// The first entry under a key, in any letter case.
     pub(super) fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries().iter().find(|entry| gameplay_tags::same_name(entry.read_as(), key))
+        self.entries()
+            .iter()
+            .find(|entry| gameplay_tags::__private::same_name(entry.read_as(), key))
     }
 
     /// Whether a value directly in it was dropped.

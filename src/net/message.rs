@@ -1,8 +1,8 @@
 //! What goes over the wire: a byte for the protocol, a message in postcard, and a checksum.
 
-use ability_system::save::{ActorPart, ActorPartKey, ExecutedCue};
+use ability_system::__private::{ActorPart, ActorPartKey, ExecutedCue};
 use definition_kit::saved::{Inconsistent, Name, Writer};
-use inventory_core::save::{SavedContainer, SavedHolder, SavedItem};
+use inventory_core::__private::{SavedContainer, SavedHolder, SavedItem};
 use serde::{Deserialize, Serialize};
 
 use crate::{ActorId, Content, ItemId};

@@ -1,8 +1,8 @@
 //! The side that follows.
 
 mod known;
-mod mirror;
 mod predict;
+mod rebuild;
 mod receive;
 
 pub use predict::Prediction;
@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ability_system::save::Appearance;
+use ability_system::__private::{Appearance, RebuildActors, ReferToAbilities};
 use definition_kit::saved::Writer;
 use known::Known;
 use predict::Pending;

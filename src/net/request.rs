@@ -1,5 +1,6 @@
 //! What a client can ask for.
 
+use gameplay_tags::__private::Resolve;
 use gameplay_tags::OwnedKey;
 
 use super::message::LONGEST_REQUEST;
@@ -62,7 +63,8 @@ impl Request {
         let catalog = content.catalog().abilities();
         match self {
             Self::Commit(transaction) => Command::Transaction(transaction),
-            // A target may be despawned while the request is on its way, which is no reason to refuse.
+            // A target may be despawned while the request is on its way, which is no reason to
+            // refuse.
             Self::Activate { actor, activation } => {
                 Command::Activate { actor, activation, once_at_level: None, allow_gone: true }
             }

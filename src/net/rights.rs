@@ -7,6 +7,7 @@ use crate::{
     ActorId, ContainerId, ContainerRef, ContainerView, ItemRef, Operation, Realm, Visibility,
     actor_of,
 };
+use ability_system::__private::ServerOnly;
 
 /// Lets a game allow requests that would otherwise be refused, such as dropping an item. A closure
 /// can be a policy. Give the same one to the server and to each replica.
@@ -113,7 +114,8 @@ impl<'a> Asker<'a> {
             }),
             Request::Activate { actor, activation } => {
                 let is_seen = |&target: &ActorId| self.rights.sees(target);
-                // Caller values are a game's numbers, such as damage, and are not a client's to pick.
+                // Caller values are a game's numbers, such as damage, and are not a client's to
+                // pick.
                 self.owns(*actor)
                     && activation.targets().iter().all(is_seen)
                     && !activation.has_values()

@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub use client::{Access, ClientMut};
 use client::{Client, Session};
 use definition_kit::saved::Writer;
-use inventory_core::Lineage;
+use inventory_core::__private::{Follow, Lineage};
 use published::Published;
 pub use requests::Answer;
 use serde::{Deserialize, Serialize};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use definition_kit::saved::Reader;
-use inventory_gas::save::{Ids, SavedCharacter};
+use inventory_gas::__private::{Ids, SaveGear, SavedCharacter};
 
 use super::envelope::{self, Body, Header};
 use super::redirect::Renames;
@@ -128,7 +128,8 @@ impl ActorSave {
     }
 
     /// Brings a save from another realm onto a live actor, and keeps what the save lacks.
-    /// Items get new ids, and a source that is not the very same actor here becomes the actor itself.
+    /// Items get new ids, and a source that is not the very same actor here becomes the actor
+    /// itself.
     pub fn import(&self, realm: &mut Realm, actor: ActorId) -> Result<Restored, RestoreError> {
         self.import_with(realm, actor, Missing::Keep)
     }

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use definition_kit::saved::{self, DecodeError, NameTable, Writer};
-use inventory_gas::save::{SavedCharacter, SavedWorld};
+use inventory_gas::__private::{SavedCharacter, SavedWorld};
 use serde::{Deserialize, Serialize};
 
 use super::{LoadError, v1};

@@ -86,7 +86,8 @@ impl FileError {
         &self.path
     }
 
-    /// What went wrong. [`NotFound`](io::ErrorKind::NotFound) usually means that there is no save yet.
+    /// What went wrong. [`NotFound`](io::ErrorKind::NotFound) usually means that there is no save
+    /// yet.
     pub fn kind(&self) -> io::ErrorKind {
         self.source.kind()
     }

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use ability_system::__private::{Hosted, ReferToAbilities};
+use definition_kit::__private::NewInconsistent;
 use definition_kit::saved::Reader;
-use inventory_gas::save::SavedWorld;
+use inventory_gas::__private::{SaveGear, SavedWorld};
 
 use super::envelope::{self, Body, Header};
 use super::redirect::Renames;

@@ -1,7 +1,7 @@
 //! The content's redirects, as a reader of saves asks for them.
 
 use definition_kit::saved::Redirect;
-use gameplay_tags::NameId;
+use gameplay_tags::__private::DenseId;
 
 use crate::content::RedirectKind;
 use crate::{

@@ -1,7 +1,7 @@
 //! What format 1 has inside the envelope. It is frozen: released saves depend on every detail.
 
 use definition_kit::saved::{self, v1::NameTable};
-use inventory_gas::save::v1::{SavedCharacter, SavedWorld};
+use inventory_gas::__private::v1::{SavedCharacter, SavedWorld};
 use serde::Deserialize;
 
 use super::{LoadError, envelope};

@@ -3,7 +3,9 @@
 use std::fmt::{self, Write};
 use std::sync::{Arc, Mutex};
 
+use panoply::save::{Format, RealmSave};
 use panoply::*;
+use tracing::subscriber::Interest;
 use tracing::{Metadata, Subscriber, field, span};
 
 use crate::support::*;
@@ -69,21 +71,38 @@ fn why_names_the_failed_filter_or_what_suppresses() {
     );
 }
 
+/// Writes down the spans and events whose target starts with `target`.
 #[derive(Default)]
-struct Log(Mutex<String>);
+struct Log {
+    target: &'static str,
+    lines: Mutex<String>,
+}
+
+/// What `play` traces under targets that start with `target`.
+fn traced(target: &'static str, play: impl FnOnce()) -> String {
+    let log = Arc::new(Log { target, ..Log::default() });
+    // With one subscriber, tracing caches the interest of whichever test's thread comes first.
+    let _second = tracing::Dispatch::new(Log::default());
+    tracing::subscriber::with_default(log.clone(), play);
+    log.lines.lock().unwrap().clone()
+}
 
 impl Subscriber for Log {
+    fn register_callsite(&self, _: &'static Metadata<'static>) -> Interest {
+        Interest::sometimes()
+    }
+
     fn enabled(&self, metadata: &Metadata<'_>) -> bool {
-        metadata.target().starts_with("inventory_gas")
+        metadata.target().starts_with(self.target)
     }
 
     fn new_span(&self, span: &span::Attributes<'_>) -> span::Id {
-        writeln!(self.0.lock().unwrap(), "{}", span.metadata().name()).unwrap();
+        writeln!(self.lines.lock().unwrap(), "{}", span.metadata().name()).unwrap();
         span::Id::from_u64(1)
     }
 
     fn event(&self, event: &tracing::Event<'_>) {
-        let mut log = self.0.lock().unwrap();
+        let mut log = self.lines.lock().unwrap();
         event.record(&mut |field: &field::Field, value: &dyn fmt::Debug| {
             write!(log, "{field}={value:?} ").unwrap()
         });
@@ -98,16 +117,12 @@ impl Subscriber for Log {
 
 #[test]
 fn a_reconcile_traces_each_grant_and_revoke_with_its_item_and_reason() {
-    let log = Arc::new(Log::default());
     let mut game = Game::new(PACK);
     let buckler = game.give("bag", "buckler");
-    // With one subscriber, tracing caches the interest of whichever test's thread comes first.
-    let _second = tracing::Dispatch::new(Log::default());
-    tracing::subscriber::with_default(log.clone(), || {
+    let log = traced("inventory_gas", || {
         game.realm.equip(buckler, game.container("worn")).unwrap();
         game.commit(Transaction::new().move_to(buckler, game.container("bag")));
     });
-    let log = log.0.lock().unwrap();
     let item = buckler.get();
     assert_eq!(
         Vec::from_iter(log.lines().map(str::trim_end)),
@@ -122,6 +137,20 @@ fn a_reconcile_traces_each_grant_and_revoke_with_its_item_and_reason() {
             ),
         ]
     );
+}
+
+#[test]
+fn a_commit_a_step_an_activation_a_save_and_a_load_each_have_a_span() {
+    let mut game = Game::new("abilities.shout = {}\nitems.horn.grants = [{ ability = 'shout' }]");
+    let (hero, content) = (game.hero, game.realm.content().clone());
+    let spans = traced("", || {
+        game.give("bag", "horn");
+        game.realm.actor_mut(hero).unwrap().activate("shout").unwrap();
+        RealmSave::of(&game.realm, Format::Binary).load(content).unwrap();
+    });
+    for name in ["commit", "step", "activation", "save", "load"] {
+        assert!(spans.lines().any(|line| line == name), "no span {name} in:\n{spans}");
+    }
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn the_timers_of_removed_effects_neither_run_nor_take_others_with_them() {
 }
 
 #[test]
-fn an_actor_with_more_effects_than_a_timer_can_point_at_runs_each_once() {
+fn an_actor_with_hundreds_of_periodic_effects_runs_each_once() {
     const RUNES: u32 = 260;
     let grants = ["{ effect = 'hum' }"; RUNES as usize].join(", ");
     let mut game = Game::new(&format!(

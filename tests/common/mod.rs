@@ -2,7 +2,8 @@
 //!
 //! [`packs`] gives content, [`start`] a realm with geared actors in it, [`steps`] a list of calls,
 //! and [`play`] makes one. Every pack uses the same names and a step chooses from what the realm
-//! has, so any step can be played in any realm, and a failing list shrinks to the steps that matter.
+//! has, so any step can be played in any realm, and a failing list shrinks to the steps that
+//! matter.
 
 // Each test binary that includes this module uses a part of it.
 #![allow(dead_code, unused_imports)]

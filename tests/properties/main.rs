@@ -1,6 +1,7 @@
 //! The promises of the library, checked over random content and random play.
 //!
-//! `PROPTEST_CASES=5000 cargo test --release --test properties` looks much further than the default.
+//! `PROPTEST_CASES=5000 cargo test --release --test properties` looks much further than the
+//! default.
 
 #[path = "../common/mod.rs"]
 mod common;

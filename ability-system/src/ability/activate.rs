@@ -1,7 +1,7 @@
 //! Starting an ability: which spec, whether it may, and its first moments.
 
 use definition_kit::UnknownName;
-use gameplay_tags::Key;
+use gameplay_tags::__private::Resolve;
 use smallvec::SmallVec;
 
 use super::commit::{commit, reconcile_payment};
@@ -118,22 +118,6 @@ pub(crate) fn rank_specs<'a>(specs: impl Iterator<Item = &'a Spec>) -> SmallVec<
 }
 
 impl<'a> ActorView<'a> {
-    /// Whether an activation names, or could come to, an ability that clients may not ask for.
-    #[doc(hidden)]
-    pub fn may_start_server_only(self, activation: &Activation) -> bool {
-        let abilities = self.catalog().abilities();
-        match &activation.choice {
-            Choice::Ability(ability) => {
-                abilities.find(ability.key()).is_ok_and(|(_, def)| def.is_server_only())
-            }
-            _ => self
-                .candidates(activation)
-                .iter()
-                .flatten()
-                .any(|spec| abilities[spec.ability].is_server_only()),
-        }
-    }
-
     pub(crate) fn require_host(self, host: &dyn Host) -> Result<(), ActivationError> {
         if self.system.lacks(host) { Err(ActivationError::WrongHost) } else { Ok(()) }
     }
@@ -216,6 +200,25 @@ impl<'a> ActorView<'a> {
     }
 }
 
+/// What a server checks before it runs a client's activation.
+#[easy_ext::ext(ServerOnly)]
+pub impl<'a> ActorView<'a> {
+    /// Whether an activation names, or could come to, an ability that clients may not ask for.
+    fn may_start_server_only(self, activation: &Activation) -> bool {
+        let abilities = self.catalog().abilities();
+        match &activation.choice {
+            Choice::Ability(ability) => {
+                abilities.find(ability.key()).is_ok_and(|(_, def)| def.is_server_only())
+            }
+            _ => self
+                .candidates(activation)
+                .iter()
+                .flatten()
+                .any(|spec| abilities[spec.ability].is_server_only()),
+        }
+    }
+}
+
 pub(crate) fn activate(
     step: &mut Step<'_>,
     actor: ActorId,
@@ -290,7 +293,8 @@ fn start(
         ending: None,
         is_busy: false,
     };
-    let _span = tracing::debug_span!("activation", %actor, ability = step.catalog.abilities().name(run.ability)).entered();
+    let ability = step.catalog.abilities().name(run.ability);
+    let _span = tracing::debug_span!("activation", %actor, ability).entered();
     step.emit(ActorEvent::AbilityActivated(run.event(actor)));
     cancel_runs(step, actor, |_, other| other.tags.has_any(&def.cancels));
     insert_run(step, actor, run);

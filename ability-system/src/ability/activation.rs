@@ -114,12 +114,11 @@ impl Activation {
             Choice::Input(key) => *key = key.by_name(|id| catalog.inputs().name(id)),
             Choice::Spec(_) => {}
         }
-        self.values.use_names(catalog.vocabulary());
+        self.values.use_names(catalog.value_names());
         self
     }
 
     /// Whether it brings any caller values.
-    #[doc(hidden)]
     pub fn has_values(&self) -> bool {
         self.values.iter().next().is_some()
     }
@@ -127,7 +126,7 @@ impl Activation {
     pub(crate) fn launch(&self, catalog: &AbilityCatalog) -> Result<Launch<'_>, ActivationError> {
         let location = self.location.map(|location| location.map(|number| number.0));
         let extras = Extras { causer: None, location, payload: self.payload.clone() }.shared();
-        let values = (self.values.resolve(catalog.vocabulary()))
+        let values = (self.values.resolve(catalog.value_names()))
             .filter(|_| Extras::are_finite(extras.as_ref()))
             .ok_or(ActivationError::BadValue)?;
         Ok(Launch { targets: &self.targets, values, extras, event: None })

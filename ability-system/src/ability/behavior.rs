@@ -108,7 +108,7 @@ impl<'a> AbilityRun<'a> {
 
     /// A caller value now. For an item's ability, the item's counters are among them.
     pub fn value(&self, name: impl Key<ValueName>) -> Option<f64> {
-        self.state().terms.values.get(name.find_in(self.system.catalog.vocabulary().values())?)
+        self.state().terms.values.get(name.find_in(self.system.catalog.value_names())?)
     }
 
     /// The item, or other thing, that it acts for.
@@ -248,16 +248,18 @@ impl<'a> AbilityRun<'a> {
         }
         Ok(())
     }
+}
 
+/// How a behavior reaches the host.
+#[easy_ext::ext(RunHost)]
+pub impl<'a> AbilityRun<'a> {
     /// The host, if it is an `H`.
-    #[doc(hidden)]
-    pub fn host<H: Host>(&self) -> Option<&H> {
+    fn host<H: Host>(&self) -> Option<&H> {
         (self.host as &dyn Any).downcast_ref()
     }
 
     /// Changes the host, if it is an `H`, and then has it reconcile.
-    #[doc(hidden)]
-    pub fn with_host<H: Host, R>(
+    fn with_host<H: Host, R>(
         &mut self,
         change: impl FnOnce(&mut H, &AbilitySystem) -> R,
     ) -> Option<R> {

@@ -1,6 +1,7 @@
 //! Paying for an ability: its cost, its cooldown, and what its item gives up.
 
 use super::{Holder, Terms};
+use crate::__private::{Claim, Hosted};
 use crate::catalog::{Cost, Modifier};
 use crate::code::Outputs;
 use crate::effect::{self, Applied, Executing, Inputs, Moment};
@@ -8,8 +9,8 @@ use crate::id::Serial;
 use crate::random::Random;
 use crate::step::Step;
 use crate::{
-    AbilityDefinition, ActivationError, ActorEvent, ActorId, ActorView, Claim, EffectId,
-    EffectSpec, Host, RunHandle, attribute, grant,
+    AbilityDefinition, ActivationError, ActorEvent, ActorId, ActorView, EffectId, EffectSpec, Host,
+    RunHandle, attribute, grant,
 };
 
 /// A cost, worked out in full before any of it is paid.

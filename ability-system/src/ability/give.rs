@@ -1,6 +1,7 @@
 //! Giving and revoking specs.
 
 use definition_kit::json::{self, is_default};
+use gameplay_tags::__private::Resolve;
 use gameplay_tags::{Key, OwnedKey};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{LooseTag, set_loose_tag};
 use crate::ability::{Holder, Terms};
 use crate::catalog::Needs;
-use crate::effect::{Remains, Removal};
+use crate::effect::{LastValues, Removal};
 use crate::step::Step;
 use crate::{ActorEvent, ActorId, ArchetypeId, ability, attribute, effect, grant};
 
@@ -58,7 +58,7 @@ pub(crate) fn add_ability_system(step: &mut Step<'_>, actor: ActorId, archetype:
 
 pub(crate) fn set_in_play(step: &mut Step<'_>, actor: ActorId, in_play: bool) {
     let state = &mut step.system.actors[actor];
-    if state.in_play == in_play || state.remains.is_some() {
+    if state.in_play == in_play || state.last_values.is_some() {
         return;
     }
     state.in_play = in_play;
@@ -72,7 +72,7 @@ pub(crate) fn set_in_play(step: &mut Step<'_>, actor: ActorId, in_play: bool) {
 pub(crate) fn begin_despawn(step: &mut Step<'_>, actor: ActorId) {
     set_in_play(step, actor, false);
     let state = &mut step.system.actors[actor];
-    state.remains = Some(Arc::new(Remains::of(state, step.catalog)));
+    state.last_values = Some(Arc::new(LastValues::of(state, step.catalog)));
     grant::reconcile(step);
     ability::cancel_runs(step, actor, |_, _| true);
 }
@@ -86,7 +86,8 @@ pub(crate) fn complete_despawn(step: &mut Step<'_>, actor: ActorId) {
     ability::revoke_specs(step, actor, |spec| !matches!(spec.holder, Holder::Effect(_)));
 
     let state = &mut step.system.actors[actor];
-    let (remains, mut dependents) = (state.remains.take(), std::mem::take(&mut state.dependents));
+    let (last_values, mut dependents) =
+        (state.last_values.take(), std::mem::take(&mut state.dependents));
     dependents.dedup();
     for dependent in dependents {
         let Some(dependent) = step.system.actors.get_mut(dependent) else { continue };
@@ -94,7 +95,7 @@ pub(crate) fn complete_despawn(step: &mut Step<'_>, actor: ActorId) {
             let needs_source =
                 step.catalog.effects()[active.spec.effect].needs.contains(Needs::SOURCE);
             if needs_source && active.spec.context.source == Some(actor) {
-                active.spec.captured_mut().remains.clone_from(&remains);
+                active.spec.captured_mut().last_values.clone_from(&last_values);
             }
         }
     }

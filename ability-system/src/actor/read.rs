@@ -46,8 +46,7 @@ impl<'a> ActorView<'a> {
     }
 
     /// Whether it is a replica's copy, which knows only what its client may see.
-    #[doc(hidden)]
-    pub fn is_mirror(self) -> bool {
+    pub fn is_replica(self) -> bool {
         matches!(self.state.role, crate::role::Role::Replica(_))
     }
 

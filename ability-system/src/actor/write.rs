@@ -183,8 +183,8 @@ impl ActorMut<'_> {
         self.remove_stacks(effect, u32::MAX)
     }
 
-    /// Takes `stacks` from every applied instance of an effect, and returns how many there were. One
-    /// that has no more than that is removed.
+    /// Takes `stacks` from every applied instance of an effect, and returns how many there were.
+    /// One that has no more than that is removed.
     pub fn remove_stacks(
         &mut self,
         effect: impl Key<EffectId>,
@@ -242,7 +242,7 @@ impl ActorMut<'_> {
     ) -> Result<(), EffectError> {
         let value = finite(value).ok_or(EffectError::BadValue)?;
         self.require_applied(handle)?;
-        let name = name.intern_in(self.system.catalog.vocabulary().values());
+        let name = name.intern_in(self.system.catalog.value_names());
         self.step(|step, actor| {
             effect::revise(step, actor, handle.serial, |active| {
                 active.spec.values.set(name, value)

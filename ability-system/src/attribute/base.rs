@@ -56,8 +56,8 @@ pub(crate) struct Write {
     pub(crate) has_hooks: bool,
 }
 
-/// Changes a base as far as hooks and bounds allow, and evaluates. The base of a meta attribute stays
-/// at 0. `None` if the actor lacks the attribute.
+/// Changes a base as far as hooks and bounds allow, and evaluates. The base of a meta attribute
+/// stays at 0. `None` if the actor lacks the attribute.
 #[inline(always)]
 pub(crate) fn write_base(
     step: &mut Step<'_>,

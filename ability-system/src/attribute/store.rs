@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use gameplay_tags::NameId;
-
+use gameplay_tags::__private::DenseId;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use definition_kit::__private::{Advise, Define};
 use definition_kit::{Checker, Fragments};
 use gameplay_tags::{Tag, TagQuery, TagSet};
 

@@ -1,5 +1,6 @@
 //! Archetypes, compiled.
 
+use definition_kit::__private::Define;
 use definition_kit::{Checker, Fragments};
 use gameplay_tags::Tag;
 

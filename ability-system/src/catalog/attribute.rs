@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use definition_kit::__private::{Advise, Define};
 use definition_kit::{Checker, Definitions, Visibility};
-use gameplay_tags::{NameMap, same_name};
+use gameplay_tags::__private::{NameMap, same_name};
 
 use super::builder::Code;
 use super::{CHANNELS, Rank, Stage, Tables};
@@ -68,7 +69,7 @@ impl AttributeDefinition {
         self.set
     }
 
-    /// Whether it is a mailbox for its set's hooks, and so always reads 0.
+    /// Whether it only passes amounts to its set's hooks, and so always reads 0.
     pub fn is_meta(&self) -> bool {
         self.meta
     }
@@ -121,7 +122,7 @@ pub(super) struct DefaultBase {
     pub(super) base: f64,
 }
 
-/// The sets with these bases. New attributes go last, because hooks find theirs by position.
+/// Puts these bases in the sets. New attributes go last, because hooks find theirs by position.
 pub(super) fn with_defaults(
     sets: &[(String, AttributeSetDef)],
     defaults: &[DefaultBase],

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use definition_kit::__private::Define;
 use definition_kit::{Checker, Definitions, Problems, Vocabulary};
-use gameplay_tags::{NameId, NameMap};
+use gameplay_tags::__private::NameMap;
+use gameplay_tags::NameId;
 
 use super::{
     AbilityCatalog, Tables, ability, archetype, attribute, curve, effect, evaluation_order, lint,
     suppression_order,
 };
+use crate::__private::Grantable;
 use crate::{
     AbilityDef, ArchetypeDef, AttributeHooks, AttributeSetDef, Behavior, CurveDef, CustomMagnitude,
     EffectDef, Execution, Requirement, vitals,
@@ -62,7 +65,6 @@ impl AbilityCatalogBuilder {
 
     /// Sets the base that an attribute starts with, wherever it is defined, the built-in sets
     /// included. If nothing defines the attribute or its set, this does.
-    #[doc(hidden)]
     pub fn attribute_default(&mut self, set: &str, attribute: &str, base: f64) -> &mut Self {
         let (set, attribute) = (set.into(), attribute.into());
         self.defaults.push(attribute::DefaultBase { set, attribute, base });
@@ -90,20 +92,6 @@ impl AbilityCatalogBuilder {
     /// Defines what actors can be spawned from.
     pub fn archetype(&mut self, name: &str, archetype: ArchetypeDef) -> &mut Self {
         self.archetypes.push((name.into(), archetype));
-        self
-    }
-
-    /// The archetypes so far.
-    #[doc(hidden)]
-    pub fn archetypes(&self) -> impl Iterator<Item = &ArchetypeDef> {
-        self.archetypes.iter().map(|entry| &entry.1)
-    }
-
-    /// Says that a [`Host`](crate::Host) may grant this effect. Immunity suppresses granted
-    /// effects, so they must be known to rule out loops.
-    #[doc(hidden)]
-    pub fn grantable(&mut self, effect: &str) -> &mut Self {
-        self.grantable.push(effect.into());
         self
     }
 
@@ -137,23 +125,38 @@ impl AbilityCatalogBuilder {
         self
     }
 
-    /// The definitions that a server and a client must share, without the game's code and fragments.
-    #[doc(hidden)]
-    pub fn definitions(&self) -> impl serde::Serialize + '_ {
-        (&self.sets, &self.defaults, &self.curves, &self.effects, &self.abilities, &self.archetypes)
-    }
-
     /// Checks and compiles everything.
     pub fn build(&self) -> Result<AbilityCatalog, Problems> {
         let mut checker = Checker::new(&Vocabulary::new());
         let catalog = self.compile(&mut checker);
         checker.finish().map(|_| catalog)
     }
+}
+
+/// Compiling as one part of larger content.
+#[easy_ext::ext(CompileAbilities)]
+pub impl AbilityCatalogBuilder {
+    /// The archetypes so far.
+    fn archetypes(&self) -> impl Iterator<Item = &ArchetypeDef> {
+        self.archetypes.iter().map(|entry| &entry.1)
+    }
+
+    /// Says that a [`Host`](crate::Host) may grant this effect. Immunity suppresses granted
+    /// effects, so they must be known to rule out loops.
+    fn grantable(&mut self, effect: &str) -> &mut Self {
+        self.grantable.push(effect.into());
+        self
+    }
+
+    /// The definitions that a server and a client must share, without the game's code and
+    /// fragments.
+    fn definitions(&self) -> impl serde::Serialize + '_ {
+        (&self.sets, &self.defaults, &self.curves, &self.effects, &self.abilities, &self.archetypes)
+    }
 
     /// Compiles as one part of larger content. If the checker ends with errors, the catalog is
     /// good only for checking the other parts.
-    #[doc(hidden)]
-    pub fn compile(&self, checker: &mut Checker) -> AbilityCatalog {
+    fn compile(&self, checker: &mut Checker) -> AbilityCatalog {
         let vocabulary = checker.vocabulary().clone();
         let mut tables = Tables {
             attributes: Definitions::new(&vocabulary),

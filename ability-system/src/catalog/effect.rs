@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bitflags::bitflags;
+use definition_kit::__private::{Advise, Define};
 use definition_kit::{Checker, Fragments, ValueName};
 use gameplay_tags::{Tag, TagQuery, TagSet};
 
@@ -88,7 +89,7 @@ pub struct EffectDefinition {
     pub(crate) modifiers: Vec<Modifier>,
     pub(crate) executions: Vec<(Arc<dyn Execution>, Captures)>,
     pub(crate) tags: TagSet,
-    /// In the order they were written, which the order of events follows.
+    /// In the order they were written, because their events come in that order.
     pub(crate) grants_tags: Vec<Tag>,
     pub(crate) granted_set: TagSet,
     pub(crate) grants_abilities: Vec<AbilityId>,
@@ -97,7 +98,7 @@ pub struct EffectDefinition {
     /// `None` is certainty.
     pub(crate) chance: Option<f64>,
     pub(crate) can_apply: Vec<Arc<dyn Requirement>>,
-    /// It names some, even if their code is not registered, as for `panoply check`.
+    /// Whether content lists any. `panoply check` has no game code, so there `can_apply` is empty.
     pub(super) names_can_apply: bool,
     pub(crate) apply_if: TagQuery,
     pub(crate) active_if: TagQuery,
@@ -140,28 +141,6 @@ impl EffectDefinition {
     /// The game's own values.
     pub fn fragments(&self) -> &Fragments {
         &self.fragments
-    }
-
-    /// Why it cannot be granted, if so. A grant must depend on the present state alone.
-    #[doc(hidden)]
-    pub fn obstacle_to_granting(&self) -> Option<&'static str> {
-        let is_snapshot = |input: &Input| matches!(input, Input::HasTag(_, _, Timing::Snapshot));
-        let obstacles = [
-            (
-                matches!(self.lifetime, Lifetime::Instant),
-                "it is instant, so it cannot be taken back",
-            ),
-            (matches!(self.lifetime, Lifetime::Timed(_)), "it has a duration of its own"),
-            (self.chance.is_some(), "it has a `chance`"),
-            (self.names_can_apply, "it has `can_apply`"),
-            (!self.apply_if.is_empty(), "it has `apply_if`"),
-            (!self.remove_if.is_empty(), "it has `remove_if`"),
-            (
-                !self.snapshots.is_empty() || self.inputs().iter().any(is_snapshot),
-                "it takes a `snapshot`",
-            ),
-        ];
-        obstacles.into_iter().find_map(|(applies, obstacle)| applies.then_some(obstacle))
     }
 
     /// The modifiers that add to current values while it is in force.
@@ -227,6 +206,31 @@ impl EffectDefinition {
             }
         }
         Self { needs, snapshots: reads(&inputs, Timing::Snapshot), ..self }
+    }
+}
+
+/// What an item needs to know before it grants an effect.
+#[easy_ext::ext(Grantable)]
+pub impl EffectDefinition {
+    /// Why it cannot be granted, if so. A grant must depend on the present state alone.
+    fn obstacle_to_granting(&self) -> Option<&'static str> {
+        let is_snapshot = |input: &Input| matches!(input, Input::HasTag(_, _, Timing::Snapshot));
+        let obstacles = [
+            (
+                matches!(self.lifetime, Lifetime::Instant),
+                "it is instant, so it cannot be taken back",
+            ),
+            (matches!(self.lifetime, Lifetime::Timed(_)), "it has a duration of its own"),
+            (self.chance.is_some(), "it has a `chance`"),
+            (self.names_can_apply, "it has `can_apply`"),
+            (!self.apply_if.is_empty(), "it has `apply_if`"),
+            (!self.remove_if.is_empty(), "it has `remove_if`"),
+            (
+                !self.snapshots.is_empty() || self.inputs().iter().any(is_snapshot),
+                "it takes a `snapshot`",
+            ),
+        ];
+        obstacles.into_iter().find_map(|(applies, obstacle)| applies.then_some(obstacle))
     }
 }
 

@@ -4,6 +4,7 @@
 //! join the chains. Reads of a source and of a target count alike, so the one order holds across
 //! all actors, however they are pointed at each other.
 
+use definition_kit::__private::{Advise, Define};
 use definition_kit::Checker;
 use rustc_hash::FxHashMap;
 
@@ -135,7 +136,7 @@ fn report(
     });
 }
 
-/// A despawned source leaves its values behind, and must know which channels anyone reads.
+/// Notes which channels any effect reads of a source, so that a despawn can keep those values.
 fn note_source_channels(tables: &mut Tables) {
     let mut reads = Vec::new();
     for (_, effect) in tables.effects.iter() {

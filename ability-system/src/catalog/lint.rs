@@ -1,6 +1,7 @@
 //! Warnings about effects that are legal but surely not what was meant, and the facts from which a
 //! host can warn about its grants.
 
+use definition_kit::__private::Advise;
 use definition_kit::{Checker, ValueName};
 
 use super::{EffectDefinition, Lifetime, Magnitude, Tables};
@@ -68,14 +69,16 @@ pub(super) fn effect(
 
 impl EffectDefinition {
     /// The caller values that its magnitudes read.
-    #[doc(hidden)]
     pub fn caller_values(&self) -> &[ValueName] {
         &self.needed_values
     }
+}
 
+/// What the warnings about an item's grants look at.
+#[easy_ext::ext(LintEffect)]
+pub impl EffectDefinition {
     /// Whether its level can make any difference: to itself, or to what it hands its level on to.
-    #[doc(hidden)]
-    pub fn uses_level(&self) -> bool {
+    fn uses_level(&self) -> bool {
         self.inputs().iter().any(|input| matches!(input, Input::Level | Input::Curve(_)))
             || self.magnitudes().any(|magnitude| matches!(magnitude, Magnitude::Custom(..)))
             || !(self.executions.is_empty() && self.grants_abilities.is_empty())
@@ -84,8 +87,7 @@ impl EffectDefinition {
     }
 
     /// The name of a curve that it adds to an attribute, and that is not 0 at level 0.
-    #[doc(hidden)]
-    pub fn curve_above_nothing<'a>(&self, catalog: &'a AbilityCatalog) -> Option<&'a str> {
+    fn curve_above_nothing<'a>(&self, catalog: &'a AbilityCatalog) -> Option<&'a str> {
         let adding = self.modifiers.iter().filter(|m| matches!(m.op, Op::AddBase | Op::AddFinal));
         adding.flat_map(|modifier| modifier.magnitude.inputs()).find_map(|input| match input {
             Input::Curve(curve) if catalog.0.curves.get(curve)?.at(0.0) != 0.0 => {
@@ -96,8 +98,7 @@ impl EffectDefinition {
     }
 
     /// Whether each application changes bases for good, itself or through `on_apply`.
-    #[doc(hidden)]
-    pub fn executes_when_applied(&self, catalog: &AbilityCatalog) -> bool {
+    fn executes_when_applied(&self, catalog: &AbilityCatalog) -> bool {
         let executes = |effect: &Self| {
             (effect.execute_on_application || matches!(effect.lifetime, Lifetime::Instant))
                 && !(effect.modifiers.is_empty() && effect.executions.is_empty())

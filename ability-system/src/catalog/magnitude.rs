@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use definition_kit::__private::Define;
 use definition_kit::Checker;
 
 use super::builder::Code;
@@ -78,7 +79,7 @@ pub(super) fn compile(
             None => None,
         },
     };
-    // A program, so that the stand-in for a mistake is not judged as a number that was written.
+    // The stand-in for a mistake is a program, because a constant would draw further warnings.
     Magnitude::Program(program.unwrap_or_else(|| Program::new([Instruction::Number(0.0)])))
 }
 

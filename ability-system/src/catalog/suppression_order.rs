@@ -1,8 +1,9 @@
 //! Fixes the order in which effects are found to be in force or suppressed.
 //!
-//! An effect comes after every effect that can suppress it, so one pass over an actor is enough, and the
-//! result cannot depend on which effect came first.
+//! An effect comes after every effect that can suppress it. So one pass over an actor is
+//! enough, and the result cannot depend on which effect came first.
 
+use definition_kit::__private::{Advise, Define};
 use definition_kit::Checker;
 use gameplay_tags::{Tag, TagSet, TagTable};
 use rustc_hash::FxHashMap;
@@ -48,7 +49,8 @@ pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
                     }
                 }
             };
-            // Only another effect's immunity suppresses, so a fire ward may be a fire effect itself.
+            // Only another effect's immunity suppresses, so a fire ward may be a fire effect
+            // itself.
             if effect.grantable && query.matches(id, effect, &TagSet::new()) {
                 suppress(&mut graph, ward);
                 continue;
@@ -89,7 +91,7 @@ pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
 struct Grantable {
     all: Vec<usize>,
     by_id: FxHashMap<EffectId, usize>,
-    /// Under its own and its granted tags, and their parents.
+    /// An effect is listed under its own tags, its granted tags, and their parents.
     by_tag: FxHashMap<Tag, Vec<usize>>,
 }
 
@@ -107,7 +109,7 @@ impl Grantable {
         index
     }
 
-    /// All that match, among others, and perhaps more than once.
+    /// Every effect that matches. The list may hold others too, and may repeat one.
     fn candidates(&self, query: &EffectQuery) -> Vec<usize> {
         if !query.named_effects().is_empty() {
             query.named_effects().iter().filter_map(|id| self.by_id.get(id)).copied().collect()

@@ -3,7 +3,8 @@
 use std::any::Any;
 
 use definition_kit::Fragments;
-use gameplay_tags::{TagQueryDef, same_name};
+use gameplay_tags::__private::same_name;
+use gameplay_tags::TagQueryDef;
 use indexmap::IndexMap;
 use serde::de::{Error as _, Unexpected};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -157,7 +158,6 @@ impl AbilityDef {
     }
 
     /// The attached values, to add to.
-    #[doc(hidden)]
     pub fn fragments_mut(&mut self) -> &mut Fragments {
         &mut self.fragments
     }

@@ -81,7 +81,6 @@ impl ArchetypeDef {
     }
 
     /// The attached values, to add to.
-    #[doc(hidden)]
     pub fn fragments_mut(&mut self) -> &mut Fragments {
         &mut self.fragments
     }

@@ -3,7 +3,8 @@
 use std::any::Any;
 
 use definition_kit::Fragments;
-use gameplay_tags::{TagQueryDef, same_name};
+use gameplay_tags::__private::same_name;
+use gameplay_tags::TagQueryDef;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
 
@@ -183,7 +184,7 @@ impl EffectDef {
         Self { duration: DurationDef::Infinite, ..Self::default() }
     }
 
-    /// An effect that lasts for a time, which is worked out as it lands.
+    /// An effect that lasts for a time, which is worked out as it is applied.
     pub fn timed(seconds: impl Into<MagnitudeDef>) -> Self {
         Self { duration: DurationDef::Seconds(seconds.into()), ..Self::default() }
     }
@@ -222,7 +223,7 @@ impl EffectDef {
         blocks_abilities(tags);
         /// Each application cancels the running abilities with these tags.
         cancels_abilities(tags);
-        /// The game's [`Requirement`](crate::Requirement)s, which must all allow it to land.
+        /// The game's [`Requirement`](crate::Requirement)s, which must all allow it to be applied.
         can_apply(names);
         /// Effects that follow when its time runs out.
         on_expire(effects);
@@ -234,12 +235,12 @@ impl EffectDef {
         cues(tags);
     }
 
-    /// How likely it is to land, from 0 to 1.
+    /// How likely it is to be applied, from 0 to 1.
     pub fn chance(self, chance: f64) -> Self {
         Self { chance: Some(chance), ..self }
     }
 
-    /// It lands only if the target's tags pass.
+    /// It is applied only if the target's tags pass.
     pub fn apply_if(self, apply_if: TagQueryDef) -> Self {
         Self { apply_if, ..self }
     }
@@ -249,7 +250,7 @@ impl EffectDef {
         Self { active_if, ..self }
     }
 
-    /// It is removed, or does not land, when the target's tags pass.
+    /// It is removed, or is not applied, when the target's tags pass.
     pub fn remove_if(self, remove_if: TagQueryDef) -> Self {
         Self { remove_if, ..self }
     }
@@ -290,7 +291,6 @@ impl EffectDef {
     }
 
     /// The attached values, to add to.
-    #[doc(hidden)]
     pub fn fragments_mut(&mut self) -> &mut Fragments {
         &mut self.fragments
     }

@@ -71,7 +71,7 @@ impl Capture {
         Self { aspect: Aspect::UpToChannel(channel), ..self }
     }
 
-    /// Reads once: the source when the spec is made, the target just before it lands.
+    /// Reads once: the source when the spec is made, the target just before it is applied.
     pub fn snapshot(self) -> Self {
         Self { timing: Timing::Snapshot, ..self }
     }
@@ -93,7 +93,7 @@ pub(crate) enum MagnitudeForm {
 
 impl MagnitudeDef {
     /// A formula whose reads are taken once: of the source when the spec is made, and of the
-    /// target just before it lands.
+    /// target just before it is applied.
     pub fn snapshot(formula: &str) -> Self {
         Self(MagnitudeForm::Formula { text: formula.into(), timing: Timing::Snapshot })
     }

@@ -6,7 +6,7 @@ use thin_vec::ThinVec;
 use super::EffectSpec;
 use crate::catalog::{Needs, Rank};
 use crate::id::Serial;
-use crate::time::{Deadline, Nanos};
+use crate::time::Nanos;
 use crate::timer::Timer;
 use crate::{ActorId, EffectDefinition, EffectEvent, EffectHandle};
 
@@ -29,8 +29,8 @@ pub(crate) struct Active {
     pub(crate) status: Status,
     /// How long it lasts each time that its duration starts again.
     pub(crate) duration: Nanos,
-    pub(crate) expires_at: Deadline,
-    pub(crate) next_period: Deadline,
+    pub(crate) expires_at: Option<Nanos>,
+    pub(crate) next_period: Option<Nanos>,
 }
 
 impl Active {
@@ -42,8 +42,8 @@ impl Active {
             stacks: 1,
             status: Status::Undecided,
             duration: 0,
-            expires_at: Deadline::NEVER,
-            next_period: Deadline::NEVER,
+            expires_at: None,
+            next_period: None,
         }
     }
 

@@ -8,7 +8,7 @@ use definition_kit::{Data, ValueName};
 use gameplay_tags::{Key, OwnedKey};
 use serde::{Deserialize, Serialize};
 
-use super::{Extras, Remains};
+use super::{Extras, LastValues};
 use crate::ability::Terms;
 use crate::catalog::Needs;
 use crate::values::{NamedValues, finite};
@@ -96,7 +96,7 @@ impl Application {
     /// The same with names in place of the catalog's ids, so that it can be serialized.
     pub fn by_name(mut self, catalog: &AbilityCatalog) -> Self {
         self.effect = self.effect.by_name(|id| catalog.effects().name(id));
-        self.values.use_names(catalog.vocabulary());
+        self.values.use_names(catalog.value_names());
         self
     }
 
@@ -121,7 +121,7 @@ impl Application {
         if !(self.values.are_finite() && Extras::are_finite(extras.as_ref())) {
             return Err(ApplyError::BadValue);
         }
-        self.values.lay_over(&mut spec.values, system.catalog.vocabulary());
+        self.values.lay_over(&mut spec.values, system.catalog.value_names());
         let context = &mut spec.context;
         context.source_object = self.source_object.take().or(context.source_object.take());
         context.extras = extras.or(context.extras.take());
@@ -154,7 +154,7 @@ impl AbilitySystem {
         if self.catalog.effects()[spec.effect].needs.contains(Needs::SOURCE)
             && let Some(source) = spec.context.source.and_then(|source| self.actors.get(source))
         {
-            spec.captured_mut().remains = Some(Arc::new(Remains::of(source, &self.catalog)));
+            spec.captured_mut().last_values = Some(Arc::new(LastValues::of(source, &self.catalog)));
         }
         spec
     }

@@ -226,8 +226,8 @@ pub(crate) fn apply_unchecked(
     } else {
         let mut active = Active::new(serial, spec.clone(), None);
         active.duration = duration.unwrap_or(0);
-        active.expires_at = duration.map(|duration| now + duration).into();
-        active.next_period = def.period.map(|period| now + period).into();
+        active.expires_at = duration.map(|duration| now + duration);
+        active.next_period = def.period.map(|period| now + period);
         add(step, target, def, active);
     }
     step.catch_up();

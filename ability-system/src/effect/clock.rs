@@ -3,7 +3,7 @@
 use super::{Executing, Removal, Status, remove, revise};
 use crate::id::Serial;
 use crate::step::Step;
-use crate::time::{Deadline, Nanos};
+use crate::time::Nanos;
 use crate::timer::{Phase, Timer};
 use crate::{ActorId, ExpirationPolicy};
 
@@ -20,7 +20,7 @@ pub(crate) fn set_clock(
     let Some(active) = effects.timed_by(timer) else { return };
     let clock =
         if phase == Phase::Period { &mut active.next_period } else { &mut active.expires_at };
-    if std::mem::replace(clock, Deadline::at(at)) != Deadline::at(at) {
+    if std::mem::replace(clock, Some(at)) != Some(at) {
         step.system.set_timer(phase, timer, at);
     }
 }
@@ -32,10 +32,10 @@ pub(crate) fn run_period(step: &mut Step<'_>, timer: Timer) {
     let Some(state) = step.system.actors.at_mut(timer.actor) else { return };
     let Some(active) = state.effects.timed_by(timer) else { return };
     let def = &step.catalog.effects()[active.spec.effect];
-    let Some(period) = def.period.filter(|_| active.next_period == Deadline::at(now)) else {
+    let Some(period) = def.period.filter(|_| active.next_period == Some(now)) else {
         return;
     };
-    active.next_period = Deadline::at(now + period);
+    active.next_period = Some(now + period);
 
     let (mut executing, status) = (Executing::of_active(state.id, active), active.status);
     step.system.set_timer(Phase::Period, timer, now + period);
@@ -51,7 +51,7 @@ pub(crate) fn expire(step: &mut Step<'_>, timer: Timer) {
     let now = step.system.now;
     let Some(state) = step.system.actors.at_mut(timer.actor) else { return };
     let Some(active) = state.effects.timed_by(timer) else { return };
-    if active.expires_at != Deadline::at(now) {
+    if active.expires_at != Some(now) {
         return;
     }
     let (actor, serial, again) = (state.id, timer.serial, now + active.duration);

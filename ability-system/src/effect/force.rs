@@ -47,10 +47,10 @@ pub(crate) fn insert(step: &mut Step<'_>, id: ActorId, def: &EffectDefinition, a
     let status = if is_watched { Status::Undecided } else { Status::InForce };
     let effect = step.system.actors[id].effects.insert(Active { status, ..active });
     let timer = Timer { serial, actor: id.index(), effect };
-    if let Some(at) = expires_at.get() {
+    if let Some(at) = expires_at {
         step.system.set_timer(Phase::Expiry, timer, at);
     }
-    if let Some(at) = next_period.get() {
+    if let Some(at) = next_period {
         step.system.set_timer(Phase::Period, timer, at);
     }
 }

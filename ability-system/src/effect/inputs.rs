@@ -14,12 +14,12 @@ use crate::{AbilityCatalog, AbilitySystem, AttributeId, Calculation, Side};
 
 /// The values and tags that an actor had before it was despawned.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Remains {
+pub(crate) struct LastValues {
     pub(crate) values: Vec<(AttributeId, Aspect, f64)>,
     pub(crate) tags: TagSet,
 }
 
-impl Remains {
+impl LastValues {
     pub(crate) fn of(actor: &Actor, catalog: &AbilityCatalog) -> Self {
         let mut values = Vec::new();
         for id in actor.attributes.all_present() {
@@ -55,7 +55,7 @@ pub(crate) enum Moment {
 
 enum Subject<'a> {
     Alive(&'a Actor),
-    Gone(&'a Remains),
+    Gone(&'a LastValues),
     Unknown,
 }
 
@@ -94,7 +94,8 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    /// A lasting modifier's value. All that is not finite becomes the one NaN, so that bits compare.
+    /// A lasting modifier's value. All that is not finite becomes the one NaN, so that bits
+    /// compare.
     #[inline]
     pub(crate) fn lasting(&self, magnitude: &Magnitude) -> f64 {
         finite(self.evaluate(magnitude, None)).unwrap_or(f64::NAN)
@@ -122,11 +123,12 @@ impl<'a> Inputs<'a> {
             Some(_) if !self.target.role.does(Duty::FollowOthers) => Subject::Unknown,
             Some(source) => match self.system.actors.get(source) {
                 Some(actor) => {
-                    actor.remains.as_deref().map_or(Subject::Alive(actor), Subject::Gone)
+                    actor.last_values.as_deref().map_or(Subject::Alive(actor), Subject::Gone)
                 }
-                None => {
-                    self.spec.remains().map_or(Subject::Unknown, |remains| Subject::Gone(remains))
-                }
+                None => self
+                    .spec
+                    .last_values()
+                    .map_or(Subject::Unknown, |last_values| Subject::Gone(last_values)),
             },
         }
     }
@@ -138,7 +140,7 @@ impl<'a> Inputs<'a> {
         }
         match self.subject(read.side) {
             Subject::Alive(actor) => actor.attributes.read(read.attribute, read.aspect),
-            Subject::Gone(remains) => remains.read(read.attribute, read.aspect),
+            Subject::Gone(last_values) => last_values.read(read.attribute, read.aspect),
             Subject::Unknown => 0.0,
         }
     }
@@ -151,7 +153,7 @@ impl<'a> Inputs<'a> {
             }
             (Timing::Live, _) => match self.subject(side) {
                 Subject::Alive(actor) => actor.tags.has_tag(tag),
-                Subject::Gone(remains) => remains.tags.has(tag),
+                Subject::Gone(last_values) => last_values.tags.has(tag),
                 Subject::Unknown => false,
             },
         }

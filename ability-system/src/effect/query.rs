@@ -1,5 +1,6 @@
 //! Queries over effects, compiled.
 
+use definition_kit::__private::Define;
 use definition_kit::{Checker, Definitions};
 use gameplay_tags::{Tag, TagQuery, TagSet};
 

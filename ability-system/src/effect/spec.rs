@@ -5,7 +5,7 @@ use std::sync::Arc;
 use definition_kit::{Data, ValueName};
 use gameplay_tags::TagSet;
 
-use super::Remains;
+use super::LastValues;
 use crate::ability::Terms;
 use crate::actor::Actor;
 use crate::catalog::Needs;
@@ -94,7 +94,7 @@ pub(crate) struct Captured {
     pub(crate) snapshots: Vec<(Read, f64)>,
     pub(crate) target_tags: TagSet,
     /// What live reads give once the source is gone.
-    pub(crate) remains: Option<Arc<Remains>>,
+    pub(crate) last_values: Option<Arc<LastValues>>,
 }
 
 /// Inlined, a copy is written straight to where it stays.
@@ -160,8 +160,8 @@ impl EffectSpec {
         Arc::make_mut(self.captured.get_or_insert_default())
     }
 
-    pub(crate) fn remains(&self) -> Option<&Arc<Remains>> {
-        self.captured.as_ref()?.remains.as_ref()
+    pub(crate) fn last_values(&self) -> Option<&Arc<LastValues>> {
+        self.captured.as_ref()?.last_values.as_ref()
     }
 
     #[inline]
@@ -221,9 +221,9 @@ impl AbilitySystem {
         let Some(source) = spec.context.source else { return };
         if let Some(source) = self.actors.get(source) {
             spec.capture(def, source);
-        } else if let Some(remains) = spec.remains().cloned() {
-            spec.source_tags = remains.tags.clone();
-            spec.snapshot(def, Side::Source, |read| remains.read(read.attribute, read.aspect));
+        } else if let Some(last_values) = spec.last_values().cloned() {
+            spec.source_tags = last_values.tags.clone();
+            spec.snapshot(def, Side::Source, |read| last_values.read(read.attribute, read.aspect));
         }
     }
 
@@ -236,8 +236,8 @@ impl AbilitySystem {
     /// The spec of an effect that `parent` sets off.
     pub(crate) fn chained_spec(&self, effect: EffectId, parent: &EffectSpec) -> EffectSpec {
         let mut spec = EffectSpec::new(effect, parent.terms());
-        if let Some(remains) = parent.remains() {
-            spec.captured_mut().remains = Some(Arc::clone(remains));
+        if let Some(last_values) = parent.last_values() {
+            spec.captured_mut().last_values = Some(Arc::clone(last_values));
         }
         self.capture_source(&mut spec);
         spec

@@ -65,8 +65,7 @@ pub(super) fn add(
             active.stacks += 1;
         }
         if let Some(duration) = duration.filter(|_| stacking.duration != DurationPolicy::Keep) {
-            let from =
-                active.expires_at.get().filter(|_| stacking.duration == DurationPolicy::Extend);
+            let from = active.expires_at.filter(|_| stacking.duration == DurationPolicy::Extend);
             expiry = Some(from.unwrap_or(now).saturating_add(duration));
             active.duration = duration;
         }

@@ -48,13 +48,13 @@ impl<'a> ActiveEffect<'a> {
 
     /// How long until its time is up.
     pub fn remaining(self) -> Remaining {
-        Remaining::until(self.state.expires_at.get(), self.actor.system.now)
+        Remaining::until(self.state.expires_at, self.actor.system.now)
     }
 
     /// How long it lasts from the start of its duration: the whole of which
     /// [`remaining`](Self::remaining) is a part.
     pub fn duration(self) -> Remaining {
-        Remaining::until(self.state.expires_at.get().map(|_| self.state.duration), 0)
+        Remaining::until(self.state.expires_at.map(|_| self.state.duration), 0)
     }
 
     /// Whether the host gives it, so that only the host can take it away.

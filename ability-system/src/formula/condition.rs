@@ -8,7 +8,6 @@ use crate::{AbilityCatalog, ActorView};
 /// What a [`Condition`] may read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub enum ConditionScope {
     /// Counters, as `item.X`.
     Counters,
@@ -18,7 +17,6 @@ pub enum ConditionScope {
 
 /// A formula that holds or does not, such as whether an item can be equipped.
 #[derive(Clone, Debug)]
-#[doc(hidden)]
 pub struct Condition(Program);
 
 impl Condition {

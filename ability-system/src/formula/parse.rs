@@ -2,8 +2,10 @@
 //!
 //! From loosest to tightest: `or`, `and`, `not`, comparisons, `+ -`, `* /`, unary minus.
 
+use definition_kit::__private::Advise;
 use definition_kit::{Checker, Definitions};
-use gameplay_tags::{MAX_DEPTH, same_name};
+use gameplay_tags::__private::same_name;
+use gameplay_tags::MAX_DEPTH;
 
 use super::token::{self, Token};
 use super::{Input, Instruction, Program, Read, is_true, truth};

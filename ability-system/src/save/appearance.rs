@@ -24,10 +24,11 @@ pub struct Appearance {
     cues: Vec<ActiveCue>,
 }
 
-impl ActorView<'_> {
+/// What a replica compares in order to raise events.
+#[easy_ext::ext(Appear)]
+pub impl ActorView<'_> {
     /// How it looks now.
-    #[doc(hidden)]
-    pub fn appearance(self) -> Appearance {
+    fn appearance(self) -> Appearance {
         let mut tags = Vec::new();
         for tag in self.tags().flat_map(|(tag, _)| self.catalog().tags().lineage(tag)) {
             let entry = (tag, self.state.tags.count(tag));
@@ -58,7 +59,7 @@ fn differences<'a, K: Copy + PartialEq, V: Copy + PartialEq>(
 impl Appearance {
     /// Raises the events that lead from this to `new`, or to the actor's being gone.
     pub fn changes(&self, actor: ActorId, new: Option<&Self>, mut raise: impl FnMut(ActorEvent)) {
-        /// A count comes from the server, and must not decide how long this takes.
+        /// The count comes from a packet, so it is capped to keep a bad one from stalling the game.
         const MOST_EVENTS_FOR_A_CUE: u32 = crate::MOST_PER_ACTOR as u32;
 
         let cues = new.map_or(&[][..], |new| &new.cues);
@@ -143,16 +144,16 @@ impl ExecutedCue {
     }
 }
 
-impl AbilitySystem {
+/// The cues that a server passes on.
+#[easy_ext::ext(ExecutedCues)]
+pub impl AbilitySystem {
     /// How many cues have ever been executed.
-    #[doc(hidden)]
-    pub fn cues_executed(&self) -> u64 {
+    fn cues_executed(&self) -> u64 {
         self.cues.executed
     }
 
-    /// The cues executed since there had been `since`, as far as the last 1,024 go.
-    #[doc(hidden)]
-    pub fn executed_cues(&self, since: u64, writer: &mut Writer) -> Vec<ExecutedCue> {
+    /// The cues that were executed after the first `since`. Only the last 1,024 are kept.
+    fn executed_cues(&self, since: u64, writer: &mut Writer) -> Vec<ExecutedCue> {
         let sent = |entry: &CueEntry| ExecutedCue {
             actor: entry.actor,
             cue: writer.tag(self.catalog.tags(), entry.cue),

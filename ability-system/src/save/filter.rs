@@ -1,5 +1,6 @@
 //! Which parts of an actor a save takes.
 
+use definition_kit::__private::Define;
 use definition_kit::saved::{AdjustmentKind, Name, NameTable, Writer};
 use definition_kit::{Checker, Problems};
 use gameplay_tags::Tag;
@@ -7,12 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::read::Reading;
 use super::record::SavedFilter;
+use crate::__private::ReferToAbilities;
 use crate::{AbilityCatalog, AbilityId, AttributeId, EffectId};
 
 /// Chooses which attributes, effects, abilities and loose tags an actor save takes. By default it
 /// takes everything except the effects and abilities that are tagged `Save.NotSaved`.
 ///
-/// The save remembers its filter, and a restore neither changes nor removes what the filter left out.
+/// The save remembers its filter, and a restore neither changes nor removes what the filter left
+/// out.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct SaveFilter(SavedFilter);

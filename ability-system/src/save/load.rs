@@ -1,5 +1,6 @@
 //! Bringing a whole system back.
 
+use definition_kit::__private::NewInconsistent;
 use definition_kit::saved::{AdjustmentKind, Inconsistent, MAX_SERIAL, Reader};
 
 use super::read::{Contents, Reading};
@@ -31,7 +32,7 @@ impl SavedSystem {
         Inconsistent::unless(self.next_age.0 < MAX_SERIAL, || {
             "the count of ages is impossible".into()
         })?;
-        // Live and free ids fill their table without a gap, so its size is backed by the save's.
+        // Live and free ids must leave no gap, or a small save could ask for a huge table.
         let mut indices: Vec<u32> = self
             .actors()
             .chain(self.free_ids.iter().map(|id| id.get()))
@@ -79,7 +80,7 @@ impl SavedSystem {
             Ok(())
         })?;
         system.set_muted_events([]);
-        // Its buffers have grown to the size of the whole system.
+        // The load has grown these buffers to the size of the whole system, so they are freed.
         system.scratch = Scratch::default();
         Ok(system)
     }
@@ -153,11 +154,11 @@ pub(super) fn fill(
 pub(super) fn lacks_something(step: &Step<'_>, active: &Active) -> bool {
     let def = &step.catalog.effects()[active.spec.effect];
     let taken = active.spec.captured.as_ref().map_or(&[][..], |captured| &captured.snapshots);
-    matches!(def.lifetime, Lifetime::Timed(_)) && active.expires_at.get().is_none()
+    matches!(def.lifetime, Lifetime::Timed(_)) && active.expires_at.is_none()
         || def.snapshots.iter().any(|read| taken.iter().all(|taken| taken.0 != *read))
         || def
             .period
-            .zip(active.next_period.get())
+            .zip(active.next_period)
             .is_some_and(|(period, at)| at > step.system.now + period)
 }
 
@@ -196,8 +197,7 @@ fn complete_effect(step: &mut Step<'_>, actor: ActorId, serial: Serial, reader: 
     let target = &step.system.actors[actor].attributes;
     spec.snapshot(def, crate::Side::Target, |read| target.read(read.attribute, read.aspect));
 
-    let lacking =
-        active.expires_at.get().is_none().then(|| effect::duration_of(step, actor, def, &spec));
+    let lacking = active.expires_at.is_none().then(|| effect::duration_of(step, actor, def, &spec));
     let Ok(duration) = lacking.unwrap_or(Ok(None)) else {
         reader.note(AdjustmentKind::ImpossibleValue, step.catalog.effects().name(spec.effect));
         return effect::remove(step, actor, serial, Removal::Removed);
@@ -209,7 +209,7 @@ fn complete_effect(step: &mut Step<'_>, actor: ActorId, serial: Serial, reader: 
     if let Some(duration) = duration {
         effect::set_clock(step, Phase::Expiry, actor, serial, now + duration);
     }
-    if let Some((period, at)) = def.period.zip(active.next_period.get()) {
+    if let Some((period, at)) = def.period.zip(active.next_period) {
         effect::set_clock(step, Phase::Period, actor, serial, at.min(now + period));
     }
     attribute::evaluate(step);

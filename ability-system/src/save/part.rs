@@ -10,7 +10,6 @@ use super::{EffectRecord, ReplicationRecord, RunRecord, SourceKeyRecord, SpecRec
 use crate::attribute::Presence;
 use crate::effect::{Active, Status};
 use crate::formula::Read;
-use crate::time::Deadline;
 use crate::{ActorId, ActorView, ReplicationMode, Side};
 
 /// One part of an actor. Its times are instants of the system's clock, so it is the same from one
@@ -108,14 +107,37 @@ impl ActorView<'_> {
     /// A number that moves on whenever the actor may have changed. Versions from two systems
     /// cannot be compared, even if one is a clone of the other.
     #[inline]
-    #[doc(hidden)]
     pub fn version(self) -> u64 {
         self.state.version
     }
 
+    /// Its tags, less the loose ones.
+    pub(super) fn given_tags(self) -> TagCounts {
+        let mut tags = self.state.tags.clone();
+        for loose in &self.state.loose_tags {
+            tags.remove(self.catalog().tags(), loose.tag, loose.count);
+        }
+        tags
+    }
+
+    /// The cues of the effects in force. A shared cue has its newest effect's level and source.
+    pub(super) fn cues_of_effects(self) -> Vec<ActiveCue> {
+        let mut cues = Vec::new();
+        for active in self.effects().filter(|active| active.is_in_force()) {
+            let (level, source) = (active.spec().level, active.spec().context.source);
+            for &cue in &active.definition().cues {
+                ActiveCue { cue, count: 1, level, source }.add_to(&mut cues);
+            }
+        }
+        cues
+    }
+}
+
+/// What a server sends of an actor.
+#[easy_ext::ext(ActorParts)]
+pub impl ActorView<'_> {
     /// Calls `each` with every part that some client may see, and with who may see it.
-    #[doc(hidden)]
-    pub fn parts(self, writer: &mut Writer, mut each: impl FnMut(Visibility, ActorPart)) {
+    fn parts(self, writer: &mut Writer, mut each: impl FnMut(Visibility, ActorPart)) {
         let (actor, catalog) = (self.state, self.catalog());
         let mut saving = Saving { catalog, writer, epoch: 0 };
         let mut send = |visibility, part| {
@@ -188,27 +210,6 @@ impl ActorView<'_> {
             send(Visibility::Owner, Part::Run(Box::new(run)));
         }
     }
-
-    /// Its tags, less the loose ones.
-    pub(super) fn given_tags(self) -> TagCounts {
-        let mut tags = self.state.tags.clone();
-        for loose in &self.state.loose_tags {
-            tags.remove(self.catalog().tags(), loose.tag, loose.count);
-        }
-        tags
-    }
-
-    /// The cues of the effects in force. A shared cue has its newest effect's level and source.
-    pub(super) fn cues_of_effects(self) -> Vec<ActiveCue> {
-        let mut cues = Vec::new();
-        for active in self.effects().filter(|active| active.is_in_force()) {
-            let (level, source) = (active.spec().level, active.spec().context.source);
-            for &cue in &active.definition().cues {
-                ActiveCue { cue, count: 1, level, source }.add_to(&mut cues);
-            }
-        }
-        cues
-    }
 }
 
 /// A cue that has been added and not yet removed, `count` times.
@@ -242,7 +243,7 @@ impl Saving<'_> {
         target: ActorId,
         reach: Visibility,
     ) -> EffectRecord {
-        let mut shown = Active { next_period: Deadline::NEVER, ..active.clone() };
+        let mut shown = Active { next_period: None, ..active.clone() };
         let spec = &mut shown.spec;
         spec.source_tags = Default::default();
         let is_own = spec.context.source == Some(target);
@@ -266,7 +267,7 @@ impl Saving<'_> {
             let needed = &self.catalog.effects()[shown.spec.effect].needed_values;
             let values = shown.spec.values.iter().filter(|value| needed.contains(&value.0));
             let values = values.map(|(name, value)| (name, Real(value)));
-            record.terms.values = self.writer.values(self.catalog.vocabulary().values(), values);
+            record.terms.values = self.writer.values(self.catalog.value_names(), values);
         }
         record
     }

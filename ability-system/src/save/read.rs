@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use definition_kit::__private::NewInconsistent;
 use definition_kit::saved::{
     AdjustmentKind, Inconsistent, MAX_SERIAL, Name, Reader, Real, SavedData, Whole,
 };
@@ -12,7 +13,7 @@ use crate::ability::{Run, Spec, Terms, Variables, Waits};
 use crate::actor::LooseTag;
 use crate::catalog::Lifetime;
 use crate::definition::{Aspect, Timing};
-use crate::effect::{Active, Captured, Extras, Remains};
+use crate::effect::{Active, Captured, Extras, LastValues};
 use crate::formula::Read;
 use crate::id::Serial;
 use crate::random::Random;
@@ -176,10 +177,7 @@ impl Reading<'_, '_> {
     fn values(&mut self, saved: &[(Name, Real)]) -> Option<CallerValues> {
         let mut values = CallerValues::default();
         for (name, value) in saved {
-            values.set(
-                self.reader.interned(self.catalog.vocabulary().values(), name),
-                value.finite()?,
-            );
+            values.set(self.reader.interned(self.catalog.value_names(), name), value.finite()?);
         }
         Some(values)
     }
@@ -227,7 +225,7 @@ impl Reading<'_, '_> {
         let mut spec = EffectSpec::new(effect, self.possible(terms, name)?);
         // A redirect of a counter must not rename a caller value that the effect still reads.
         for (name, value) in &saved.terms.values {
-            let name = self.catalog.vocabulary().values().get(self.reader.text(name));
+            let name = self.catalog.value_names().get(self.reader.text(name));
             if let Some(name) = name.filter(|name| def.needed_values.contains(name)) {
                 spec.values.set(name, value.0 + 0.0);
             }
@@ -256,8 +254,8 @@ impl Reading<'_, '_> {
         Some(Active {
             stacks: saved.stacks.min(most_stacks),
             duration: time.map_or(0, |time| time.duration.0.min(END_OF_TIME)),
-            expires_at: time.map(|time| self.deadline(time.left)).into(),
-            next_period: next_period.map(|left| self.deadline(left)).into(),
+            expires_at: time.map(|time| self.deadline(time.left)),
+            next_period: next_period.map(|left| self.deadline(left)),
             ..Active::new(saved.age.0, spec, saved.grant)
         })
     }
@@ -270,10 +268,10 @@ impl Reading<'_, '_> {
         Captured {
             snapshots: snapshots.collect(),
             target_tags: self.reader.tags(self.catalog.tags(), &saved.target_tags),
-            remains: saved.remains.as_ref().map(|(values, tags)| {
+            last_values: saved.last_values.as_ref().map(|(values, tags)| {
                 let mut values: Vec<_> = values.iter().filter_map(|read| self.read(read)).collect();
                 values.sort_by_key(|&(attribute, aspect, _)| (attribute, aspect));
-                Arc::new(Remains { values, tags: self.reader.tags(self.catalog.tags(), tags) })
+                Arc::new(LastValues { values, tags: self.reader.tags(self.catalog.tags(), tags) })
             }),
         }
     }

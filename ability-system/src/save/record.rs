@@ -118,7 +118,7 @@ definition_kit::records! {
         pub(super) snapshots: Vec<(SideRecord, ReadRecord)>,
         pub(super) target_tags: Vec<Name>,
         /// The values and tags of a source that is gone.
-        pub(super) remains: Option<(Vec<ReadRecord>, Vec<Name>)>,
+        pub(super) last_values: Option<(Vec<ReadRecord>, Vec<Name>)>,
     }
 
     pub(super) struct SpecRecord {

@@ -16,7 +16,6 @@ use crate::attribute::Presence;
 use crate::effect::Active;
 use crate::id::Serial;
 use crate::step::Step;
-use crate::time::Deadline;
 use crate::timer::Phase;
 use crate::{
     AbilitySystem, ActorId, ActorView, EffectContext, Host, SourceKey, SourceObject, StackBy,
@@ -47,7 +46,8 @@ pub struct Tally {
     pub tags: usize,
 }
 
-/// A saved actor, checked and resolved, and ready to be [carried out](Self::carry_out) on a live one.
+/// A saved actor, checked and resolved, and ready to be [carried out](Self::carry_out) on a live
+/// one.
 #[derive(Debug)]
 pub struct Restoration {
     saved: ActorId,
@@ -220,7 +220,7 @@ impl Merge<'_, '_> {
                     && self.filter.has_effect(catalog, active.spec.effect)
             });
         }
-        // Ages from another time mean nothing, so all that is new gets new ones, in their old order.
+        // Saved serials may be in use here, so each new effect or spec gets a new one, in order.
         let mut ages: Vec<Serial> =
             effects.iter().map(|e| e.serial).chain(specs.iter().map(|s| s.serial)).collect();
         ages.sort_unstable();
@@ -253,7 +253,7 @@ impl Merge<'_, '_> {
     fn bases(&mut self, bases: &[(crate::AttributeId, f64)]) {
         let (actor, attributes) = (self.actor, self.step.catalog.attributes());
         if self.missing == Missing::Remove {
-            // What is kept of a set that only grants have given is forgotten with them.
+            // The bases kept for a set that only grants have given go with those grants.
             let state = &self.step.system.actors[actor].attributes;
             let kept =
                 state.iter().filter(|(_, cell)| cell.presence == Presence::Away).map(|(id, _)| id);
@@ -286,7 +286,7 @@ impl Merge<'_, '_> {
             let stacking = self.step.catalog.effects()[active.spec.effect].stacking.as_ref();
             // A stack that all sources share is one effect, whoever added to it last.
             let is_shared = stacking.is_some_and(|stacking| stacking.by == StackBy::Target);
-            // The saved ones have the actor itself for a source that is gone, so the live ones must.
+            // A saved effect whose source is gone has the actor as its source, so match it so.
             let source =
                 active.spec.context.source.filter(|&source| self.step.system.actor(source).is_ok());
             (active.spec.effect, source.filter(|_| !is_shared).unwrap_or(self.actor))
@@ -307,11 +307,10 @@ impl Merge<'_, '_> {
         let Active { serial, spec, stacks, duration, expires_at, next_period, .. } = saved;
         effect::revise(self.step, self.actor, serial, |live| {
             (live.spec, live.stacks, live.duration, live.expires_at) =
-                (spec, stacks, duration, Deadline::NEVER);
+                (spec, stacks, duration, None);
         });
         for (phase, at) in [(Phase::Expiry, expires_at), (Phase::Period, next_period)] {
-            at.get()
-                .into_iter()
+            at.into_iter()
                 .for_each(|at| effect::set_clock(self.step, phase, self.actor, serial, at));
         }
     }

@@ -1,7 +1,7 @@
 //! Saved grants, waiting to be derived again.
 //!
-//! A load never puts a grant back itself. The host and the effects grant as they always do, and each
-//! grant that was in the save takes over its old age, clock and variables.
+//! A load never puts a grant back itself. The host and the effects grant as they always do, and
+//! each grant that was in the save takes over its old age, clock and variables.
 
 use std::collections::BTreeMap;
 
@@ -80,7 +80,7 @@ impl SavedGrants {
     ) -> Option<(Serial, Option<Nanos>)> {
         let twin =
             self.effects.take(actor, Giver::Object(object.key.clone()), effect, index.into())?;
-        Some((twin.serial, twin.next_period.get()))
+        Some((twin.serial, twin.next_period))
     }
 
     pub(crate) fn spec(

@@ -14,10 +14,11 @@ use crate::time::Nanos;
 use crate::values::CallerValues;
 use crate::{AbilityCatalog, AbilitySystem, ActorView, AttributeId, EffectContext};
 
-impl AbilitySystem {
+/// Saving as one part of a larger save.
+#[easy_ext::ext(SaveSystem)]
+pub impl AbilitySystem {
     /// Saves all that cannot be derived, except the events that wait to be drained.
-    #[doc(hidden)]
-    pub fn save(&self, writer: &mut Writer) -> SavedSystem {
+    fn save(&self, writer: &mut Writer) -> SavedSystem {
         let mut saving = Saving { catalog: &self.catalog, writer, epoch: self.now };
         let (state, increment) = self.random.0.state();
         SavedSystem {
@@ -31,10 +32,11 @@ impl AbilitySystem {
     }
 }
 
-impl ActorView<'_> {
+/// Saving one actor as a part of a larger save.
+#[easy_ext::ext(SaveActor)]
+pub impl ActorView<'_> {
     /// Saves what the filter takes of this actor. Running abilities are left out.
-    #[doc(hidden)]
-    pub fn save(self, filter: &SaveFilter, writer: &mut Writer) -> Result<SavedActor, Problems> {
+    fn save(self, filter: &SaveFilter, writer: &mut Writer) -> Result<SavedActor, Problems> {
         let (catalog, actor) = (self.catalog(), self.state);
         let filter = filter.compile(catalog)?;
         let mut saving = Saving { catalog, writer, epoch: self.system.now };
@@ -127,7 +129,7 @@ impl Saving<'_> {
 
     fn values(&mut self, values: &CallerValues) -> Vec<(Name, Real)> {
         let values = values.iter().map(|(name, value)| (name, Real(value)));
-        self.writer.values(self.catalog.vocabulary().values(), values)
+        self.writer.values(self.catalog.value_names(), values)
     }
 
     pub(super) fn terms(
@@ -169,9 +171,9 @@ impl Saving<'_> {
             terms: self.terms(spec.level, &spec.context, &spec.values),
             stacks: active.stacks,
             time: self
-                .left(active.expires_at.get())
+                .left(active.expires_at)
                 .map(|left| TimeRecord { duration: Whole(active.duration), left }),
-            next_period: self.left(active.next_period.get()),
+            next_period: self.left(active.next_period),
             source_tags: self.writer.tags(self.catalog.tags(), &spec.source_tags),
             captured: spec.captured.as_ref().map(|captured| Box::new(self.captured(captured))),
         }
@@ -189,11 +191,11 @@ impl Saving<'_> {
                 })
                 .collect(),
             target_tags: self.writer.tags(tags, &captured.target_tags),
-            remains: captured.remains.as_ref().map(|remains| {
-                let mut values = remains.values.clone();
+            last_values: captured.last_values.as_ref().map(|last_values| {
+                let mut values = last_values.values.clone();
                 values.sort_by_key(|&(attribute, aspect, _)| (attributes.name(attribute), aspect));
                 let values = values.into_iter().map(|read| self.read(read)).collect();
-                (values, self.writer.tags(tags, &remains.tags))
+                (values, self.writer.tags(tags, &last_values.tags))
             }),
         }
     }

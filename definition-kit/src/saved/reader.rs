@@ -14,16 +14,16 @@ use crate::Definitions;
 #[error("{0}")]
 pub struct Inconsistent(String);
 
-impl Inconsistent {
+/// Making the error.
+#[easy_ext::ext(NewInconsistent)]
+pub impl Inconsistent {
     /// An error with this cause.
-    #[doc(hidden)]
-    pub fn new(cause: impl Into<String>) -> Self {
+    fn new(cause: impl Into<String>) -> Self {
         Self(cause.into())
     }
 
     /// Fails with `cause` unless the condition holds.
-    #[doc(hidden)]
-    pub fn unless(holds: bool, cause: impl FnOnce() -> String) -> Result<(), Self> {
+    fn unless(holds: bool, cause: impl FnOnce() -> String) -> Result<(), Inconsistent> {
         if holds { Ok(()) } else { Err(Self(cause())) }
     }
 }
@@ -82,7 +82,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Looks a name up with `find`, unless it has been found before. `find` also returns whether
-    /// it had nothing to report. Only then is its answer cached, so that the report counts every use.
+    /// it had nothing to report. Only then is its answer cached, so that the report counts every
+    /// use.
     #[inline]
     pub fn cached<I: NameId>(
         &mut self,

@@ -11,7 +11,6 @@ use serde::de::DeserializeOwned;
 /// Add a new field at the end, with `#[serde(default)]`. Earlier saves then read as its type's
 /// `Default`. Never remove or reorder fields, and add a new variant of an enum at its end too.
 #[macro_export]
-#[doc(hidden)]
 macro_rules! records {
     ($($(#[$meta:meta])* $vis:vis struct $name:ident {
         $($(#[$field_meta:meta])* $field_vis:vis $field:ident: $type:ty,)+

@@ -1,7 +1,8 @@
 //! Operations that move nothing: set state, tags, counter and instance object; select.
 
 use definition_kit::{Data, ValueName};
-use gameplay_tags::{BadTag, Key, OwnedKey, Tag, TagSet};
+use gameplay_tags::__private::Resolve;
+use gameplay_tags::{BadTag, OwnedKey, Tag, TagSet};
 use smallvec::SmallVec;
 
 use super::journal::{Field, Undo};
@@ -40,7 +41,7 @@ impl Commit<'_> {
         name: &OwnedKey<ValueName>,
         value: Option<i64>,
     ) -> PileKey {
-        let name = name.intern_in(self.catalog.vocabulary().values());
+        let name = name.intern_in(self.catalog.value_names());
         if self.store.piles[pile].goods.traits.counters.get(name) != value {
             self.edit(pile, Field::Counter(name, value), PileChange::Counter(name));
         }
@@ -67,7 +68,7 @@ impl Commit<'_> {
             self.touch(key);
             for slot in before.into_iter().chain(slot) {
                 if let Some(pile) = self.store.containers[key].slots.get(slot) {
-                    self.mark_with_heirs(pile);
+                    self.mark_with_inheritors(pile);
                 }
             }
             self.events.push(InventoryEvent::Selected { owner, container, slot });

@@ -58,14 +58,14 @@ impl Commit<'_> {
         }
     }
 
-    /// Does what has waited for the final state, and forgets how to undo the undos.
+    /// Does what has waited for the final state, and forgets how to undo the changes.
     #[inline]
     pub(super) fn publish(&mut self) {
         self.publish_touched();
         if std::mem::take(&mut self.journal.has_hosts) {
             (0..self.journal.undos.len()).for_each(|at| self.follow_owner(self.journal.undos[at]));
         }
-        // Last, because earlier steps still refer to these piles.
+        // Last, because earlier changes still refer to these piles.
         while let Some(pile) = self.journal.retired.pop() {
             self.store.free(pile);
         }
@@ -97,18 +97,18 @@ impl Commit<'_> {
     }
 
     /// Marks a pile, and those that inherit their placement from it.
-    pub(super) fn mark_with_heirs(&mut self, key: PileKey) {
+    pub(super) fn mark_with_inheritors(&mut self, key: PileKey) {
         let pile = &self.store.piles[key];
         self.marks.item(pile.id);
         if let Some(contents) = pile.contents {
-            self.mark_heirs(contents);
+            self.mark_inheritors(contents);
         }
     }
 
     #[cold]
-    pub(super) fn mark_heirs(&mut self, contents: ContainerKey) {
+    pub(super) fn mark_inheritors(&mut self, contents: ContainerKey) {
         if self.reader().container(contents).layout().is_some_and(|layout| layout.inherits()) {
-            self.for_each_pile(contents, Self::mark_with_heirs);
+            self.for_each_pile(contents, Self::mark_with_inheritors);
         }
     }
 
@@ -164,11 +164,11 @@ impl Commit<'_> {
         let container = self.reader().container(container);
         let layout = container.layout();
         layout.map_or(Limits::CLOSED, |layout| {
-            let Container { is_shown, limits, owner, .. } = *container.container;
+            let Container { is_replica, limits, owner, .. } = *container.container;
             layout.ask_limits_or(
                 owner,
                 self.context,
-                if is_shown { limits } else { layout.fallback_limits() },
+                if is_replica { limits } else { layout.fallback_limits() },
             )
         })
     }

@@ -17,7 +17,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Journal {
     pub(super) undos: Vec<Undo>,
-    /// What each [`Undo::Edited`] replaced. Apart, so that steps are small and own nothing.
+    /// What each [`Undo::Edited`] replaced. It is kept apart so that an `Undo` stays small.
     pub(super) replaced: Vec<Field>,
     pub(super) touched: Vec<Touched>,
     /// Whether any pile was laid where slots may be blocked.
@@ -81,7 +81,7 @@ pub(super) struct Lifted {
     from: Location,
 }
 
-/// What is told of a pile that comes or goes.
+/// What an event says of a pile that comes or goes.
 #[derive(Clone, Copy)]
 struct Summary {
     item: ItemId,
@@ -136,7 +136,7 @@ impl Commit<'_> {
         self.events.push(InventoryEvent::Moved { item, from, to });
         self.marks.item(item);
         if let Some(contents) = contents {
-            self.mark_heirs(contents);
+            self.mark_inheritors(contents);
             self.rehome(contents, to.owner());
         }
     }
@@ -282,7 +282,7 @@ impl Commit<'_> {
         self.events.push(InventoryEvent::Changed { item, at, change });
         self.touch(spot.container);
         match change {
-            PileChange::State | PileChange::Tags => self.mark_with_heirs(pile),
+            PileChange::State | PileChange::Tags => self.mark_with_inheritors(pile),
             _ => self.marks.item(item),
         }
     }
@@ -303,7 +303,7 @@ impl Commit<'_> {
         }
     }
 
-    /// Undoes every undo, newest first.
+    /// Undoes every change, newest first.
     #[cold]
     pub(super) fn roll_back(&mut self, last_id: u64, error: &TransactionError) {
         tracing::debug!(reason = error.reason(), operation = error.operation(), "refused");

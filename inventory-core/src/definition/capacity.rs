@@ -2,7 +2,7 @@
 
 use capacity_registry::{CapacityProvider, CapacityQuery, CapacitySource, Measure};
 use definition_kit::Checker;
-use gameplay_tags::{NameMap, same_name};
+use gameplay_tags::__private::{NameMap, same_name};
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
+use definition_kit::__private::{Advise, Define};
 use definition_kit::{Checker, Definitions, Fragments, ValueName};
 use gameplay_tags::{Tag, TagSet};
 use serde::{Deserialize, Serialize};
@@ -82,7 +83,6 @@ impl ItemDef {
     }
 
     /// What is attached, to add to.
-    #[doc(hidden)]
     pub fn fragments_mut(&mut self) -> &mut Fragments {
         &mut self.fragments
     }

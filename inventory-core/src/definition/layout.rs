@@ -4,17 +4,19 @@ use std::any::Any;
 use std::sync::Arc;
 
 use capacity_registry::{CapacityProvider, CapacityQuery, Context, Measure};
+use definition_kit::__private::Advise;
 use definition_kit::{Checker, Fragments, Visibility};
-use gameplay_tags::{NameMap, Tag, TagQuery, TagQueryDef};
+use gameplay_tags::__private::NameMap;
+use gameplay_tags::{Tag, TagQuery, TagQueryDef};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
 
 use super::capacity::{Capacity, Limits, too_many_slots};
 use super::passes;
+use crate::__private::state_tag;
 use crate::weight::Weight;
 use crate::{
     CapacityDef, ContainerRule, ItemDefinition, MAX_SLOTS, OwnerId, SlotDef, SlotDefinition,
-    state_tag,
 };
 
 /// A kind of container, as it is written.
@@ -153,7 +155,6 @@ impl LayoutDef {
     }
 
     /// What is attached, to add to.
-    #[doc(hidden)]
     pub fn fragments_mut(&mut self) -> &mut Fragments {
         &mut self.fragments
     }
@@ -302,7 +303,6 @@ impl LayoutDefinition {
     }
 
     /// Whether its slots or its weight limit come from a provider.
-    #[doc(hidden)]
     pub fn has_provided_capacity(&self) -> bool {
         self.slot_count.is_provided() || self.max_weight.as_ref().is_some_and(Capacity::is_provided)
     }

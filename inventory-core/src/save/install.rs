@@ -106,39 +106,6 @@ impl Belongings {
 }
 
 impl Inventory {
-    /// Adds saved containers just as they are, asking no rule. One that its owner has by that name
-    /// already is passed over, so [remove](Self::remove_owner) owners that are to be replaced.
-    /// Provided capacities wait for a [refresh](Self::refresh_capacities).
-    #[doc(hidden)]
-    pub fn install(&mut self, belongings: &Belongings) -> Result<(), DuplicateItem> {
-        belongings.check(self, &[])?;
-        self.store.last_id = self.store.last_id.max(belongings.last_item);
-        for (&owner, containers) in &belongings.owners {
-            for (name, packed) in containers {
-                let id = ContainerId::named(owner, *name);
-                if self.store.container_key(id).is_none() {
-                    self.store.unpack_container(&self.catalog, packed, id, owner);
-                    self.announce(id, packed);
-                }
-            }
-            self.store.advance_version(owner);
-        }
-        self.events.trim();
-        Ok(())
-    }
-
-    /// The id that the next new pile gets.
-    #[doc(hidden)]
-    pub fn next_id(&self) -> ItemId {
-        ItemId::new(self.store.last_id + 1)
-    }
-
-    /// Makes the next new pile get this id. No pile may have it or a higher one.
-    #[doc(hidden)]
-    pub fn number_from(&mut self, next: ItemId) {
-        self.store.last_id = next.get().saturating_sub(1);
-    }
-
     fn announce(&mut self, id: ContainerId, packed: &PackedContainer) {
         let Some(container) = self.store.container_key(id) else { return };
         self.store.relist(&self.catalog, container);
@@ -156,5 +123,39 @@ impl Inventory {
                 self.announce(ContainerId::contents_of(item), contents);
             }
         }
+    }
+}
+
+/// Putting saved state back.
+#[easy_ext::ext(Install)]
+pub impl Inventory {
+    /// Adds saved containers just as they are, asking no rule. One that its owner has by that name
+    /// already is passed over, so [remove](Self::remove_owner) owners that are to be replaced.
+    /// Provided capacities wait for a [refresh](Self::refresh_capacities).
+    fn install(&mut self, belongings: &Belongings) -> Result<(), DuplicateItem> {
+        belongings.check(self, &[])?;
+        self.store.last_id = self.store.last_id.max(belongings.last_item);
+        for (&owner, containers) in &belongings.owners {
+            for (name, packed) in containers {
+                let id = ContainerId::named(owner, *name);
+                if self.store.container_key(id).is_none() {
+                    self.store.unpack_container(&self.catalog, packed, id, owner);
+                    self.announce(id, packed);
+                }
+            }
+            self.store.advance_version(owner);
+        }
+        self.events.trim();
+        Ok(())
+    }
+
+    /// The id that the next new pile gets.
+    fn next_id(&self) -> ItemId {
+        ItemId::new(self.store.last_id + 1)
+    }
+
+    /// Makes the next new pile get this id. No pile may have it or a higher one.
+    fn number_from(&mut self, next: ItemId) {
+        self.store.last_id = next.get().saturating_sub(1);
     }
 }

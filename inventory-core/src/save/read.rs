@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use definition_kit::__private::NewInconsistent;
 use definition_kit::saved::{AdjustmentKind, Inconsistent, MAX_SERIAL, Reader};
 use gameplay_tags::Tag;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -114,7 +115,7 @@ impl Reading<'_, '_> {
             limits,
             selected: None,
             lost_slots: Vec::new(),
-            is_shown: false,
+            is_replica: false,
             piles: Vec::new(),
         }
     }
@@ -132,7 +133,7 @@ impl Reading<'_, '_> {
         if let Some((slots, weight)) = saved.limits {
             let weight = weight.map_or(Weight::UNLIMITED, |weight| Weight::from_f64(weight.0));
             packed.limits = Limits { slots: slots.into(), weight };
-            packed.is_shown = true;
+            packed.is_replica = true;
         }
         let definition = self.catalog.layouts().get(layout);
         let places = self.places(saved, definition, &mut packed.lost_slots)?;
@@ -237,7 +238,7 @@ impl Reading<'_, '_> {
         let kind = self.reader.kept(catalog.items(), &saved.item, AdjustmentKind::UnknownItem);
         let mut counters = Counters::default();
         for (name, value) in &saved.counters {
-            counters.set(self.reader.interned(catalog.vocabulary().values(), name), Some(value.0));
+            counters.set(self.reader.interned(catalog.value_names(), name), Some(value.0));
         }
 
         let holds = catalog.items().get(kind).and_then(|item| item.holds());

@@ -22,7 +22,8 @@ definition_kit::records! {
         pub of: SavedHolder,
         pub(super) layout: Name,
         pub(super) selected: Option<SavedSlot>,
-        /// The limits of slots and weight. Only a replica gets them, as it cannot ask every provider.
+        /// The limits of slots and weight. Only a replica gets them, as it cannot ask every
+        /// provider.
         pub(super) limits: Option<(u16, Option<Real>)>,
         /// Its piles.
         #[serde(default)]

@@ -6,10 +6,11 @@ use super::{SavedContainer, SavedHolder, SavedInventory, SavedItem, SavedSlot};
 use crate::id::Holder;
 use crate::{ContainerView, Inventory, ItemView, OwnerId};
 
-impl Inventory {
+/// Saving as one part of a larger save, or for a client.
+#[easy_ext::ext(SaveItems)]
+pub impl Inventory {
     /// Everything that these owners have.
-    #[doc(hidden)]
-    pub fn save(
+    fn save(
         &self,
         owners: impl IntoIterator<Item = OwnerId>,
         writer: &mut Writer,
@@ -23,8 +24,7 @@ impl Inventory {
 
     /// For a replica: the containers of an owner that are `shown` and lie in no hidden one, with
     /// their present capacities.
-    #[doc(hidden)]
-    pub fn show(
+    fn show(
         &self,
         owner: OwnerId,
         writer: &mut Writer,
@@ -78,7 +78,7 @@ impl Saving<'_> {
             units: item.units(),
             slot: self.slot(item.container(), item.slot()),
             counters: self.writer.values(
-                catalog.vocabulary().values(),
+                catalog.value_names(),
                 item.counters().iter().map(|&(name, n)| (name, Whole(n))),
             ),
             tags: self.writer.tags(catalog.tags(), item.dynamic_tags()),

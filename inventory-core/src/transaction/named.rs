@@ -1,6 +1,8 @@
 //! Operations with names in place of interned ids, so that they mean the same in any program.
 
-use gameplay_tags::{NameId, OwnedKey, Tag};
+use definition_kit::__private::NewInconsistent;
+use gameplay_tags::__private::DenseId;
+use gameplay_tags::{OwnedKey, Tag};
 use serde::{Deserialize, Serialize};
 
 use crate::definition::Limits;
@@ -133,7 +135,7 @@ impl ExtractedItem {
         let container = PackedContainer {
             layout: catalog.layouts().names().intern(""),
             limits: Limits::CLOSED,
-            is_shown: false,
+            is_replica: false,
             selected: None,
             lost_slots: Vec::new(),
             piles: vec![(0, self.clone())],

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use definition_kit::json::{self, Whole, is_default};
 use definition_kit::{Data, ValueName};
+use gameplay_tags::__private::Resolve;
 use gameplay_tags::{Key, OwnedKey, Tag};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use thin_vec::ThinVec;
@@ -271,7 +272,7 @@ impl NewItem {
     fn lay_over(&self, mut traits: SharedTraits, catalog: &InventoryCatalog) -> SharedTraits {
         let edited = traits.edit();
         for (name, value) in &self.counters {
-            edited.counters.set(name.intern_in(catalog.vocabulary().values()), Some(*value));
+            edited.counters.set(name.intern_in(catalog.value_names()), Some(*value));
         }
         if let Some(instance) = &self.instance {
             edited.instance = Some(instance.clone());

@@ -1,6 +1,7 @@
 //! How operations name items, containers and slots.
 
-use gameplay_tags::{Key, OwnedKey, Tag};
+use gameplay_tags::__private::Resolve;
+use gameplay_tags::{OwnedKey, Tag};
 use serde::{Deserialize, Serialize};
 
 use crate::{ContainerId, ItemId};

@@ -56,11 +56,7 @@ impl<'a> ItemView<'a> {
     /// One of its counters.
     #[inline]
     pub fn counter(self, name: impl Key<ValueName>) -> Option<i64> {
-        self.pile
-            .goods
-            .traits
-            .counters
-            .get(name.find_in(self.reader.catalog.vocabulary().values())?)
+        self.pile.goods.traits.counters.get(name.find_in(self.reader.catalog.value_names())?)
     }
 
     /// Its own dynamic tags.

@@ -1,3 +1,4 @@
+use inventory_core::__private::Follow;
 use inventory_core::*;
 
 use crate::world::*;

@@ -1,3 +1,5 @@
+use inventory_core::__private::Follow;
+use inventory_core::__private::Marks;
 use inventory_core::*;
 
 use crate::world::*;

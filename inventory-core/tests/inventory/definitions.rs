@@ -1,4 +1,5 @@
 use definition_kit::{Checker, Vocabulary};
+use inventory_core::__private::CompileItems;
 use inventory_core::*;
 use serde_json::{Value, from_value, json};
 

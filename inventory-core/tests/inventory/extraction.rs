@@ -1,4 +1,5 @@
 use definition_kit::Checker;
+use inventory_core::__private::{CompileItems, Follow, ItemVocabulary};
 use inventory_core::*;
 
 use crate::world::*;

@@ -1,14 +1,18 @@
-//! Gathers definitions for both stores and the link, and compiles them.
+//! Gathers definitions for both stores and the bridge, and compiles them.
 
 use std::sync::Arc;
 
-use ability_system::{AbilityCatalog, AbilityCatalogBuilder, Condition, ConditionScope};
+use ability_system::__private::{CompileAbilities, Condition, ConditionScope, ReferToAbilities};
+use ability_system::{AbilityCatalog, AbilityCatalogBuilder};
+use definition_kit::__private::Define;
 use definition_kit::{Checker, Definitions, Problems, Vocabulary};
+use inventory_core::__private::CompileItems;
 use inventory_core::{InventoryCatalog, InventoryCatalogBuilder};
 
 use super::{ById, GearCatalog, ItemRules, Tables, grant, item_set, lint};
+use crate::__private::{Containers, EquipIf, Grants, WeightAttribute};
 use crate::capacity::{AttributeProvider, check_equip_if};
-use crate::{Containers, EquipIf, Grants, ItemSetDef, SourceResolver, WeightAttribute};
+use crate::{ItemSetDef, SourceResolver};
 
 /// Collects definitions and code, in any order, to build a [`GearCatalog`].
 #[derive(Clone, Debug, Default)]
@@ -48,62 +52,11 @@ impl GearCatalogBuilder {
         self
     }
 
-    /// The definitions that a server and a client must share, without the game's code and fragments.
-    #[doc(hidden)]
-    pub fn definitions(&self) -> impl serde::Serialize + '_ {
-        let items = self.inventory.items().map(|(name, item)| {
-            (name, item, item.fragments().get::<Grants>(), item.fragments().get::<EquipIf>())
-        });
-        let layouts = self
-            .inventory
-            .layouts()
-            .map(|(name, layout)| (name, layout, layout.fragments().get::<WeightAttribute>()));
-        let containers =
-            self.abilities.archetypes().map(|archetype| archetype.fragments().get::<Containers>());
-        (
-            self.abilities.definitions(),
-            Vec::from_iter(items),
-            Vec::from_iter(layouts),
-            Vec::from_iter(containers),
-            &self.sets,
-        )
-    }
-
     /// Checks and compiles everything.
     pub fn build(&self) -> Result<GearCatalog, Problems> {
         let mut checker = Checker::new(&Vocabulary::new());
         let catalog = self.compile(&mut checker);
         checker.finish().map(|_| catalog)
-    }
-
-    /// Compiles as one part of larger content. If the checker ends with errors, the catalog is
-    /// good only for checking the other parts.
-    #[doc(hidden)]
-    pub fn compile(&self, checker: &mut Checker) -> GearCatalog {
-        let abilities = self.compile_abilities(checker);
-        let inventory = self.compile_inventory(checker, &abilities);
-        let has_provided_capacities =
-            inventory.layouts().iter().any(|(_, l)| l.has_provided_capacity());
-        let mut tables = Tables {
-            items: ById(Vec::new()),
-            sets: Definitions::new(checker.vocabulary()),
-            weight_attributes: ById(Vec::new()),
-            containers: ById(Vec::new()),
-            resolver: self.resolver.clone(),
-            has_provided_capacities,
-            inventory,
-            abilities,
-        };
-        compile_items(checker, &mut tables);
-        for (position, (name, def)) in self.sets.iter().enumerate() {
-            checker.within("item_sets", name, |c| {
-                item_set::compile(c, &mut tables, name, position, def)
-            });
-        }
-        compile_weights(checker, &mut tables);
-        compile_containers(checker, &mut tables);
-        lint::everything(checker, &tables);
-        GearCatalog(Arc::new(tables))
     }
 
     fn compile_abilities(&self, checker: &mut Checker) -> AbilityCatalog {
@@ -129,6 +82,60 @@ impl GearCatalogBuilder {
             inventory.rule_everywhere(check_equip_if);
         }
         inventory.compile(checker)
+    }
+}
+
+/// Compiling as one part of larger content.
+#[easy_ext::ext(CompileGear)]
+pub impl GearCatalogBuilder {
+    /// The definitions that a server and a client must share, without the game's code and
+    /// fragments.
+    fn definitions(&self) -> impl serde::Serialize + '_ {
+        let items = self.inventory.items().map(|(name, item)| {
+            (name, item, item.fragments().get::<Grants>(), item.fragments().get::<EquipIf>())
+        });
+        let layouts = self
+            .inventory
+            .layouts()
+            .map(|(name, layout)| (name, layout, layout.fragments().get::<WeightAttribute>()));
+        let containers =
+            self.abilities.archetypes().map(|archetype| archetype.fragments().get::<Containers>());
+        (
+            self.abilities.definitions(),
+            Vec::from_iter(items),
+            Vec::from_iter(layouts),
+            Vec::from_iter(containers),
+            &self.sets,
+        )
+    }
+
+    /// Compiles as one part of larger content. If the checker ends with errors, the catalog is
+    /// good only for checking the other parts.
+    fn compile(&self, checker: &mut Checker) -> GearCatalog {
+        let abilities = self.compile_abilities(checker);
+        let inventory = self.compile_inventory(checker, &abilities);
+        let has_provided_capacities =
+            inventory.layouts().iter().any(|(_, l)| l.has_provided_capacity());
+        let mut tables = Tables {
+            items: ById(Vec::new()),
+            sets: Definitions::new(checker.vocabulary()),
+            weight_attributes: ById(Vec::new()),
+            containers: ById(Vec::new()),
+            resolver: self.resolver.clone(),
+            has_provided_capacities,
+            inventory,
+            abilities,
+        };
+        compile_items(checker, &mut tables);
+        for (position, (name, def)) in self.sets.iter().enumerate() {
+            checker.within("item_sets", name, |c| {
+                item_set::compile(c, &mut tables, name, position, def)
+            });
+        }
+        compile_weights(checker, &mut tables);
+        compile_containers(checker, &mut tables);
+        lint::everything(checker, &tables);
+        GearCatalog(Arc::new(tables))
     }
 }
 

@@ -1,10 +1,11 @@
 //! Grants, compiled, and what they make of an item.
 
-use ability_system::{
-    AbilityCatalog, AbilityId, AttributeSetId, Condition, ConditionScope, EffectId,
-};
+use ability_system::__private::{Condition, ConditionScope, Grantable};
+use ability_system::{AbilityCatalog, AbilityId, AttributeSetId, EffectId};
+use definition_kit::__private::{Advise, Define};
 use definition_kit::{Checker, ValueName};
 use gameplay_tags::Tag;
+use inventory_core::__private::CompileFilter;
 use inventory_core::{ItemDefinition, ItemKind, ItemView, Placement, PlacementFilter};
 
 use super::Tables;

@@ -1,6 +1,7 @@
 //! Item sets, compiled.
 
 use ability_system::{SourceKey, SourceObject};
+use definition_kit::__private::Define;
 use definition_kit::Checker;
 
 use super::grant::{Filter, compile_gift};

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ability_system::__private::{Grantable, LintEffect};
+use definition_kit::__private::Advise;
 use definition_kit::{Checker, ValueName, nearest};
 use gameplay_tags::Tag;
 use inventory_core::{InventoryCatalog, ItemDefinition};
@@ -9,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::grant::{Filter, Level};
 use super::{Consume, Grant, Granted, Tables};
-use crate::Grants;
+use crate::__private::Grants;
 use crate::definition::StackMode;
 
 pub(super) fn everything(checker: &mut Checker, tables: &Tables) {
@@ -107,7 +109,7 @@ impl Lint<'_> {
         if by_type.is_empty() {
             return;
         }
-        let table = inventory.vocabulary().tags();
+        let table = inventory.tags();
         let full_name = |tag| table.name(tag);
 
         let fitting: Vec<&Offer> = match place.containers() {
@@ -169,7 +171,7 @@ struct Offer {
 
 impl Offers {
     fn of(inventory: &InventoryCatalog) -> Self {
-        let (table, mut offers) = (inventory.vocabulary().tags(), Self::default());
+        let (table, mut offers) = (inventory.tags(), Self::default());
         for (_, layout) in inventory.layouts().iter() {
             let add = |offer: &mut Offer| {
                 let state = layout.state().unwrap_or(inventory.stored_state());

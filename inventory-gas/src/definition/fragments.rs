@@ -10,25 +10,21 @@ use super::GrantDef;
 /// An item's `grants`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-#[doc(hidden)]
 pub struct Grants(pub(crate) Vec<GrantDef>);
 
 /// An item's `equip_if`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-#[doc(hidden)]
 pub struct EquipIf(pub(crate) String);
 
 /// A layout's `weight_attribute`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-#[doc(hidden)]
 pub struct WeightAttribute(pub(crate) String);
 
 /// An archetype's `containers`: a layout under each name.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-#[doc(hidden)]
 pub struct Containers(pub(crate) IndexMap<String, String>);
 
 mod sealed {

@@ -4,9 +4,9 @@
 
 #![allow(clippy::needless_update)]
 
-use ability_system::save::v1::{SavedActor, SavedSystem};
+use ability_system::__private::v1::{SavedActor, SavedSystem};
 use definition_kit::saved::v1::pairs;
-use inventory_core::save::v1::SavedInventory;
+use inventory_core::__private::v1::SavedInventory;
 use serde::Deserialize;
 
 /// Every actor, item and link.

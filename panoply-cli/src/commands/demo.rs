@@ -9,12 +9,12 @@ use crate::scenario::session::{Origin, Session};
 use crate::scenario::statement::Statement;
 use crate::scenario::{Failure, Fault};
 
-const FAREWELL: &str = "`panoply play` lets you type these commands yourself, and \
+const CLOSING: &str = "`panoply play` lets you type these commands yourself, and \
     `panoply new DIR` writes this pack for you to change.";
 
 pub(super) fn demo() -> io::Result<Status> {
     match story() {
-        Ok(story) => writeln!(anstream::stdout(), "{story}\n{FAREWELL}").map(|()| Status::Success),
+        Ok(story) => writeln!(anstream::stdout(), "{story}\n{CLOSING}").map(|()| Status::Success),
         Err(failure) => Ok(complain(&failure)),
     }
 }

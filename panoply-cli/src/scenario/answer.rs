@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gameplay_tags::same_name;
+use gameplay_tags::__private::same_name;
 use panoply::command::Value;
 use panoply::{Realm, SourceObject};
 

@@ -1,6 +1,6 @@
 //! Clients, their requests and their replicas, over a network that loses nothing.
 
-use gameplay_tags::same_name;
+use gameplay_tags::__private::same_name;
 use panoply::net::{
     ClientId, MessageError, Replica, ReplicaEvent, Request, RequestError, RequestId, Server,
 };

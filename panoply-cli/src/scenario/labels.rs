@@ -1,6 +1,6 @@
 //! What a scenario calls its actors and items.
 
-use gameplay_tags::NameMap;
+use gameplay_tags::__private::NameMap;
 use panoply::command::ContainerPath;
 use panoply::{ActorId, GearSource, ItemId, ItemView, Realm, SourceObject, actor_of};
 

@@ -7,7 +7,7 @@ mod phrase;
 mod queries;
 
 use arguments::Arguments;
-use gameplay_tags::NameMap;
+use gameplay_tags::__private::NameMap;
 pub(crate) use phrase::Phrase;
 
 use super::statement::{ClientCommand, ContentSource, Statement};

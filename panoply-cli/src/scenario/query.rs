@@ -1,5 +1,6 @@
 //! Puts a question to the server's realm or to a replica's, and checks the answer.
 
+use definition_kit::__private::NewUnknownName;
 use panoply::command::{CommandError, Query};
 use panoply::{ActorView, Realm, UnknownName};
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gameplay_tags::NameMap;
+use gameplay_tags::__private::NameMap;
 use panoply::Content;
 use panoply::save::{self, ActorSave, FileError, Format, LoadError, Missing, RealmSave};
 

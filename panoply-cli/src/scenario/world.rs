@@ -6,6 +6,7 @@ mod items;
 use std::time::Duration;
 
 pub(crate) use events::{COUNTED, EventTally};
+use panoply::__private::Hosted;
 use panoply::command::{Command, CommandError, Outcome};
 use panoply::{ActorId, NoSuchActor, Realm};
 

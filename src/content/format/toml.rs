@@ -1,5 +1,6 @@
 //! TOML.
 
+use definition_kit::__private::Segments;
 use definition_kit::{KeyPath, Segment};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Error};

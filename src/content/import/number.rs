@@ -92,7 +92,7 @@ pub(super) enum BadNumber {
     Ambiguous,
 }
 
-/// How one file writes numbers, which settles those that could be read in two ways.
+/// How one file writes numbers, which decides those that could be read in two ways.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Notation {
     /// Some of its numbers can be read in only one way, and they agree.

@@ -8,6 +8,8 @@ use crate::net::message::{MAX_CLIENT_MESSAGE, WINDOW};
 use crate::net::request::StandIns;
 use crate::net::{Asker, Request, RequestId};
 use crate::{ActorEvent, ActorId, ItemId, Receipt, ReplicationMode, actor_of, owner_of};
+use ability_system::__private::{ExecutedCues, RebuildActors};
+use inventory_gas::__private::{OwnersIn, RebuildGear};
 
 /// Why a request was not sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use ability_system::save::ExecutedCue;
+use ability_system::__private::{ExecutedCue, RebuildActors};
 use definition_kit::saved::Reader;
 
 use super::known::{Known, KnownActor};
@@ -143,7 +143,7 @@ impl Replica {
                 .push(ReplicaEvent::Rejected { request: pending.id, reason: "interrupted".into() });
         }
         (self.first_pending, self.stand_ins) = (0, StandIns::default());
-        // This cannot fail, because the same parts have been mirrored before.
+        // This cannot fail, because the same parts have been rebuilt before.
         let _ = self.rebuild(BTreeSet::new());
     }
 

@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use ability_system::save::ExecutedCue;
+use ability_system::__private::{ActorParts, ExecutedCue, ExecutedCues};
 use definition_kit::saved::Writer;
-use inventory_core::save::SavedHolder;
+use inventory_core::__private::{SaveItems, SavedHolder};
 
 use super::ClientId;
 use crate::net::message::{self, Part, PartKey, Stamp};

@@ -146,7 +146,7 @@ impl From<old::CapturedRecord> for new::CapturedRecord {
         Self {
             snapshots: snapshots.collect(),
             target_tags: list(old.target_tags),
-            remains: (old.remains)
+            last_values: (old.remains)
                 .map(|(values, tags)| (values.into_iter().map(read).collect(), list(tags))),
             ..Self::default()
         }

@@ -1,7 +1,8 @@
 //! Completes the word under the cursor, by what the command's usage has in that position.
 
 use definition_kit::Definitions;
-use gameplay_tags::{NameId, NameMap};
+use gameplay_tags::__private::NameMap;
+use gameplay_tags::NameId;
 use panoply::{ContainerView, owner_of};
 use rustyline::completion::Completer;
 use rustyline::{Context, Helper, Highlighter, Hinter, Validator};

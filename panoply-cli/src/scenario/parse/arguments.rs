@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use definition_kit::nearest;
-use gameplay_tags::{NameMap, same_name};
+use gameplay_tags::__private::{NameMap, same_name};
 use panoply::command::ContainerPath;
 use panoply::{ActorId, ContainerId, ContainerRef, ItemId, ItemRef, Place, owner_of};
 

@@ -1,10 +1,13 @@
-//! Builds the replica's realm from the parts that the server has confirmed. A rollback does the same.
+//! Builds the replica's realm from the parts that the server has confirmed. A rollback does the
+//! same.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ability_system::save::Reflection;
+use ability_system::__private::{Appear, ReceivedActor};
+use definition_kit::__private::NewInconsistent;
 use definition_kit::saved::{Inconsistent, Reader};
-use inventory_core::save::{SavedHolder, SavedInventory};
+use inventory_core::__private::{SavedHolder, SavedInventory};
+use inventory_gas::__private::RebuildGear;
 
 use super::{Replica, ReplicaEvent};
 use crate::net::message::Part;
@@ -16,7 +19,7 @@ impl Replica {
     pub(super) fn rebuild(&mut self, mut actors: BTreeSet<ActorId>) -> Result<(), Inconsistent> {
         actors.append(&mut self.ahead);
         self.add_linked(&mut actors);
-        self.mirror(&actors)?;
+        self.add_confirmed(&actors)?;
         for position in 0..self.pending.len() {
             self.predict(position);
         }
@@ -37,21 +40,21 @@ impl Replica {
         }
     }
 
-    fn mirror(&mut self, actors: &BTreeSet<ActorId>) -> Result<(), Inconsistent> {
+    fn add_confirmed(&mut self, actors: &BTreeSet<ActorId>) -> Result<(), Inconsistent> {
         let Realm { system, linked, .. } = &mut self.realm;
-        actors.iter().for_each(|&actor| linked.drop_mirror(system, actor));
+        actors.iter().for_each(|&actor| linked.drop_received(system, actor));
 
         let mut reader = Reader::new(self.names.table(), &());
-        let (mut reflections, mut predicted) = (Vec::new(), BTreeSet::new());
+        let (mut received, mut predicted) = (Vec::new(), BTreeSet::new());
         let mut containers = BTreeMap::new();
         for (&id, known) in actors.iter().filter_map(|id| self.known.actors.get_key_value(id)) {
             let own = known
                 .parts
                 .values()
                 .filter_map(|part| if let Part::Actor(part) = part { Some(part) } else { None });
-            let reflection = Reflection::of(system, id, own, &mut reader)?;
-            predicted.extend((reflection.replication() != ReplicationMode::Minimal).then_some(id));
-            reflections.push(reflection);
+            let rebuilt = ReceivedActor::of(system, id, own, &mut reader)?;
+            predicted.extend((rebuilt.replication() != ReplicationMode::Minimal).then_some(id));
+            received.push(rebuilt);
             // Containers sort before items.
             for part in known.parts.values() {
                 match part {
@@ -75,9 +78,9 @@ impl Replica {
         saved.containers.extend(containers.into_values());
         let belongings = saved.read(linked.catalog().inventory(), &mut reader)?;
         let links = self.known.links().filter(|(_, actor)| predicted.contains(actor));
-        linked.mirror(
+        linked.rebuild(
             system,
-            reflections,
+            received,
             &belongings,
             links.map(|(owner, actor)| (owner_of(owner), actor)),
         )

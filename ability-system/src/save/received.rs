@@ -1,7 +1,8 @@
-//! Actors on a replica: made from the parts that a client is sent, and able to run ahead of them.
+//! Actors on a replica, which are built from the parts that a client is sent.
 
 use std::time::Duration;
 
+use definition_kit::__private::NewInconsistent;
 use definition_kit::saved::{Inconsistent, Name, Reader, Whole};
 use gameplay_tags::Tag;
 
@@ -19,15 +20,15 @@ use crate::{
     AbilitySystem, ActorId, AttributeSetId, Host, ReplicationMode, actor, attribute, effect, grant,
 };
 
-/// What a replica predicts has ages from here on, which no server reaches.
+/// Predicted effects, specs and runs get serials from here up, which no server reaches.
 const PREDICTED: Serial = 1 << 61;
 
-/// An id costs a message a few bytes, and a replica memory for every lower one.
+/// A replica keeps a slot for every id below the highest, so a bad packet must not name a huge one.
 const MOST_ACTORS: u32 = 1 << 22;
 
-/// An actor's parts, checked and resolved, and ready to be [mirrored](AbilitySystem::mirror).
+/// An actor's parts, checked and resolved, and ready to be [rebuilt](RebuildActors::rebuild).
 #[derive(Debug)]
-pub struct Reflection {
+pub struct ReceivedActor {
     header: ActorRecord,
     contents: Contents,
     received: Received,
@@ -36,7 +37,7 @@ pub struct Reflection {
     cues: Vec<ActiveCue>,
 }
 
-impl Reflection {
+impl ReceivedActor {
     /// Puts an actor's parts together.
     pub fn of<'a>(
         system: &AbilitySystem,
@@ -112,16 +113,16 @@ impl Reflection {
     }
 }
 
-impl AbilitySystem {
+/// How a replica takes in the server's actors.
+#[easy_ext::ext(RebuildActors)]
+pub impl AbilitySystem {
     /// Sets a replica's clock. No timer runs there: effects end when the server says so.
-    #[doc(hidden)]
-    pub fn set_clock(&mut self, elapsed: Duration) {
+    fn set_clock(&mut self, elapsed: Duration) {
         self.now = time::from_duration(elapsed).min(END_OF_TIME - 1);
     }
 
-    /// Drops a mirrored actor, with no consequences. The host must forget it too.
-    #[doc(hidden)]
-    pub fn drop_mirror(&mut self, actor: ActorId) {
+    /// Drops a received actor, and nothing reacts. The host must forget it too.
+    fn drop_received(&mut self, actor: ActorId) {
         if self.actors.get(actor).is_some_and(|actor| matches!(actor.role, Role::Replica(_))) {
             self.actors.remove(actor);
             self.actors.free.clear();
@@ -129,15 +130,14 @@ impl AbilitySystem {
     }
 
     /// Adds actors as the server has them. The host derives the grants that it can, so that it can
-    /// predict their going; the others are there as they were sent.
-    #[doc(hidden)]
-    pub fn mirror(
+    /// predict their removal. The other grants are added as they were sent.
+    fn rebuild(
         &mut self,
-        mut actors: Vec<Reflection>,
+        mut actors: Vec<ReceivedActor>,
         host: &mut dyn Host,
     ) -> Result<(), Inconsistent> {
         self.next_serial = self.next_serial.max(PREDICTED);
-        for Reflection { header, received, .. } in &mut actors {
+        for ReceivedActor { header, received, .. } in &mut actors {
             let is_free = self.actors.at_mut(header.id().index()).is_none();
             Inconsistent::unless(is_free, || format!("{} is there twice", header.id()))?;
             let role = Role::Replica(Box::new(std::mem::take(received)));
@@ -174,14 +174,14 @@ impl AbilitySystem {
 
 /// Adds what the server has and the replica could not derive, and takes away what
 /// the replica derived and may not see.
-fn make_up_the_rest(step: &mut Step<'_>, reflection: &Reflection) {
-    let id = reflection.header.id();
+fn make_up_the_rest(step: &mut Step<'_>, rebuilt: &ReceivedActor) {
+    let id = rebuilt.header.id();
     step.system.actors[id].abilities.specs.retain(|spec| spec.serial < PREDICTED);
-    for &set in &reflection.granted_sets {
+    for &set in &rebuilt.granted_sets {
         attribute::hold_set(step, id, set, |held| held.grants = held.grants.max(1));
     }
     let derived = step.view(id).given_tags();
-    for &(tag, count) in &reflection.given_tags {
+    for &(tag, count) in &rebuilt.given_tags {
         let own = derived.iter().find(|entry| entry.0 == tag).map_or(0, |entry| entry.1);
         actor::count_tags(step, id, &[tag], u64::from(count).saturating_sub(own) as i64);
     }
@@ -194,7 +194,7 @@ fn make_up_the_rest(step: &mut Step<'_>, reflection: &Reflection) {
         count: cue.count.saturating_sub(ActiveCue::count_in(cue.cue, &derived)),
         ..*cue
     };
-    received.other_cues = reflection.cues.iter().map(rest).collect();
+    received.other_cues = rebuilt.cues.iter().map(rest).collect();
     let hidden: Vec<_> =
         actor.attributes.all_present().filter(|id| !received.values.contains_key(id)).collect();
     for attribute in hidden {

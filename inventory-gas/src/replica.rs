@@ -1,19 +1,21 @@
 //! Both stores on a replica.
 
-use ability_system::save::Reflection;
+use ability_system::__private::{RebuildActors, ReceivedActor};
 use ability_system::{AbilitySystem, ActorId};
+use definition_kit::__private::NewInconsistent;
 use definition_kit::saved::Inconsistent;
-use inventory_core::save::Belongings;
+use inventory_core::__private::{Belongings, Install};
 use inventory_core::{ItemId, OwnerId};
 
 use crate::{LinkedInventory, owner_of};
 
-impl LinkedInventory {
+/// How a replica takes in the server's actors and items.
+#[easy_ext::ext(RebuildGear)]
+pub impl LinkedInventory {
     /// For a replica: drops an actor and its containers, with no consequences. Whatever is linked
     /// to or from it must be dropped too.
-    #[doc(hidden)]
-    pub fn drop_mirror(&mut self, system: &mut AbilitySystem, actor: ActorId) {
-        system.drop_mirror(actor);
+    fn drop_received(&mut self, system: &mut AbilitySystem, actor: ActorId) {
+        system.drop_received(actor);
         self.change(system, |inventory, _| drop(inventory.remove_owner(owner_of(actor))));
         self.links.set(owner_of(actor), None);
         let fed = self.ledger.actors.remove(&actor).unwrap_or_default();
@@ -23,26 +25,24 @@ impl LinkedInventory {
 
     /// For a replica: adds actors and containers as the server has them. Grants are derived only
     /// over `links`, and capacities stay as they were sent.
-    #[doc(hidden)]
-    pub fn mirror(
+    fn rebuild(
         &mut self,
         system: &mut AbilitySystem,
-        actors: Vec<Reflection>,
+        actors: Vec<ReceivedActor>,
         belongings: &Belongings,
         links: impl IntoIterator<Item = (OwnerId, ActorId)>,
     ) -> Result<(), Inconsistent> {
         let installed = self.change(system, |inventory, _| inventory.install(belongings));
         installed.map_err(|error| Inconsistent::new(error.to_string()))?;
         links.into_iter().for_each(|(owner, actor)| self.links.set(owner, Some(actor)));
-        self.is_mirroring = true;
-        let mirrored = system.mirror(actors, self);
-        self.is_mirroring = false;
-        mirrored
+        self.is_rebuilding = true;
+        let rebuilt = system.rebuild(actors, self);
+        self.is_rebuilding = false;
+        rebuilt
     }
 
     /// For a replica: makes the next new pile get this id, which no server gives.
-    #[doc(hidden)]
-    pub fn predict_ids_from(&mut self, next: ItemId) {
+    fn predict_ids_from(&mut self, next: ItemId) {
         self.inventory.number_from(next);
     }
 }
