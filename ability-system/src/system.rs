@@ -191,7 +191,7 @@ pub impl AbilitySystem {
     /// after its own state has changed.
     #[inline]
     fn reconcile(&mut self, host: &mut dyn Host) {
-        Step::run(self, host, |step| grant::reconcile(step));
+        Step::run(self, host, grant::reconcile);
     }
 
     /// The actors whose attributes or tags have changed in the step that is ending. An actor may

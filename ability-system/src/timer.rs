@@ -144,7 +144,12 @@ impl Timers {
         }
         // Timers are mostly set in the order that they run, so this merges a few sorted runs. Only
         // an edited save gives two actors the same serial.
-        due.sort_by_key(|timer| (timer.serial, timer.actor));
+        due.sort_by(|a, b| {
+            a.serial.cmp(&b.serial).then_with(|| {
+                std::hint::cold_path();
+                a.actor.cmp(&b.actor)
+            })
+        });
         Some(phase)
     }
 }

@@ -40,9 +40,9 @@ impl HostProtocol for LinkedInventory {
         if !(self.unchecked.is_empty() && change.play_changed().is_empty()) {
             return self.reconcile_with_unchecked(change);
         }
-        let Self { catalog, inventory, links, ledger, due, .. } = self;
+        let Self { catalog, inventory, links, ledger, .. } = self;
         inventory.take_marks(|inventory, marks| {
-            Reconciler { catalog, inventory, links, ledger, due, change }
+            Reconciler { catalog, inventory, links, ledger, change }
                 .run(marks.items(), marks.containers());
         });
     }
@@ -64,8 +64,8 @@ impl LinkedInventory {
     fn reconcile_with_unchecked(&mut self, change: &mut Change<'_>) {
         self.unchecked.extend_from_slice(change.play_changed());
         let (items, containers) = self.marks_with_unchecked();
-        let Self { catalog, inventory, links, ledger, due, .. } = self;
-        Reconciler { catalog, inventory, links, ledger, due, change }.run(&items, &containers);
+        let Self { catalog, inventory, links, ledger, .. } = self;
+        Reconciler { catalog, inventory, links, ledger, change }.run(&items, &containers);
         while let Some(actor) = self.unchecked.pop() {
             if change.system().actor(actor).is_err() {
                 self.forget(change.system(), actor);

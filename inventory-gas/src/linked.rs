@@ -13,7 +13,6 @@ use inventory_core::{
 };
 
 use crate::ledger::Ledger;
-use crate::reconcile::Due;
 use crate::{GearCatalog, Links, actor_of, owner_of};
 
 /// An [`Inventory`], its links to actors, and the record of what is granted.
@@ -27,8 +26,6 @@ pub struct LinkedInventory {
     pub(crate) inventory: Inventory,
     pub(crate) links: Links,
     pub(crate) ledger: Ledger,
-    /// Kept for its memory.
-    pub(crate) due: Vec<Due>,
     /// Actors whose grants the next reconcile must work out from scratch.
     pub(crate) unchecked: Vec<ActorId>,
     /// Set while a replica takes in the server's state. Capacities then stay as they were sent.
@@ -49,7 +46,6 @@ impl LinkedInventory {
             inventory,
             links: Links::default(),
             ledger: Ledger::default(),
-            due: Vec::new(),
             unchecked: Vec::new(),
             is_rebuilding: false,
         }

@@ -6,6 +6,7 @@
 use ability_system::__private::{Change, Grant};
 use ability_system::{AbilitySystem, ActorId, ActorView};
 use inventory_core::{ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement};
+use smallvec::SmallVec;
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
@@ -38,11 +39,12 @@ struct Candidate<'a> {
 }
 
 /// A grant that passes its filters, and is to be made or brought to its present terms.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Due {
-    item: ItemId,
+#[derive(Clone, Copy)]
+struct Due<'a> {
+    item: ItemView<'a>,
+    rules: &'a ItemRules,
     actor: ActorId,
-    index: u32,
+    index: usize,
 }
 
 pub(crate) struct Reconciler<'a, 'c> {
@@ -50,8 +52,6 @@ pub(crate) struct Reconciler<'a, 'c> {
     pub(crate) inventory: &'a Inventory,
     pub(crate) links: &'a Links,
     pub(crate) ledger: &'a mut Ledger,
-    /// Empty between reconciles.
-    pub(crate) due: &'a mut Vec<Due>,
     pub(crate) change: &'a mut Change<'c>,
 }
 
@@ -64,14 +64,14 @@ impl<'a> Reconciler<'a, '_> {
         if Level::DEBUG <= LevelFilter::current() {
             _span = tracing::debug_span!("reconcile", items = items.len()).entered();
         }
+        let mut due = SmallVec::new();
         for &item in items {
-            self.judge(item);
+            self.judge(item, &mut due);
         }
         if !self.ledger.touched_sets.is_empty() {
             self.revoke_bonuses();
         }
-        (0..self.due.len()).for_each(|at| self.grant(self.due[at]));
-        self.due.clear();
+        due.iter().for_each(|&due| self.grant(due));
         if !self.ledger.touched_sets.is_empty() {
             self.grant_bonuses();
         }
@@ -89,7 +89,7 @@ impl<'a> Reconciler<'a, '_> {
     }
 
     /// Takes back what an item should no longer give, and notes what is due.
-    fn judge(&mut self, id: ItemId) {
+    fn judge(&mut self, id: ItemId, due: &mut SmallVec<[Due<'a>; 16]>) {
         let candidate = match self.candidate(id) {
             Ok(candidate) => candidate,
             Err(reason) => return self.revoke_all(id, reason),
@@ -107,7 +107,7 @@ impl<'a> Reconciler<'a, '_> {
                     held.revoke(self.change, actor);
                 }
             } else {
-                self.due.push(Due { item: id, actor, index: index as u32 });
+                due.push(Due { item, rules, actor, index });
             }
         }
         if !rules.sets.is_empty() {
@@ -146,13 +146,11 @@ impl<'a> Reconciler<'a, '_> {
     }
 
     /// Makes a grant that is missing, or brings it to its present terms.
-    fn grant(&mut self, Due { item, actor, index }: Due) {
-        let Some(item) = self.inventory.item(item) else { return };
-        let Some(rules) = self.catalog.rules(item.kind()) else { return };
-        let grant = &rules.grants[index as usize];
+    fn grant(&mut self, Due { item, rules, actor, index }: Due<'_>) {
+        let grant = &rules.grants[index];
         let (level, source_object) = (grant.level(item), self.catalog.source_object(item));
-        let terms = Grant::new(&source_object, index).level(level).counters(item.counters());
-        match &mut self.ledger.open(item, actor, rules.grants.len()).grants[index as usize] {
+        let terms = Grant::new(&source_object, index as u32).level(level).counters(item.counters());
+        match &mut self.ledger.open(item, actor, rules.grants.len()).grants[index] {
             Some(held) => held.update(self.change, terms),
             missing => {
                 let (item, what) = (item.id().get(), || self.catalog.granted_name(grant.granted));

@@ -264,7 +264,7 @@ pub impl<'a> AbilityRun<'a> {
         change: impl FnOnce(&mut H, &AbilitySystem) -> R,
     ) -> Option<R> {
         let result = change((self.host as &mut dyn Any).downcast_mut()?, self.system);
-        Step::run(self.system, self.host, |step| grant::reconcile(step));
+        Step::run(self.system, self.host, grant::reconcile);
         Some(result)
     }
 }

@@ -115,16 +115,18 @@ impl Application {
         if let Some(level) = self.level {
             spec.level = finite(level).ok_or(ApplyError::BadValue)?;
         }
-        let location = self.location.map(|location| location.map(|number| number.0));
-        let extras =
-            Extras { causer: self.causer, location, payload: self.payload.take() }.shared();
-        if !(self.values.are_finite() && Extras::are_finite(extras.as_ref())) {
+        if self.causer.is_some() || self.location.is_some() || self.payload.is_some() {
+            let location = self.location.map(|location| location.map(|number| number.0));
+            let extras = Extras { causer: self.causer, location, payload: self.payload.take() };
+            spec.context.extras = Some(Arc::new(extras));
+        }
+        if !(self.values.are_finite() && Extras::are_finite(spec.context.extras.as_ref())) {
             return Err(ApplyError::BadValue);
         }
         self.values.lay_over(&mut spec.values, system.catalog.value_names());
-        let context = &mut spec.context;
-        context.source_object = self.source_object.take().or(context.source_object.take());
-        context.extras = extras.or(context.extras.take());
+        if self.source_object.is_some() {
+            spec.context.source_object = self.source_object.take();
+        }
         if let Some(source) = self.source {
             spec.context.source = Some(system.actor(source)?.id());
         }

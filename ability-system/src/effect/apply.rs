@@ -113,7 +113,7 @@ pub(crate) fn apply(
         stack::handle_overflow(step, target, def, spec)?;
         Ok(apply_unchecked(step, target, def, spec, duration))
     })
-    .unwrap_or_else(|ChainCut| Err(ApplyError::ChainCut))
+    .map_err(|ChainCut| ApplyError::ChainCut)?
 }
 
 /// Applies the effects that `parent` sets off. A refused one does not hold up the next.
@@ -141,7 +141,9 @@ fn check_conditions(
         return Err(ApplyError::MissingCallerValue { name });
     }
     let view = step.view(target);
-    if let Some(ward) = view.immunity_to(spec, None) {
+    if !view.state.effects.watched.is_empty()
+        && let Some(ward) = view.immunity_to(spec, None)
+    {
         let (by, handle) =
             (ward.event(target), EffectHandle { actor: target, serial: ward.serial });
         step.emit(ActorEvent::ImmunityBlocked { effect: spec.event(target, None), by });

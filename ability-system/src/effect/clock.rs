@@ -20,7 +20,7 @@ pub(crate) fn set_clock(
     let Some(active) = effects.timed_by(timer) else { return };
     let clock =
         if phase == Phase::Period { &mut active.next_period } else { &mut active.expires_at };
-    if std::mem::replace(clock, Some(at)) != Some(at) {
+    if clock.replace(at) != Some(at) {
         step.system.set_timer(phase, timer, at);
     }
 }

@@ -35,7 +35,7 @@ impl Way {
 
 /// Puts a new or a saved instance among the actor's effects, with its clocks as they are.
 #[inline(always)]
-pub(crate) fn insert(step: &mut Step<'_>, id: ActorId, def: &EffectDefinition, active: Active) {
+pub(crate) fn insert(step: &mut Step<'_>, id: ActorId, def: &EffectDefinition, mut active: Active) {
     let Active { serial, expires_at, next_period, .. } = active;
     let is_watched = active.is_watched(def);
     if is_watched {
@@ -44,8 +44,8 @@ pub(crate) fn insert(step: &mut Step<'_>, id: ActorId, def: &EffectDefinition, a
         give(step, id, &active, def);
     }
     depend_on_source(step, Way::In, id, active.spec.context.source, def);
-    let status = if is_watched { Status::Undecided } else { Status::InForce };
-    let effect = step.system.actors[id].effects.insert(Active { status, ..active });
+    active.status = if is_watched { Status::Undecided } else { Status::InForce };
+    let effect = step.system.actors[id].effects.insert(active);
     let timer = Timer { serial, actor: id.index(), effect };
     if let Some(at) = expires_at {
         step.system.set_timer(Phase::Expiry, timer, at);

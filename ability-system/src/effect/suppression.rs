@@ -32,13 +32,11 @@ impl<'a> ActorView<'a> {
     }
 
     /// The oldest effect in force that is immune to this one, leaving out those of `except`.
-    #[inline]
     pub(super) fn immunity_to(
         self,
         spec: &EffectSpec,
         except: Option<EffectId>,
     ) -> Option<&'a Active> {
-        self.state.effects.watched.first()?;
         let catalog = self.catalog();
         let wards = self.watched().filter(|ward| {
             let queries = &catalog.effects()[ward.spec.effect].immune_to;

@@ -326,6 +326,7 @@ impl<'a> Parser<'a> {
 
 #[cfg(test)]
 mod tests {
+    use definition_kit::__private::Define;
     use definition_kit::Vocabulary;
 
     use super::*;
