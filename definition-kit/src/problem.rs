@@ -99,7 +99,7 @@ impl Problem {
 /// Adding to a problem as it is noted.
 #[easy_ext::ext(Advise)]
 pub impl Problem {
-    /// Sets the [help](Self::help).
+    /// Sets the [help](Problem::help).
     fn advise(&mut self, help: impl Into<String>) {
         self.help = Some(help.into());
     }

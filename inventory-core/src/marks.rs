@@ -2,7 +2,7 @@
 
 use crate::{ContainerId, ItemId};
 
-/// What may have changed since the marks were last [taken](crate::Inventory::take_marks).
+/// What may have changed since the marks were last [taken](crate::__private::Follow::take_marks).
 #[derive(Clone, Debug, Default)]
 pub struct Marks {
     pub(crate) is_on: bool,

@@ -30,7 +30,7 @@ pub impl Inconsistent {
 
 /// Knows what has been renamed. `()` knows of nothing.
 pub trait Redirect {
-    /// Today's name for an old one. `kind` is a [`NameId::KIND`].
+    /// Today's name for an old one. `kind` is a [`DenseId::KIND`](gameplay_tags::__private::DenseId::KIND).
     fn follow(&self, kind: &'static str, name: &str) -> Option<&str>;
 }
 

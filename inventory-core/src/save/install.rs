@@ -130,8 +130,8 @@ impl Inventory {
 #[easy_ext::ext(Install)]
 pub impl Inventory {
     /// Adds saved containers just as they are, asking no rule. One that its owner has by that name
-    /// already is passed over, so [remove](Self::remove_owner) owners that are to be replaced.
-    /// Provided capacities wait for a [refresh](Self::refresh_capacities).
+    /// already is passed over, so [remove](Inventory::remove_owner) owners that are to be replaced.
+    /// Provided capacities wait for a [refresh](Inventory::refresh_capacities).
     fn install(&mut self, belongings: &Belongings) -> Result<(), DuplicateItem> {
         belongings.check(self, &[])?;
         self.store.last_id = self.store.last_id.max(belongings.last_item);

@@ -24,7 +24,7 @@ const MAX_PLACES: usize = 2 * MAX_SLOTS;
 /// The layout for the contents of an item that no longer `holds` any. Content cannot use this name.
 const NO_LAYOUT: &str = "";
 
-/// Saved containers, checked and resolved, and ready to be [installed](crate::Inventory::install).
+/// Saved containers, checked and resolved, and ready to be installed.
 #[derive(Debug)]
 pub struct Belongings {
     pub(super) last_item: u64,
