@@ -33,6 +33,7 @@ pub use event::NamedEvent;
 pub use inventory_core::{ContainerPath, InventorySave, NamedOperation};
 pub use query::{OfActor, Query, Value};
 pub use run::{Outcome, PileOutcome};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -248,6 +249,20 @@ impl FromStr for Command {
     type Err = CommandError;
 
     fn from_str(json: &str) -> Result<Self, CommandError> {
-        serde_json::from_str(json).map_err(|error| CommandError::BadJson(error.to_string()))
+        from_json(json)
     }
+}
+
+fn from_json<T: DeserializeOwned>(json: &str) -> Result<T, CommandError> {
+    serde_json::from_str(json).map_err(|error| {
+        // In text, a key or an element too many counts as bad syntax, and the message says only
+        // where. Reading it from a parsed value says what is wrong.
+        let parsed = serde_json::from_str(json).ok().filter(|_| error.is_syntax());
+        CommandError::BadJson(match parsed.map(serde_json::from_value::<T>) {
+            Some(Err(cause)) => {
+                format!("{cause} at line {} column {}", error.line(), error.column())
+            }
+            _ => error.to_string(),
+        })
+    })
 }

@@ -6,7 +6,8 @@ use crate::__private::Change;
 use crate::{AbilitySystem, ActorId, ArchetypeId, SourceObject};
 
 /// Whatever gives actors their grants. It is passed in with each call and never stored. There are
-/// two hosts: `()`, which grants nothing, and the `LinkedInventory` of `inventory-gas`.
+/// two hosts: `()`, which grants nothing, and the `LinkedInventory` of `inventory-gas`. A game
+/// does not implement it.
 ///
 /// Once a system has an inventory, it needs it in every call. An activation through `()` is then
 /// refused as [`WrongHost`](crate::ActivationError::WrongHost), and in a debug build any other

@@ -114,6 +114,7 @@ macro_rules! handles {
     ($($(#[$meta:meta])* $name:ident;)+) => {$(
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
         pub struct $name {
             pub(crate) actor: ActorId,
             #[serde(with = "json::id")]

@@ -20,6 +20,7 @@ pub enum SourceKey {
 
 /// The thing behind an effect or an ability: a sword, a set of armour, a trap.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SourceObject {
     pub(crate) key: SourceKey,
     #[serde(default, with = "definition_kit::json::data")]

@@ -68,7 +68,7 @@ pub struct InventoryMessage {
 pub struct Refused {
     /// The entity that it was for.
     pub entity: Entity,
-    /// Why.
+    /// Why the command was refused.
     pub error: CommandError,
 }
 

@@ -28,7 +28,7 @@ pub struct PackLoaded {
 #[derive(Message, Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct PackRejected {
-    /// Why.
+    /// Why the pack was not used.
     pub error: PackError,
 }
 
@@ -43,7 +43,7 @@ pub enum PackError {
     #[error("cannot read `{path}`: {cause}")]
     #[non_exhaustive]
     Unreadable {
-        /// Which.
+        /// The path that failed.
         path: AssetPath<'static>,
         /// What the asset source said.
         cause: String,

@@ -87,7 +87,7 @@ pub(crate) struct WeightEntry {
 /// Everything that grants to one actor.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ActorEntry {
-    /// Sorted.
+    /// The items that have an entry, sorted by id.
     pub(crate) items: Vec<ItemId>,
     pub(crate) containers: ThinVec<ContainerId>,
     pub(crate) sets: ThinVec<SetEntry>,

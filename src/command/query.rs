@@ -236,6 +236,6 @@ impl FromStr for Query {
     type Err = CommandError;
 
     fn from_str(json: &str) -> Result<Self, CommandError> {
-        serde_json::from_str(json).map_err(|error| CommandError::BadJson(error.to_string()))
+        super::from_json(json)
     }
 }

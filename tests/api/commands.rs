@@ -55,6 +55,12 @@ fn bad_json_is_refused_with_its_cause() {
         (r#"{"tick": {"second": 1}}"#, "unknown field `second`"),
         (r#"{"apply": {"actor": 0, "effect": "haste", "levle": 2}}"#, "unknown field `levle`"),
         (r#"{"activate": {"actor": 0, "ability": 7}}"#, "an ability's name"),
+        (r#"{"spawn": "hero", "tick": {}}"#, "a single key at line 1 column 16"),
+        (r#"{"commit": [{"select": {"place": {"container": [0, "bag", 1]}}}]}"#, "length 3"),
+        (
+            r#"{"apply": {"actor": 0, "effect": "haste", "source_object": {"key": "anonymous", "dta": 1}}}"#,
+            "unknown field `dta`",
+        ),
         (r#"{"despawn": "hero"}"#, r#""hero" is not a whole number"#),
         (r#"{"despawn": -1}"#, "-1 is not a whole number"),
         (r#"{"seed": 9007199254740993}"#, "put it in quotes"),

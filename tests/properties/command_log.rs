@@ -81,3 +81,43 @@ fn a_log_replays_to_the_same_save_and_events_and_reaches_every_kind_of_each() {
     wanted.retain(|kind| !reached.contains(kind));
     assert!(wanted.is_empty() && !reached.contains("unknown"), "{wanted:?} are not in {reached:?}");
 }
+
+/// The JSON pointer of each object in a command, apart from those whose keys a game chooses.
+fn objects(value: &Value, path: String, found: &mut Vec<String>) {
+    let children: Vec<_> = match value {
+        Value::Array(list) => {
+            list.iter().enumerate().map(|(at, it)| (at.to_string(), it)).collect()
+        }
+        Value::Object(fields) => {
+            found.push(path.clone());
+            fields.iter().map(|(key, it)| (key.clone(), it)).collect()
+        }
+        _ => return,
+    };
+    for (key, child) in children {
+        if !["data", "payload", "instance", "values", "counters", "objects"].contains(&&*key) {
+            objects(child, format!("{path}/{key}"), found);
+        }
+    }
+}
+
+#[test]
+fn an_unknown_key_anywhere_in_a_command_is_refused_with_the_cause() {
+    for roll in 0..8 {
+        let (mut game, dice) = (start(Pack::new(roll).content()), &mut Dice::new(roll));
+        for _ in 0..150 {
+            let typed = command(&game, &[], dice);
+            let (line, mut paths) =
+                (through_javascript(&typed.clone().by_name(game.content())), vec![]);
+            objects(&line, String::new(), &mut paths);
+            for path in paths {
+                let mut line = line.clone();
+                line.pointer_mut(&path).unwrap()["unheard_of"] = 1.into();
+                let Err(error) = line.to_string().parse::<Command>() else { panic!("read {line}") };
+                let causes = ["`unheard_of`", "a single key", "expected an "];
+                assert!(causes.iter().any(|it| error.to_string().contains(it)), "{line}: {error}");
+            }
+            let _ = typed.run(&mut game);
+        }
+    }
+}

@@ -1,7 +1,5 @@
 //! What actors are spawned from, as written.
 
-use std::any::Any;
-
 use definition_kit::Fragments;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -11,12 +9,12 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ReplicationMode {
-    /// Everyone.
+    /// Every client is sent them.
     Full,
     /// The actor's owners.
     #[default]
     Mixed,
-    /// Nobody.
+    /// No client is sent them.
     Minimal,
 }
 
@@ -69,19 +67,5 @@ impl ArchetypeDef {
         Self { replication, ..self }
     }
 
-    /// Attaches a value of the game's own type.
-    pub fn fragment(mut self, fragment: impl Any + Send + Sync) -> Self {
-        self.fragments.insert(fragment);
-        self
-    }
-
-    /// The attached values.
-    pub fn fragments(&self) -> &Fragments {
-        &self.fragments
-    }
-
-    /// The attached values, to add to.
-    pub fn fragments_mut(&mut self) -> &mut Fragments {
-        &mut self.fragments
-    }
+    definition_kit::fragment_methods!();
 }

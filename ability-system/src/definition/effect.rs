@@ -1,7 +1,5 @@
 //! Effects, as written.
 
-use std::any::Any;
-
 use definition_kit::Fragments;
 use gameplay_tags::__private::same_name;
 use gameplay_tags::TagQueryDef;
@@ -284,14 +282,5 @@ impl EffectDef {
         Self { stacking: Some(stacking), ..self }
     }
 
-    /// Attaches a value of the game's own type.
-    pub fn fragment(mut self, fragment: impl Any + Send + Sync) -> Self {
-        self.fragments.insert(fragment);
-        self
-    }
-
-    /// The attached values, to add to.
-    pub fn fragments_mut(&mut self) -> &mut Fragments {
-        &mut self.fragments
-    }
+    definition_kit::fragment_methods!();
 }

@@ -36,13 +36,13 @@ pub enum Missing {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {
-    /// Bases.
+    /// The number of attributes whose base it has.
     pub attributes: usize,
-    /// Applied effects.
+    /// The number of applied effects.
     pub effects: usize,
-    /// Learned abilities.
+    /// The number of learned abilities.
     pub abilities: usize,
-    /// Loose tags.
+    /// The number of loose tags.
     pub tags: usize,
 }
 

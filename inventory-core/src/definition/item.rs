@@ -1,6 +1,5 @@
 //! Item definitions.
 
-use std::any::Any;
 use std::collections::BTreeMap;
 
 use definition_kit::__private::{Advise, Define};
@@ -71,21 +70,7 @@ impl ItemDef {
         self
     }
 
-    /// Attaches a value for others to interpret, in place of any other of its type.
-    pub fn fragment(mut self, fragment: impl Any + Send + Sync) -> Self {
-        self.fragments.insert(fragment);
-        self
-    }
-
-    /// What is attached.
-    pub fn fragments(&self) -> &Fragments {
-        &self.fragments
-    }
-
-    /// What is attached, to add to.
-    pub fn fragments_mut(&mut self) -> &mut Fragments {
-        &mut self.fragments
-    }
+    definition_kit::fragment_methods!();
 
     pub(crate) fn compile(
         &self,

@@ -1,6 +1,5 @@
 //! Container layouts.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use capacity_registry::{CapacityProvider, CapacityQuery, Context, Measure};
@@ -143,21 +142,7 @@ impl LayoutDef {
         self
     }
 
-    /// Attaches a value for others to interpret, in place of any other of its type.
-    pub fn fragment(mut self, fragment: impl Any + Send + Sync) -> Self {
-        self.fragments.insert(fragment);
-        self
-    }
-
-    /// What is attached.
-    pub fn fragments(&self) -> &Fragments {
-        &self.fragments
-    }
-
-    /// What is attached, to add to.
-    pub fn fragments_mut(&mut self) -> &mut Fragments {
-        &mut self.fragments
-    }
+    definition_kit::fragment_methods!();
 
     fn declares_state(&self) -> bool {
         self.state.is_some() || self.selected_state.is_some()
