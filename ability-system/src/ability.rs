@@ -13,7 +13,7 @@ mod view;
 
 pub use activate::{ActivationError, ServerOnly};
 pub(crate) use activate::{activate, activate_once, insert_run, rank_specs};
-pub use activation::Activation;
+pub use activation::{Activation, HasValues};
 pub(crate) use activation::{Choice, Launch};
 pub use behavior::{AbilityRun, Behavior, Cause, RunHost};
 pub use give::Learning;

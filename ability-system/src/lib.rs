@@ -105,7 +105,7 @@ pub use vitals::{Damage, HealthPools};
 /// Plumbing for Panoply's other crates. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::ability::{RunHost, ServerOnly};
+    pub use crate::ability::{HasValues, RunHost, ServerOnly};
     pub use crate::catalog::{CompileAbilities, Grantable, LintEffect, ReferToAbilities};
     pub use crate::formula::{Condition, ConditionScope};
     pub use crate::grant::{Change, Grant, ModifierHandle};

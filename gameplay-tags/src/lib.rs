@@ -39,5 +39,5 @@ pub const MAX_DEPTH: usize = 32;
 pub mod __private {
     pub use crate::key::Resolve;
     pub use crate::name::{DenseId, NameMap, same_name};
-    pub use crate::query::CompileQuery;
+    pub use crate::query::{CompileQuery, IndexQuery};
 }

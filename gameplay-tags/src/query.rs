@@ -173,19 +173,6 @@ impl TagQuery {
         self.all.is_empty() && self.any.is_empty() && self.none.is_empty()
     }
 
-    /// Tags of which at least one must be held for the query to match, or `None` if there are no
-    /// such tags. A search can look these up in an index instead of testing every candidate.
-    pub fn needs_one_of(&self) -> Option<Vec<Tag>> {
-        let needs = |term: &Term<Tag, TagQuery>| match term {
-            Term::Tag(tag) => Some(vec![*tag]),
-            Term::Query(query) => query.needs_one_of(),
-        };
-        self.all.iter().find_map(needs).or_else(|| {
-            let each: Vec<_> = self.any.iter().map(needs).collect::<Option<_>>()?;
-            (!each.is_empty()).then(|| each.concat())
-        })
-    }
-
     /// Every tag that the query names, at any depth.
     pub fn tags(&self) -> Vec<Tag> {
         let terms = self.all.iter().chain(&self.any).chain(&self.none);
@@ -195,6 +182,23 @@ impl TagQuery {
                 Term::Query(query) => query.tags(),
             })
             .collect()
+    }
+}
+
+/// Lets a catalog find what a query can match, without trying everything.
+#[easy_ext::ext(IndexQuery)]
+pub impl TagQuery {
+    /// Tags of which at least one must be held for the query to match, or `None` if there are no
+    /// such tags. A search can look these up in an index instead of testing every candidate.
+    fn needs_one_of(&self) -> Option<Vec<Tag>> {
+        let needs = |term: &Term<Tag, TagQuery>| match term {
+            Term::Tag(tag) => Some(vec![*tag]),
+            Term::Query(query) => query.needs_one_of(),
+        };
+        self.all.iter().find_map(needs).or_else(|| {
+            let each: Vec<_> = self.any.iter().map(needs).collect::<Option<_>>()?;
+            (!each.is_empty()).then(|| each.concat())
+        })
     }
 }
 

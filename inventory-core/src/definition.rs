@@ -7,7 +7,7 @@ mod slot;
 
 pub use capacity::CapacityDef;
 pub use item::{ItemDef, ItemDefinition};
-pub use layout::{LayoutDef, LayoutDefinition};
+pub use layout::{LayoutDef, LayoutDefinition, ProvidedCapacity};
 pub use slot::{SlotDef, SlotDefinition};
 
 pub(crate) use capacity::Limits;

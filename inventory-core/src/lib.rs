@@ -104,6 +104,7 @@ pub use view::{ContainerView, ItemView};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::catalog::{CompileItems, ItemVocabulary};
+    pub use crate::definition::ProvidedCapacity;
     pub use crate::inventory::Follow;
     pub use crate::lineage::Lineage;
     pub use crate::marks::Marks;

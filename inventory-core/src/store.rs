@@ -8,6 +8,7 @@ use slotmap::SlotMap;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
+use crate::__private::ProvidedCapacity;
 use crate::definition::Limits;
 use crate::goods::Goods;
 use crate::slots::Slots;

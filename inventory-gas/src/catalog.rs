@@ -119,11 +119,6 @@ impl GearCatalog {
         self.0.weight_attributes.get(layout)
     }
 
-    /// The containers that an actor spawns with.
-    pub fn containers_of(&self, archetype: ArchetypeId) -> &[(ContainerName, LayoutId)] {
-        self.0.containers.get(archetype).map_or(&[], Vec::as_slice)
-    }
-
     #[inline]
     pub(crate) fn resolver(&self) -> Option<&dyn SourceResolver> {
         self.0.resolver.as_deref()
@@ -132,5 +127,14 @@ impl GearCatalog {
     #[inline]
     pub(crate) fn has_provided_capacities(&self) -> bool {
         self.0.has_provided_capacities
+    }
+}
+
+/// What a spawn, a load and the handshake need to know of an archetype.
+#[easy_ext::ext(ArchetypeContainers)]
+pub impl GearCatalog {
+    /// The containers that an actor spawns with.
+    fn containers_of(&self, archetype: ArchetypeId) -> &[(ContainerName, LayoutId)] {
+        self.0.containers.get(archetype).map_or(&[], Vec::as_slice)
     }
 }

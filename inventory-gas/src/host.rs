@@ -5,6 +5,7 @@ use ability_system::{AbilitySystem, ActorId, ArchetypeId, Host};
 use inventory_core::__private::Follow;
 use inventory_core::{ContainerId, ItemId};
 
+use crate::__private::ArchetypeContainers;
 use crate::reconcile::Reconciler;
 use crate::{LinkedInventory, owner_of};
 

@@ -75,7 +75,7 @@ pub use why::{GrantReport, SetReport, Verdict, Why};
 /// Plumbing for Panoply's other crates. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::catalog::CompileGear;
+    pub use crate::catalog::{ArchetypeContainers, CompileGear};
     pub use crate::definition::{Containers, EquipIf, Grants, WeightAttribute};
     pub use crate::linked::OwnersIn;
     pub use crate::replica::RebuildGear;

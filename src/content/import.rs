@@ -9,6 +9,7 @@ mod table;
 use super::cursor::Cursor;
 use super::origins::{ATTRIBUTE_ROWS, Origins};
 use super::recipe::Recipe;
+use ability_system::__private::CompileAbilities;
 
 /// Adds the rows of an attribute table. They can go into any set, so they fit no table of a pack.
 pub(super) fn add_bases<'tree>(

@@ -3,6 +3,7 @@
 use ability_system::__private::{ActorPart, ActorPartKey, ExecutedCue};
 use definition_kit::saved::{Inconsistent, Name, Writer};
 use inventory_core::__private::{SavedContainer, SavedHolder, SavedItem};
+use inventory_gas::__private::ArchetypeContainers;
 use serde::{Deserialize, Serialize};
 
 use crate::{ActorId, Content, ItemId};

@@ -7,7 +7,7 @@ use crate::{
     ActorId, ContainerId, ContainerRef, ContainerView, ItemRef, Operation, Realm, Visibility,
     actor_of,
 };
-use ability_system::__private::ServerOnly;
+use ability_system::__private::{HasValues, ServerOnly};
 
 /// Lets a game allow requests that would otherwise be refused, such as dropping an item. A closure
 /// can be a policy. Give the same one to the server and to each replica.

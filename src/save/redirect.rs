@@ -2,6 +2,7 @@
 
 use definition_kit::saved::Redirect;
 use gameplay_tags::__private::DenseId;
+use inventory_gas::__private::ArchetypeContainers;
 
 use crate::content::RedirectKind;
 use crate::{

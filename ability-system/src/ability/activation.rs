@@ -118,11 +118,6 @@ impl Activation {
         self
     }
 
-    /// Whether it brings any caller values.
-    pub fn has_values(&self) -> bool {
-        self.values.iter().next().is_some()
-    }
-
     pub(crate) fn launch(&self, catalog: &AbilityCatalog) -> Result<Launch<'_>, ActivationError> {
         let location = self.location.map(|location| location.map(|number| number.0));
         let extras = Extras { causer: None, location, payload: self.payload.clone() }.shared();
@@ -154,5 +149,14 @@ impl Launch<'_> {
         terms.values.extend(&self.values);
         terms.context.extras.clone_from(&self.extras);
         terms
+    }
+}
+
+/// What a server checks in a client's request.
+#[easy_ext::ext(HasValues)]
+pub impl Activation {
+    /// Whether it brings any caller values.
+    fn has_values(&self) -> bool {
+        self.values.iter().next().is_some()
     }
 }

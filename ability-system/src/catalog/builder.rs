@@ -63,14 +63,6 @@ impl AbilityCatalogBuilder {
         self
     }
 
-    /// Sets the base that an attribute starts with, wherever it is defined, the built-in sets
-    /// included. If nothing defines the attribute or its set, this does.
-    pub fn attribute_default(&mut self, set: &str, attribute: &str, base: f64) -> &mut Self {
-        let (set, attribute) = (set.into(), attribute.into());
-        self.defaults.push(attribute::DefaultBase { set, attribute, base });
-        self
-    }
-
     /// Defines a curve.
     pub fn curve(&mut self, name: &str, curve: CurveDef) -> &mut Self {
         self.curves.push((name.into(), curve));
@@ -136,6 +128,14 @@ impl AbilityCatalogBuilder {
 /// Compiling as one part of larger content.
 #[easy_ext::ext(CompileAbilities)]
 pub impl AbilityCatalogBuilder {
+    /// Sets the base that an attribute starts with, wherever it is defined, the built-in sets
+    /// included. If nothing defines the attribute or its set, this does.
+    fn attribute_default(&mut self, set: &str, attribute: &str, base: f64) -> &mut Self {
+        let (set, attribute) = (set.into(), attribute.into());
+        self.defaults.push(attribute::DefaultBase { set, attribute, base });
+        self
+    }
+
     /// The archetypes so far.
     fn archetypes(&self) -> impl Iterator<Item = &ArchetypeDef> {
         self.archetypes.iter().map(|entry| &entry.1)

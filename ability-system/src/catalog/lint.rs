@@ -67,16 +67,14 @@ pub(super) fn effect(
     }
 }
 
-impl EffectDefinition {
-    /// The caller values that its magnitudes read.
-    pub fn caller_values(&self) -> &[ValueName] {
-        &self.needed_values
-    }
-}
-
 /// What the warnings about an item's grants look at.
 #[easy_ext::ext(LintEffect)]
 pub impl EffectDefinition {
+    /// The caller values that its magnitudes read.
+    fn caller_values(&self) -> &[ValueName] {
+        &self.needed_values
+    }
+
     /// Whether its level can make any difference: to itself, or to what it hands its level on to.
     fn uses_level(&self) -> bool {
         self.inputs().iter().any(|input| matches!(input, Input::Level | Input::Curve(_)))

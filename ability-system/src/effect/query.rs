@@ -2,6 +2,7 @@
 
 use definition_kit::__private::Define;
 use definition_kit::{Checker, Definitions};
+use gameplay_tags::__private::IndexQuery;
 use gameplay_tags::{Tag, TagQuery, TagSet};
 
 use crate::{AbilityCatalog, EffectDefinition, EffectId, EffectQueryDef, EffectSpec};

@@ -287,11 +287,6 @@ impl LayoutDefinition {
         &self.fragments
     }
 
-    /// Whether its slots or its weight limit come from a provider.
-    pub fn has_provided_capacity(&self) -> bool {
-        self.slot_count.is_provided() || self.max_weight.as_ref().is_some_and(Capacity::is_provided)
-    }
-
     /// Whether a slot's own query lets an item in. A plain slot has none.
     #[inline(always)]
     pub(crate) fn slot_accepts(&self, slot: usize, item: Option<&ItemDefinition>) -> bool {
@@ -337,4 +332,13 @@ impl LayoutDefinition {
 /// The cast rounds down, and turns a negative answer into 0.
 fn whole_slots(answer: f64) -> usize {
     (answer as usize).min(MAX_SLOTS)
+}
+
+/// Tells the bridge whether capacities can change with attributes.
+#[easy_ext::ext(ProvidedCapacity)]
+pub impl LayoutDefinition {
+    /// Whether its slots or its weight limit come from a provider.
+    fn has_provided_capacity(&self) -> bool {
+        self.slot_count.is_provided() || self.max_weight.as_ref().is_some_and(Capacity::is_provided)
+    }
 }

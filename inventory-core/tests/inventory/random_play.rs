@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use inventory_core::__private::Follow;
 use inventory_core::__private::Marks;
+use inventory_core::__private::{Follow, ProvidedCapacity};
 use inventory_core::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -6,7 +6,7 @@ use ability_system::__private::{CompileAbilities, Condition, ConditionScope, Ref
 use ability_system::{AbilityCatalog, AbilityCatalogBuilder};
 use definition_kit::__private::Define;
 use definition_kit::{Checker, Definitions, Problems, Vocabulary};
-use inventory_core::__private::CompileItems;
+use inventory_core::__private::{CompileItems, ProvidedCapacity};
 use inventory_core::{InventoryCatalog, InventoryCatalogBuilder};
 
 use super::{ById, GearCatalog, ItemRules, Tables, grant, item_set, lint};
