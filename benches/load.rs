@@ -1,99 +1,45 @@
-//! Loads packs of many items, each of which grants an effect of its own.
+//! Loads large packs in each format, and gives the time and the peak of the heap.
+//!
+//! An argument picks the packs that have it in their names.
 
-use std::fmt::Write;
-use std::hint::black_box;
+#[path = "support/layouts.rs"]
+mod layouts;
+#[path = "support/packs.rs"]
+mod packs;
 
-use criterion::{BatchSize, BenchmarkId, Criterion, SamplingMode, Throughput};
+use std::time::Instant;
+
 use panoply::Content;
 
-const BASE: &str = r#"
-[attribute_sets.Combat]
-Armor = 0
-Attack = 10
-Strength = 10
-
-[containers.paperdoll]
-type = "Container.Equipment"
-state = "Equipped"
-slots = [{ tag = "Slot.Head" }, { tag = "Slot.Hand" }]
-"#;
-
-fn toml_pack(items: u64) -> String {
-    let mut pack = String::new();
-    for n in 0..items {
-        let family = n % 100;
-        write!(
-            pack,
-            r#"
-[effects.boon_{n}]
-duration = "infinite"
-grants_tags = ["Boon.Family{family}"]
-modifiers = [
-    {{ attribute = "Armor", value = {n} }},
-    {{ attribute = "Attack", value = "target.Strength / 2 + level" }},
-]
-
-[items.relic_{n}]
-name = "Relic {n}"
-tags = ["Item.Relic.Family{family}"]
-weight = 1.5
-counters = {{ Durability = 100 }}
-grants = [{{ effect = "boon_{n}", states = ["Equipped"] }}]
-"#
-        )
-        .expect("a string takes any text");
-    }
-    pack
-}
-
-/// The same definitions as in [`toml_pack`].
-fn json_pack(items: u64) -> String {
-    let effect = |n| {
-        let family = n % 100;
-        format!(
-            r#""boon_{n}": {{
-    "duration": "infinite",
-    "grants_tags": ["Boon.Family{family}"],
-    "modifiers": [
-        {{ "attribute": "Armor", "value": {n} }},
-        {{ "attribute": "Attack", "value": "target.Strength / 2 + level" }}
-    ]
-}}"#
-        )
-    };
-    let item = |n| {
-        let family = n % 100;
-        format!(
-            r#""relic_{n}": {{
-    "name": "Relic {n}",
-    "tags": ["Item.Relic.Family{family}"],
-    "weight": 1.5,
-    "counters": {{ "Durability": 100 }},
-    "grants": [{{ "effect": "boon_{n}", "states": ["Equipped"] }}]
-}}"#
-        )
-    };
-    let effects = (0..items).map(effect).collect::<Vec<_>>().join(",\n");
-    let items = (0..items).map(item).collect::<Vec<_>>().join(",\n");
-    format!(r#"{{ "effects": {{ {effects} }}, "items": {{ {items} }} }}"#)
-}
+const TRIES: usize = 3;
 
 fn main() {
-    let mut criterion = Criterion::default().configure_from_args();
-    let mut group = criterion.benchmark_group("load");
-    group.sample_size(10).sampling_mode(SamplingMode::Flat);
-    for items in [5_000, 50_000] {
-        let (mut toml, mut json) = (Content::builder(), Content::builder());
-        toml.toml("base.toml", BASE).toml("relics.toml", &toml_pack(items));
-        json.toml("base.toml", BASE).json("relics.json", &json_pack(items));
-        group.throughput(Throughput::Elements(items));
-        for (format, pack) in [("toml", toml), ("json", json)] {
-            group.bench_function(BenchmarkId::new(format, items), |bencher| {
-                let load = |()| black_box(&pack).build().expect("the pack has no mistakes");
-                bencher.iter_batched(|| (), load, BatchSize::PerIteration);
-            });
+    let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    for &(name, write) in [packs::ALL, layouts::ALL, layouts::DENSE]
+        .into_iter()
+        .flatten()
+        .filter(|it| it.0.contains(&wanted))
+    {
+        for count in [5_000, 50_000] {
+            let (text, mut pack) = (write(count), Content::builder());
+            pack.toml("base.toml", packs::BASE).file(name, text.as_bytes());
+            let load = || {
+                let start = Instant::now();
+                let content = pack.build();
+                assert_eq!(content.is_err(), name.starts_with("broken"), "{name}");
+                (start.elapsed(), content)
+            };
+            let time = (0..TRIES).map(|_| load().0).min().unwrap_or_default();
+            let mut loaded = None;
+            let heap = allocation_counter::measure(|| loaded = Some(load()));
+            let [size, peak, kept] =
+                [text.len() as f64, heap.bytes_max as f64, heap.bytes_current as f64]
+                    .map(|it| it / 1e6);
+            println!(
+                "{name}, {count}: {size:.1} MB in {time:.2?}, keeps {kept:.0} MB, peak {peak:.0} MB, \
+                 {:.1} times the text",
+                peak / size
+            );
         }
     }
-    group.finish();
-    criterion.final_summary();
 }

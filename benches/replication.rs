@@ -2,85 +2,105 @@
 //! and see them all.
 //!
 //! In a busy tick of 1/64 s, about 16 periods fall, 16 buffs land and 16 end, and 4 actors move a
-//! piece of gear. Clients acknowledge each update before the next. The time is that of
+//! piece of gear. A round trip takes about 100 ms, and 2% of messages are lost. The time is that of
 //! `Server::receive` and `Server::update`; the realm's own tick and the replicas are left out.
 
+#[path = "support/busy.rs"]
+mod busy;
 mod support;
 
 use std::time::{Duration, Instant};
 
-use panoply::net::{ClientId, Replica, Server};
-use panoply::{ActorId, Application, Realm, Transaction, owner_of};
+use panoply::net::{ClientId, LossyLink, Replica, Server};
+use panoply::{ActorId, Realm};
 
-const CLIENTS: usize = 64;
+const CLIENTS: u64 = 64;
 const ACTORS: usize = 1_000;
 const TICK: Duration = Duration::from_micros(15_625);
 const TICKS: usize = 128;
+
+struct Client {
+    id: ClientId,
+    replica: Replica,
+    up: LossyLink,
+    down: LossyLink,
+}
 
 struct Game {
     realm: Realm,
     actors: Vec<ActorId>,
     server: Server,
-    replicas: Vec<Replica>,
+    clients: Vec<Client>,
 }
 
 impl Game {
     fn new(mode: &str) -> Self {
-        let content = support::content(mode);
-        let mut realm = Realm::new(content.clone());
-        let spawn = |_| {
-            realm.tick(Duration::from_millis(1)).unwrap();
-            support::spawn_geared(&mut realm)
-        };
-        let actors: Vec<_> = (0..ACTORS).map(spawn).collect();
+        let (realm, actors) = busy::crowd(mode, ACTORS);
         let mut server = Server::new(&realm);
-        (0..CLIENTS).for_each(|n| _ = server.connect(ClientId::new(n as u64)).own(actors[n]));
-        Self { realm, actors, server, replicas: vec![Replica::new(content); CLIENTS] }
+        let client = |number| {
+            let id = ClientId::new(number);
+            server.connect(id).own(actors[number as usize]);
+            let link = |seed| LossyLink::new(seed).loss(0.02);
+            // With the tick that a client takes to answer, a round trip is 6.5 ticks on average.
+            let (up, down) = (link(number).delay(2..=3), link(!number).delay(3..=3));
+            Client { id, replica: Replica::new(realm.content().clone()), up, down }
+        };
+        let clients = (0..CLIENTS).map(client).collect();
+        Self { realm, actors, server, clients }
     }
 
-    /// The bytes that each client is sent, and the server's time.
-    fn exchange(&mut self) -> (Vec<usize>, Duration) {
-        let replies: Vec<_> = self.replicas.iter_mut().map(Replica::outgoing).collect();
+    /// One tick of the network. It gives the server's time.
+    fn exchange(&mut self) -> Duration {
+        let arrived = Vec::from_iter(self.clients.iter_mut().map(|it| (it.id, it.up.deliver())));
         let start = Instant::now();
-        for (client, reply) in
-            (0..).zip(&replies).filter_map(|(n, reply)| Some((n, reply.as_ref()?)))
-        {
-            self.server.receive(&mut self.realm, ClientId::new(client), reply).unwrap();
+        for (client, messages) in &arrived {
+            for message in messages {
+                self.server.receive(&mut self.realm, *client, message).unwrap();
+            }
         }
         let messages = self.server.update(&self.realm);
         let time = start.elapsed();
 
-        let mut bytes = vec![0; CLIENTS];
         for (client, message) in messages {
-            let client = client.get() as usize;
-            bytes[client] = message.len();
-            self.replicas[client].receive(&message).unwrap();
-            self.replicas[client].drain_events().for_each(drop);
+            self.clients[client.get() as usize].down.send(message);
+        }
+        for Client { replica, up, down, .. } in &mut self.clients {
+            down.deliver().iter().for_each(|message| replica.receive(message).unwrap());
+            replica.outgoing().into_iter().for_each(|message| up.send(message));
+            replica.drain_events().for_each(drop);
         }
         self.realm.drain_events().for_each(drop);
-        (bytes, time)
+        time
     }
 
-    fn move_gear(&mut self, actor: ActorId) {
-        let gear =
-            self.realm.inventory().query(owner_of(actor)).kind("gear0").items().next().unwrap();
-        let to = if gear.container().name() == Some("worn") { "bag" } else { "worn" };
-        let moved = Transaction::new().equip(gear.id(), self.realm.container(actor, to).unwrap());
-        self.realm.commit(&moved).unwrap();
-    }
-
-    fn busy_tick(&mut self, tick: usize) {
-        for n in 0..16 {
-            let actor = self.actors[(tick * 16 + n) % ACTORS];
-            self.realm
-                .actor_mut(actor)
-                .unwrap()
-                .apply(Application::new("buff0").level(0.25))
-                .unwrap();
+    fn settle(&mut self) {
+        self.exchange();
+        while !self.clients.iter().all(|client| self.server.is_up_to_date(client.id)) {
+            self.exchange();
         }
-        (0..4).for_each(|n| self.move_gear(self.actors[(tick * 4 + n) * 7 % ACTORS]));
-        self.realm.tick(TICK).unwrap();
     }
+
+    /// The bytes that each client is sent meanwhile, repeats included.
+    fn bytes_of(&mut self, play: impl FnOnce(&mut Self)) -> Vec<u64> {
+        let sent = |game: &Self| {
+            Vec::from_iter(
+                game.clients.iter().map(|it| game.server.stats(it.id).unwrap().bytes_sent),
+            )
+        };
+        let before = sent(self);
+        play(self);
+        sent(self).into_iter().zip(before).map(|(after, before)| after - before).collect()
+    }
+
+    fn busy_tick(&mut self, tick: usize) -> Duration {
+        busy::stir(&mut self.realm, &self.actors, tick);
+        self.realm.tick(TICK).unwrap();
+        self.exchange()
+    }
+}
+
+fn mean(bytes: Vec<u64>) -> f64 {
+    bytes.iter().sum::<u64>() as f64 / bytes.len() as f64
 }
 
 fn median(mut times: Vec<Duration>) -> f64 {
@@ -94,27 +114,24 @@ fn main() {
     );
     for mode in ["full", "mixed", "minimal"] {
         let mut game = Game::new(mode);
-        let join = (0..3).map(|_| game.exchange().0[0]).max().unwrap();
+        let join = mean(game.bytes_of(Game::settle));
 
-        let (idle_bytes, idle_times): (Vec<_>, Vec<_>) =
-            (0..TICKS).map(|_| game.exchange()).unzip();
-        let idle: usize = idle_bytes.iter().flatten().sum();
+        let (mut idle_times, mut busy_times) = (Vec::new(), Vec::new());
+        let idle =
+            mean(game.bytes_of(|game| idle_times.extend((0..TICKS).map(|_| game.exchange()))));
 
-        game.move_gear(game.actors[0]);
-        game.exchange();
-        game.move_gear(game.actors[0]);
-        let equip = game.exchange().0[0];
+        busy::move_gear(&mut game.realm, game.actors[0]);
+        game.settle();
+        busy::move_gear(&mut game.realm, game.actors[0]);
+        let equip = game.bytes_of(|game| _ = game.exchange())[0];
 
-        let mut play = |tick| {
-            game.busy_tick(tick);
-            game.exchange()
-        };
-        (0..32).for_each(|tick| _ = play(tick));
-        let (busy_bytes, busy_times): (Vec<_>, Vec<_>) = (32..32 + TICKS).map(play).unzip();
-        let busy = busy_bytes.iter().flatten().sum::<usize>() as f64 / (TICKS * CLIENTS) as f64;
+        (0..32).for_each(|tick| _ = game.busy_tick(tick));
+        let play =
+            |game: &mut Game| busy_times.extend((32..32 + TICKS).map(|it| game.busy_tick(it)));
+        let busy = mean(game.bytes_of(play)) / TICKS as f64;
         let (busy_time, idle_time) = (median(busy_times), median(idle_times));
         println!(
-            "{mode:<8} {join:>11}  {busy:>16.1}  {busy_time:>13.0}  {idle:>16}  {idle_time:>13.0}  {equip:>25}"
+            "{mode:<8} {join:>11.0}  {busy:>16.1}  {busy_time:>13.0}  {idle:>16}  {idle_time:>13.0}  {equip:>25}"
         );
     }
     println!("Bytes are for one client, and times for all {CLIENTS}.");

@@ -4,11 +4,10 @@ use panoply::{Content, Realm, Transaction};
 
 const PACK: &str = r#"
 attribute_sets.Combat = { Armor = 5 }
-effects.plated = { duration = "infinite", modifiers = [{ attribute = "Armor", value = 10 }] }
 
 containers.backpack = { type = "Container.Bag", slots = 20 }
 containers.paperdoll = { type = "Container.Equipment", state = "Equipped", slots = [{ tag = "Slot.Head" }] }
-items.iron_helm = { grants = [{ effect = "plated", states = ["Equipped"] }] }
+items.iron_helm = { bonuses = { Armor = 10 } }
 
 actors.adventurer = { attribute_sets = ["Combat"], containers = { bag = "backpack", worn = "paperdoll" } }
 "#;

@@ -21,7 +21,8 @@
 
 mod error;
 mod event;
-mod query;
+mod gear;
+pub(crate) mod query;
 mod run;
 
 use std::str::FromStr;
@@ -30,15 +31,18 @@ use std::time::Duration;
 use definition_kit::json::{self, is_default};
 pub use error::CommandError;
 pub use event::NamedEvent;
+pub use gear::{AttributeChange, ItemOdds, Sample};
 pub use inventory_core::{ContainerPath, InventorySave, NamedOperation};
+pub use inventory_gas::NamedDeal;
 pub use query::{OfActor, Query, Value};
 pub use run::{Outcome, PileOutcome};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::save::{SaveFilter, SpecSave};
 use crate::{
-    Activation, ActorId, Application, Content, EffectHandle, Learning, NewEvent, ReplicationMode,
-    RunHandle, SpecHandle, Transaction,
+    Activation, ActorId, Application, Content, Deal, EffectHandle, GroundDrop, Learning, Loot,
+    NewEvent, ReplicationMode, RunHandle, SpecHandle, Transaction,
 };
 
 /// One change to a realm. Most variants do what the method of the same name does on a
@@ -52,6 +56,8 @@ use crate::{
 pub enum Command {
     /// Starts the random numbers again from a seed.
     Seed(#[serde(with = "json::whole")] u64),
+    /// Draws a random number.
+    Random,
     /// Lets time pass. [`Command::tick`] makes one from a `Duration`.
     Tick {
         /// The time, which is rounded to nanoseconds.
@@ -94,6 +100,53 @@ pub enum Command {
     /// Commits a typed transaction. [`by_name`](Self::by_name) turns this into a `Commit`.
     #[serde(skip)]
     Transaction(Transaction),
+    /// Crafts, buys, sells or takes a step in a trade.
+    Deal(NamedDeal),
+    /// Carries out a typed deal. [`by_name`](Self::by_name) turns this into a `Deal`.
+    #[serde(skip)]
+    TypedDeal(Deal),
+    /// Puts on the [best](crate::Realm::best) of its owner's gear in a container.
+    Best {
+        /// The container.
+        container: ContainerPath,
+        /// What is to be highest.
+        formula: String,
+    },
+    /// Rolls a loot table into a container.
+    Drop {
+        /// The container.
+        into: ContainerPath,
+        /// The table, and how it is used.
+        #[serde(flatten)]
+        loot: Loot,
+    },
+    /// Rolls a loot table, and hands back what falls.
+    RollLoot(Loot),
+    /// Drops a pile or a loot table [on the ground](crate::Realm::drop_on_ground).
+    DropOnGround(GroundDrop),
+    /// [Respawns](crate::Realm::respawn) an actor.
+    Respawn {
+        /// The actor.
+        actor: ActorId,
+        /// What it keeps. By default that is its [progress](SaveFilter::progress).
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        keep: Option<SaveFilter>,
+    },
+    /// [Changes the level](crate::Realm::change_level).
+    ChangeLevel {
+        /// The actors that stay.
+        travellers: Vec<ActorId>,
+        /// What they keep. By default that is their [progress](SaveFilter::progress).
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        keep: Option<SaveFilter>,
+    },
+    /// Applies a spec that has been in flight.
+    ApplySpec {
+        /// The target.
+        actor: ActorId,
+        /// The spec.
+        spec: SpecSave,
+    },
     /// Sets which clients an actor's active effects reach.
     SetReplication {
         /// The actor.
@@ -103,6 +156,8 @@ pub enum Command {
     },
     /// Gives the ability system of the named archetype to an actor that has none.
     AddAbilitySystem(OfActor),
+    /// Names an actor's archetype, and gives it what that has and it lacks.
+    SetArchetype(OfActor),
     /// Gives an actor an attribute set.
     AddAttributeSet(OfActor),
     /// Takes an attribute set away.
@@ -121,7 +176,9 @@ pub enum Command {
     AddTag(OfActor),
     /// Adds one count of a loose tag that also reaches the actor's owners.
     AddReplicatedTag(OfActor),
-    /// Removes one count of a loose tag.
+    /// Adds one count of a loose tag that reaches all who see the actor.
+    AddPublicTag(OfActor),
+    /// Removes one count of a loose tag, the most private first.
     RemoveTag(OfActor),
     /// Applies an effect.
     Apply {
@@ -234,6 +291,11 @@ impl Command {
                 self =
                     Self::Commit(typed.operations().iter().map(|it| it.by_name(items)).collect());
             }
+            Self::TypedDeal(typed) => self = Self::Deal(typed.clone().by_name(content.catalog())),
+            Self::Drop { loot, .. } | Self::RollLoot(loot) => {
+                *loot = loot.clone().by_name(content.catalog());
+            }
+            Self::DropOnGround(drop) => *drop = drop.clone().by_name(content.catalog()),
             Self::Apply { application: it, .. } => *it = it.clone().by_name(abilities),
             Self::Learn { learning: it, .. } => *it = it.clone().by_name(abilities),
             Self::Activate { activation: it, .. } => *it = it.clone().by_name(abilities),

@@ -1,4 +1,4 @@
-//! Content packs: definitions in TOML, JSON and Unreal's files, checked and compiled.
+//! Content packs: definitions in TOML, JSON, spreadsheets and Unreal's files, checked and compiled.
 //!
 //! ```
 //! use panoply::Content;
@@ -12,9 +12,10 @@
 
 // A pack goes through these modules in turn. `source` finds and decodes its files. `format` parses
 // each to a `tree`, and hands spreadsheets and Unreal's files to `import`. `load` walks the trees
-// with a `cursor`, and adds their definitions to a `recipe`. When that is compiled, `origins` finds
-// the line of each problem.
+// with a `cursor`, and adds their definitions to a `recipe`, after merging in their `templates`. When
+// that is compiled, `trace` finds the line of each problem among the `origins`.
 mod builder;
+mod cell_starts;
 mod cursor;
 mod deserialize;
 mod diagnostic;
@@ -24,13 +25,17 @@ mod fingerprint;
 mod format;
 mod fragments;
 mod import;
+pub(crate) mod listing;
 mod load;
 mod mismatch;
 mod origins;
 mod recipe;
 mod redirects;
 pub(crate) mod source;
+mod templates;
+mod trace;
 mod tree;
+mod untyped;
 
 use std::fmt;
 use std::path::Path;
@@ -57,6 +62,10 @@ pub struct Content {
     redirects: Arc<Redirects>,
     warnings: Arc<[Diagnostic]>,
     fingerprint: OnceLock<u64>,
+    /// Only a tool asks for it.
+    listing: Option<Arc<listing::Listing>>,
+    /// It only stands in for a pack that has yet to load.
+    pub(crate) is_stand_in: bool,
 }
 
 impl Content {
@@ -99,7 +108,8 @@ impl Content {
     /// A hash of the definitions and the game's version, which a server and a client compare.
     pub(crate) fn fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| {
-            fingerprint::of(&(self.recipe.gear.definitions(), &self.recipe.game_version))
+            let Recipe { gear, game_version, renames, .. } = &*self.recipe;
+            fingerprint::of(&(gear.definitions(), game_version, renames.of_tags()))
         })
     }
 

@@ -34,16 +34,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod channel;
 mod lossy;
 mod message;
-mod replica;
+pub(crate) mod replica;
 mod request;
 mod rights;
-mod server;
+pub(crate) mod server;
+mod update;
 
 pub use lossy::LossyLink;
-pub use message::{MAX_CLIENT_MESSAGE, MessageError};
+pub use message::{MAX_CLIENT_MESSAGE, MAX_PAYLOAD, MessageError};
 pub use replica::{Prediction, Replica, ReplicaEvent, RequestError, Status};
 pub use request::{Request, RequestId};
 pub use rights::{Asker, Policy};
-pub use server::{Access, Answer, ClientId, ClientMut, Server};
+pub use server::{Access, Answer, ClientId, ClientMut, ClientStats, Server};

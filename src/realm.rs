@@ -1,5 +1,7 @@
 //! One game: its items, its actors, and the bridge between them.
 
+mod economy;
+
 use std::time::Duration;
 
 use definition_kit::__private::NewUnknownName;
@@ -8,10 +10,11 @@ use inventory_gas::LinkedInventory;
 
 use crate::{
     AbilitySystem, Activation, ActivationError, ActorEventKind, ActorId, ActorMut, ActorView,
-    AddContainerError, ArchetypeId, AttributeId, AttributeView, ContainerId, ContainerName,
-    Content, Event, EventRef, ExtractedItem, Gauge, Inventory, ItemId, ItemKind, Key, LayoutId,
-    Links, NewItem, NoSuchActor, Place, Preview, Receipt, SpecHandle, TickError, Transaction,
-    TransactionError, UnknownName, Why, owner_of,
+    AddContainerError, ArchetypeId, AttributeId, AttributeView, BestError, BestOutfit, ContainerId,
+    ContainerName, Content, Dropped, Event, EventRef, ExtractedItem, Gauge, Ground, GroundDrop,
+    GroundError, Inventory, ItemId, ItemKind, Key, LayoutId, Links, Loot, LootError, NewItem,
+    NoSuchActor, Odds, Place, Preview, Receipt, SpecHandle, Subject, TickError, Tooltip,
+    Transaction, TransactionError, UnknownName, ValueName, Why, owner_of,
 };
 
 /// An actor has no container of some name.
@@ -56,7 +59,7 @@ impl Realm {
     pub fn new(content: Content) -> Self {
         let catalog = content.catalog().clone();
         let system = AbilitySystem::new(catalog.abilities().clone());
-        Self { content, system, linked: LinkedInventory::new(catalog) }
+        Self::of(content, system, LinkedInventory::new(catalog))
     }
 
     /// The definitions.
@@ -69,10 +72,17 @@ impl Realm {
         self.system.set_seed(seed);
     }
 
+    /// Draws the next of the seeded random numbers, from 0 up to 1. Saves and replays keep to them.
+    pub fn random(&mut self) -> f64 {
+        self.system.random()
+    }
+
     /// Lets time pass. One long tick does exactly what any series of shorter ones would.
     #[inline]
     pub fn tick(&mut self, time: Duration) -> Result<(), TickError> {
-        self.system.tick(time, &mut self.linked)
+        self.system.tick(time, &mut self.linked)?;
+        self.linked.clear_empty_ground(&mut self.system);
+        Ok(())
     }
 
     // Actors
@@ -171,6 +181,13 @@ impl Realm {
         self.linked.preview(&self.system, transaction)
     }
 
+    /// Whether a transaction would be accepted, and if not why, and which piles are
+    /// [in the way](TransactionError::in_the_way). It changes nothing and copies no actor, so it is
+    /// cheap enough for each frame of a drag and drop.
+    pub fn can_commit(&self, transaction: &Transaction) -> Result<(), TransactionError> {
+        self.linked.can_commit(&self.system, transaction)
+    }
+
     /// Commits one [give](Transaction::give), and returns the first new pile, else the first that
     /// was topped up. For counters or an instance object, [commit](Self::commit) a [`NewItem`].
     pub fn give(
@@ -187,6 +204,81 @@ impl Realm {
     #[inline]
     pub fn equip(&mut self, item: ItemId, to: impl Into<Place>) -> Result<(), TransactionError> {
         self.commit(&Transaction::new().equip(item, to)).map(drop)
+    }
+
+    /// One stat of an item, with all that modifies it. `None` if the item is gone or lacks it.
+    pub fn stat(&self, item: ItemId, name: impl Key<ValueName>) -> Option<f64> {
+        self.linked.stat(item, name)
+    }
+
+    /// All that a tooltip needs, of a pile, an extracted pile, or a definition of which no item
+    /// exists. Numbers and requirements are for the actor that the pile's owner is linked to.
+    pub fn describe(&self, item: impl Into<Subject>) -> Result<Tooltip, TransactionError> {
+        self.linked.describe(&self.system, item, None)
+    }
+
+    /// The same for another actor, such as a customer who looks at a vendor's stock.
+    pub fn describe_for(
+        &self,
+        item: impl Into<Subject>,
+        wearer: ActorId,
+    ) -> Result<Tooltip, TransactionError> {
+        self.linked.describe(&self.system, item, Some(wearer))
+    }
+
+    /// What would change if an item lay in a place, instead of whatever is in the way there. Room,
+    /// ownership and `equip_if` do not matter.
+    pub fn try_on(
+        &self,
+        item: impl Into<Subject>,
+        place: impl Into<Place>,
+    ) -> Result<Preview, TransactionError> {
+        self.linked.try_on(&self.system, item, place)
+    }
+
+    /// Finds which of its owner's piles to wear in a container, so that a formula over the linked
+    /// actor is highest. It changes nothing: commit the transaction that it gives.
+    pub fn best(&self, container: ContainerId, formula: &str) -> Result<BestOutfit, BestError> {
+        self.linked.best(&self.system, container, formula)
+    }
+
+    // Loot
+
+    /// Rolls a loot table into a container: all that falls, or else nothing.
+    pub fn drop_loot(
+        &mut self,
+        into: ContainerId,
+        loot: impl Into<Loot>,
+    ) -> Result<Dropped, LootError> {
+        self.linked.drop_loot(&mut self.system, into, loot)
+    }
+
+    /// Drops a pile or a loot table on the ground, or changes nothing. It gives the actor that holds
+    /// it, unless there was nothing to drop. That actor is open to clients, and goes once it is empty.
+    pub fn drop_on_ground(&mut self, drop: &GroundDrop) -> Result<Option<ActorId>, GroundError> {
+        self.linked.drop_on_ground(&mut self.system, drop)
+    }
+
+    /// What is known of an actor that lies on the ground.
+    pub fn ground(&self, actor: ActorId) -> Option<&Ground> {
+        self.linked.ground(actor)
+    }
+
+    /// All that lies on the ground.
+    pub fn grounds(&self) -> impl Iterator<Item = &Ground> {
+        self.linked.grounds()
+    }
+
+    /// Rolls a loot table, and returns what falls for the game to scatter. Each is ready to be
+    /// [given](Transaction::give), with its affixes and rolls fixed.
+    pub fn roll_loot(&mut self, loot: impl Into<Loot>) -> Result<Vec<NewItem>, LootError> {
+        self.linked.roll_loot(&mut self.system, loot)
+    }
+
+    /// For each item that a loot table can give: the exact chance of at least one, and the mean
+    /// units. The likeliest comes first.
+    pub fn odds(&self, loot: impl Into<Loot>) -> Result<Vec<Odds>, LootError> {
+        self.linked.odds(&self.system, loot)
     }
 
     // Grants
@@ -214,6 +306,12 @@ impl Realm {
     /// so a game needs this only if its capacity provider reads something outside the realm.
     pub fn reconcile(&mut self, actor: ActorId) -> Result<(), NoSuchActor> {
         self.linked.reconcile(&mut self.system, actor)
+    }
+
+    /// Whether an item is switched on, or has no `requires`. For one that would grant nothing where
+    /// it lies, whether its formula holds now. `None` if the item is gone.
+    pub fn is_usable(&self, item: ItemId) -> Option<bool> {
+        self.linked.is_usable(&self.system, item)
     }
 
     /// For each grant of an item: in force, or which filter failed, or what suppresses it.
@@ -246,8 +344,28 @@ impl Realm {
         self.linked.dropped_events(&self.system)
     }
 
+    /// Sets whether [`ActorEvent::EffectDetails`](crate::ActorEvent::EffectDetails) is raised. At
+    /// first it is not.
+    pub fn set_effect_details(&mut self, is_wanted: bool) {
+        self.system.set_effect_details(is_wanted);
+    }
+
     /// Stops raising actor events of these kinds. Any other kind that was muted is raised again.
     pub fn set_muted_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
         self.system.set_muted_events(kinds);
+    }
+}
+
+/// What an engine's plugin needs, to do no work for actors that are idle.
+#[easy_ext::ext(WatchRealm)]
+pub impl Realm {
+    /// The actors that have come, gone or may have changed since the last call. `None` stands for all.
+    fn take_changed_actors(&mut self) -> Option<Vec<ActorId>> {
+        ability_system::__private::WatchActors::take_changed_actors(&mut self.system)
+    }
+
+    /// A number that changes whenever any container or item does.
+    fn items_version(&self) -> u64 {
+        inventory_core::__private::Follow::latest_version(self.inventory())
     }
 }

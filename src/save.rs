@@ -23,14 +23,17 @@
 mod actor;
 mod envelope;
 mod error;
-mod file;
+pub(crate) mod file;
 mod inspect;
-mod realm;
+pub(crate) mod realm;
 mod redirect;
+mod respawn;
+mod spec;
 mod v1;
 
-#[doc(inline)]
 pub use ability_system::__private::{Missing, SaveFilter, Tally};
+#[doc(inline)]
+pub use ability_system::SpecSave;
 pub use actor::{ActorSave, ActorSaveError, Restored};
 #[doc(inline)]
 pub use definition_kit::saved::{Adjustment, AdjustmentKind, Inconsistent, Report};
@@ -42,3 +45,4 @@ pub use inventory_core::__private::DuplicateItem;
 #[doc(inline)]
 pub use inventory_gas::__private::{Owners, RestoreError};
 pub use realm::{RealmSave, ReloadError, hot_reload};
+pub use respawn::RespawnError;

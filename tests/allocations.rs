@@ -1,10 +1,12 @@
-//! Once its buffers have grown, a realm allocates nothing to equip, read or tick.
+//! Once its buffers have grown, a realm allocates nothing to equip, read or tick. What a server and a
+//! replica allocate follows what has changed.
 //!
 //! This is a program of its own, because it replaces the allocator.
 
 use std::time::Duration;
 
-use panoply::{ActorEvent, Application, Content, Event, Realm, Transaction};
+use panoply::net::{ClientId, Replica, Server};
+use panoply::{ActorEvent, ActorId, Application, Content, Event, Realm, Transaction};
 
 const PACK: &str = r#"
 attribute_sets.Combat = { Armor = 5, Strength = 10, Attack = 0 }
@@ -12,6 +14,11 @@ containers.backpack = { type = "Container.Bag", slots = 20 }
 containers.paperdoll = { type = "Container.Equipment", state = "Equipped", slots = [{ tag = "Slot.Head" }] }
 items.cap = { grants = [{ effect = "mending", states = ["Equipped"] }] }
 items.helm = { weight = 2, counters = { Quality = 3 }, grants = [{ effect = "plated", states = ["Equipped"] }] }
+
+containers.vault = { type = "Container.Bag", slots = 10_000 }
+items.pebble = {}
+actors.hoarder = { attribute_sets = ["Combat", "Health"], containers = { bag = "vault", worn = "paperdoll" } }
+actors.troll = { attribute_sets = ["Health", "Stamina"], effects = ["health_regen", "stamina_regen"], attributes = { HealthRegenRate = 5, StaminaRegenRate = 5 } }
 
 [actors.hero]
 attribute_sets = ["Combat", "Health"]
@@ -92,4 +99,65 @@ fn ticking_and_renewing_buffs_allocate_nothing() {
     };
     assert_eq!(allocations_once_warm(640, round), 0);
     assert!(renewed > 1_000);
+}
+
+const CLIENT: ClientId = ClientId::new(1);
+
+/// A server and a replica that has caught up with it.
+fn connect(realm: &mut Realm, own: ActorId, seen: &[ActorId]) -> (Server, Replica) {
+    let (mut server, mut replica) = (Server::new(realm), Replica::new(realm.content().clone()));
+    server.connect(CLIENT).own(own).see_only(seen.iter().copied());
+    while !server.is_up_to_date(CLIENT) {
+        server.update(realm).iter().for_each(|(_, bytes)| replica.receive(bytes).unwrap());
+        replica
+            .outgoing()
+            .iter()
+            .for_each(|bytes| _ = server.receive(realm, CLIENT, bytes).unwrap());
+    }
+    replica.drain_events().for_each(drop);
+    (server, replica)
+}
+
+#[test]
+fn a_server_works_only_for_what_is_seen_and_has_changed() {
+    let mut realm = realm();
+    let trolls = Vec::from_iter((0..10_000).map(|_| realm.spawn("troll").unwrap()));
+    let (mut server, _) = connect(&mut realm, trolls[0], &trolls[..50]);
+    let mut update = |realm: &mut Realm| {
+        realm.tick(Duration::from_millis(500)).unwrap();
+        allocation_counter::measure(|| drop(server.update(realm))).count_total
+    };
+    // All of them regenerate at full health.
+    assert_eq!(update(&mut realm), 0);
+
+    let hurt =
+        |realm: &mut Realm, actor| _ = realm.actor_mut(actor).unwrap().set_base("Health", 50.0);
+    trolls[50..].iter().for_each(|&unseen| hurt(&mut realm, unseen));
+    assert_eq!(update(&mut realm), 0);
+    hurt(&mut realm, trolls[1]);
+    assert!((1..100).contains(&update(&mut realm)));
+}
+
+#[test]
+fn a_change_of_health_costs_both_sides_the_same_with_any_number_of_piles() {
+    let [few, many] = [10, 10_000].map(|piles| {
+        let mut realm = realm();
+        let hoarder = realm.spawn("hoarder").unwrap();
+        let [bag, worn] = ["bag", "worn"].map(|name| realm.container(hoarder, name).unwrap());
+        realm.give(bag, "pebble", piles).unwrap();
+        realm.give(worn, "helm", 1).unwrap();
+        let (mut server, mut replica) = connect(&mut realm, hoarder, &[]);
+        realm
+            .actor_mut(hoarder)
+            .unwrap()
+            .apply(Application::new("damage").value("Damage", 1.0))
+            .unwrap();
+        let counted = allocation_counter::measure(|| {
+            server.update(&realm).iter().for_each(|(_, bytes)| replica.receive(bytes).unwrap());
+        });
+        let seen = ["Health", "Armor"].map(|name| replica.realm().attribute(hoarder, name));
+        assert_eq!(seen, [Some(99.0), Some(15.0)]);
+        counted.bytes_total
+    });
+    assert!(many < few + few / 4, "{few} bytes became {many}");
 }

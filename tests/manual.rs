@@ -82,8 +82,9 @@ fn each_scenario_snippet_passes() {
 #[test]
 fn each_page_with_rust_is_among_the_doctests() {
     let mut included = Vec::new();
-    for folder in ["src", "panoply-cli/src", "bevy-panoply/src"] {
-        let folder = Path::new(ROOT).join(folder);
+    let crates =
+        fs::read_dir(ROOT).unwrap().map(|entry| entry.unwrap().path()).chain([ROOT.into()]);
+    for folder in crates.map(|it| it.join("src")).filter(|it| it.join("lib.rs").exists()) {
         for line in fs::read_to_string(folder.join("lib.rs")).unwrap().lines() {
             if let ["#[doc = include_str!(", page, ")]"] = *Vec::from_iter(line.trim().split('"')) {
                 included.push(folder.join(page).canonicalize().unwrap());

@@ -12,7 +12,10 @@ use smallvec::SmallVec;
 use crate::definition::Timing;
 use crate::effect::{EffectSpec, Inputs, Moment};
 use crate::formula::{Input, Read};
-use crate::{ActorView, AttributeId, Capture, EffectContext, Op, Side};
+use crate::{
+    ActorId, ActorView, Application, AttributeId, Capture, EffectContext, GameplayEvent, NewEvent,
+    Op, Side,
+};
 
 /// Works out a magnitude. Content names it with `{ custom = "name" }`.
 pub trait CustomMagnitude: Send + Sync + 'static {
@@ -100,12 +103,21 @@ impl Calculation<'_> {
 
 pub(crate) type Outputs = SmallVec<[(AttributeId, Op, f64); 4]>;
 
+/// What an execution asks for, to be done once its effect has executed.
+pub(crate) enum Order {
+    Send(ActorId, GameplayEvent),
+    Apply(ActorId, Application),
+}
+
 /// A [`Calculation`] that also takes an [`Execution`]'s results.
 pub struct ExecutionContext<'a> {
     pub(crate) calculation: Calculation<'a>,
+    pub(crate) target: ActorId,
     pub(crate) stacks: u32,
-    pub(crate) random: &'a mut crate::random::Random,
-    pub(crate) outputs: Outputs,
+    pub(crate) random: &'a mut definition_kit::Random,
+    pub(crate) outputs: &'a mut Outputs,
+    pub(crate) tags: &'a mut SmallVec<[Tag; 2]>,
+    pub(crate) orders: &'a mut Vec<Order>,
 }
 
 impl ExecutionContext<'_> {
@@ -118,6 +130,34 @@ impl ExecutionContext<'_> {
         }
     }
 
+    /// Adds a tag such as `Hit.Crit` to the hit. It reaches the damage that this execution and later
+    /// ones deal, the events of that damage, and the effect's cues and `sends`.
+    pub fn tag_hit(&mut self, tag: impl Key<Tag>) {
+        match self.calculation.inputs.catalog.tags().intern(tag) {
+            Ok(tag) => self.tags.push(tag),
+            Err(error) => tracing::warn!(%error, "an execution's tag is skipped"),
+        }
+    }
+
+    /// Sends an actor a gameplay event, once the effect has executed.
+    pub fn send_event(&mut self, actor: ActorId, event: impl Into<NewEvent>) {
+        match event.into().resolve(self.calculation.inputs.catalog) {
+            Ok(event) => self.orders.push(Order::Send(actor, event)),
+            Err(error) => tracing::warn!(%error, "an execution's event is skipped"),
+        }
+    }
+
+    /// Applies an effect, once this one has executed. Like a chained effect, it gets this one's
+    /// level, source, source object and caller values, except where the application gives its own.
+    pub fn apply(&mut self, target: ActorId, effect: impl Into<Application>) {
+        self.orders.push(Order::Apply(target, effect.into()));
+    }
+
+    /// The actor that the effect executes on.
+    pub fn target(&self) -> ActorId {
+        self.target
+    }
+
     /// How many stacks the effect has.
     pub fn stacks(&self) -> u32 {
         self.stacks
@@ -125,7 +165,7 @@ impl ExecutionContext<'_> {
 
     /// The next of the system's seeded random numbers, from 0 up to 1.
     pub fn random(&mut self) -> f64 {
-        self.random.next()
+        self.random.fraction()
     }
 }
 

@@ -5,22 +5,29 @@
 mod ability;
 mod archetype;
 mod attribute;
+mod condition;
 mod curve;
 mod effect;
 mod magnitude;
+mod modifier;
 mod query;
+mod span;
 mod stacking;
 
-pub use ability::{AbilityDef, Instancing};
-pub(crate) use ability::{CooldownDef, CostDef, RunLength};
+pub use ability::{AbilityDef, CostDef, Instancing, PulseDef, Recharge, TriggerFrom};
+pub(crate) use ability::{CooldownDef, RunLength};
 pub use archetype::{ArchetypeDef, ReplicationMode};
 pub use attribute::{AttributeDef, AttributeSetDef, BoundDef};
+pub use condition::ConditionDef;
 pub use curve::{CurveDef, Interpolation};
 pub(crate) use effect::DurationDef;
-pub use effect::{EffectDef, ModifierDef, Op};
+pub use effect::{EffectDef, EndsWith};
 pub(crate) use magnitude::{Aspect, MagnitudeForm, Side, Timing};
 pub use magnitude::{AttributeMagnitude, Capture, MagnitudeDef};
+pub use modifier::{ModifierDef, Op};
 pub use query::EffectQueryDef;
+pub(crate) use span::SpanForm;
+pub use span::{EventClockDef, SpanDef};
 pub use stacking::{DurationPolicy, ExpirationPolicy, PeriodPolicy, StackBy, StackingDef};
 
 use serde_untagged::UntaggedEnumVisitor;

@@ -1,10 +1,11 @@
 //! What the system tells the game.
 
-use gameplay_tags::Tag;
+use gameplay_tags::__private::InPlace;
+use gameplay_tags::{Tag, TagSet};
 
 use crate::{
-    AbilityId, ActorId, AttributeId, Damage, EffectContext, EffectHandle, EffectId, GameplayEvent,
-    RunHandle, SpecHandle,
+    AbilityId, ActorId, AttributeId, CallerValues, Damage, Data, EffectContext, EffectHandle,
+    EffectId, EffectSpec, GameplayEvent, RunHandle, SpecHandle,
 };
 
 /// Which effect an event is about.
@@ -47,6 +48,22 @@ pub struct RunEvent {
     pub run: RunHandle,
 }
 
+/// What an ability has let fly, for the game to make a projectile or an area of.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shot {
+    /// The actor, the ability and its activation.
+    pub run: RunEvent,
+    /// The ability's level.
+    pub level: f64,
+    /// The activation's targets. On a replica, those that the client sees.
+    pub targets: Vec<ActorId>,
+    /// Its source, item, location and payload.
+    pub context: EffectContext,
+    /// What to [apply](crate::ActorMut::apply_spec) to whomever it hits. On a replica there are none.
+    pub specs: Vec<EffectSpec>,
+}
+
 /// When a cue is raised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -68,6 +85,8 @@ macro_rules! events {
         // A plain tag is quicker to read than one packed into a field. The docs leave this out,
         // because games must not rely on the layout.
         #[cfg_attr(not(doc), repr(u64))]
+        #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+        #[cfg_attr(feature = "reflect", reflect(opaque, Clone, Debug, PartialEq))]
         pub enum ActorEvent {
             $($(#[$meta])+ $name $(($payload))? $({ $($fields)* })?,)+
         }
@@ -123,6 +142,18 @@ events! {
     },
     /// An effect passed its checks, or was granted.
     EffectApplied(EffectEvent),
+    /// It follows each [`EffectApplied`](Self::EffectApplied) and
+    /// [`ImmunityBlocked`](Self::ImmunityBlocked), but only once the game has
+    /// [asked for it](crate::AbilitySystem::set_effect_details).
+    #[non_exhaustive]
+    EffectDetails {
+        /// The effect.
+        effect: EffectEvent,
+        /// Its source, source object, location and payload.
+        context: EffectContext,
+        /// Its caller values, with those that it has rolled.
+        values: CallerValues,
+    },
     /// A lasting effect became a new instance.
     EffectAdded(EffectEvent),
     /// An instant effect, or one period, changed bases.
@@ -152,6 +183,8 @@ events! {
         stacks: u32,
         /// Where it came from.
         context: EffectContext,
+        /// Its caller values.
+        values: CallerValues,
     },
     /// An immunity refused an effect.
     #[non_exhaustive]
@@ -180,6 +213,12 @@ events! {
         phase: CuePhase,
         /// The level of the effect that has the cue.
         level: f64,
+        /// For an executed cue, the damage or healing that was delivered. If there was none, what the
+        /// first modifier did. Only attributes that all clients see count. Any other cue has 0.
+        magnitude: f64,
+        /// For an executed cue, the tags of the hit: the effect's own, and those that an
+        /// [`Execution`](crate::Execution) has added. Any other cue has none.
+        tags: TagSet,
         /// Where that came from. On a replica it has only the source and the location.
         context: EffectContext,
     },
@@ -195,6 +234,18 @@ events! {
     AbilityEnded(RunEvent),
     /// An ability was cut short.
     AbilityCancelled(RunEvent),
+    /// An ability has handed the game its `launches`, or a behavior some specs.
+    Launched(Box<Shot>),
+    /// A behavior has raised an event of the game's own.
+    #[non_exhaustive]
+    Signal {
+        /// The activation.
+        run: RunEvent,
+        /// Which event it is.
+        tag: Tag,
+        /// The game's own values.
+        data: Option<Data>,
+    },
     /// A gameplay event is being handled.
     #[non_exhaustive]
     Gameplay {
@@ -212,6 +263,9 @@ events! {
         damage: Damage,
         /// The effect that dealt it.
         effect: EffectId,
+        /// The tags of the hit: the effect's own, and those that an
+        /// [`Execution`](crate::Execution) has added.
+        tags: TagSet,
         /// The instigator, source object, location and payload.
         context: EffectContext,
     },
@@ -220,6 +274,15 @@ events! {
     OutOfHealth {
         /// The actor.
         actor: ActorId,
+    },
+    /// An actor has died, and nothing in the same step has revived it. This comes after that step's
+    /// other events.
+    #[non_exhaustive]
+    Died {
+        /// The actor.
+        actor: ActorId,
+        /// The source of the last blow, if that is another actor. It may be gone.
+        killer: Option<ActorId>,
     },
     /// Stamina reached 0.
     #[non_exhaustive]
@@ -242,6 +305,36 @@ events! {
 }
 
 impl ActorEvent {
+    /// Whether it is one of the commoner kinds, and dropping it frees nothing. The patterns name every
+    /// field, so that a new one is not overlooked.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self) -> bool {
+        const _: () = assert!(!std::mem::needs_drop::<(EffectEvent, RunEvent, Damage)>());
+        match self {
+            Self::AttributeChanged { actor: _, attribute: _, old: _, new: _ }
+            | Self::TagChanged { actor: _, tag: _, old: _, new: _ }
+            | Self::StacksChanged { effect: _, old: _, new: _ }
+            | Self::EffectApplied(_)
+            | Self::EffectAdded(_)
+            | Self::EffectExecuted(_)
+            | Self::AbilityActivated(_)
+            | Self::AbilityCommitted(_)
+            | Self::AbilityEnded(_) => true,
+            Self::EffectRemoved { effect: _, premature: _, stacks: _, context, values } => {
+                context.is_plain() && values.is_plain()
+            }
+            Self::Cue { actor: _, cue: _, phase: _, level: _, magnitude: _, tags, context }
+            | Self::DamageReceived { actor: _, damage: _, effect: _, tags, context } => {
+                tags.is_in_place() && context.is_plain()
+            }
+            Self::Gameplay { actor: _, event } => {
+                let GameplayEvent { tag: _, other: _, magnitude: _, tags, payload } = event;
+                tags.is_in_place() && payload.is_none()
+            }
+            _ => false,
+        }
+    }
+
     /// The actor that it happened to.
     pub fn actor(&self) -> ActorId {
         match self {
@@ -251,6 +344,7 @@ impl ActorEvent {
             | Self::EffectSuppressed(effect)
             | Self::EffectResumed(effect)
             | Self::StacksChanged { effect, .. }
+            | Self::EffectDetails { effect, .. }
             | Self::EffectRemoved { effect, .. }
             | Self::ImmunityBlocked { effect, .. }
             | Self::ModifierSkipped { effect, .. } => effect.target,
@@ -258,13 +352,16 @@ impl ActorEvent {
             Self::AbilityActivated(run)
             | Self::AbilityCommitted(run)
             | Self::AbilityEnded(run)
-            | Self::AbilityCancelled(run) => run.actor,
+            | Self::AbilityCancelled(run)
+            | Self::Signal { run, .. } => run.actor,
+            Self::Launched(shot) => shot.run.actor,
             Self::AttributeChanged { actor, .. }
             | Self::TagChanged { actor, .. }
             | Self::Cue { actor, .. }
             | Self::Gameplay { actor, .. }
             | Self::DamageReceived { actor, .. }
             | Self::OutOfHealth { actor }
+            | Self::Died { actor, .. }
             | Self::OutOfStamina { actor }
             | Self::ChainCut { actor }
             | Self::Despawned { actor } => *actor,

@@ -1,19 +1,27 @@
 //! How a [`Host`](crate::Host) gives things, and takes them back.
 
+mod appraisal;
+mod questions;
+
 use std::fmt;
 use std::mem;
 use std::sync::Arc;
 
+pub use appraisal::{Appraisal, AppraisedModifier, AppraisedSpan};
 use definition_kit::ValueName;
+use questions::Questions;
+pub(crate) use questions::{rederive, reopen};
 
 use crate::ability::{self, Holder, Terms};
+use crate::actor::Actor;
 use crate::attribute::{self, Entry, HostModifier, Origin};
-use crate::effect::{self, Active, Applied, Removal};
+use crate::effect::{self, Active, Applied, Entering, Removal};
 use crate::step::Step;
+use crate::timer::Phase;
 use crate::values::{CallerValues, finite};
 use crate::{
-    AbilityId, AbilitySystem, ActorId, AttributeId, AttributeSetId, EffectContext, EffectHandle,
-    EffectId, EffectSpec, Op, RunHandle, SourceObject, SpecHandle,
+    AbilityId, AbilitySystem, ActorId, AttributeId, AttributeSetId, EffectContext, EffectEvent,
+    EffectHandle, EffectId, EffectSpec, RunHandle, SourceObject, SpecHandle,
 };
 
 /// The terms on which a host gives an effect or an ability.
@@ -23,13 +31,14 @@ pub struct Grant<'a> {
     index: u32,
     level: f64,
     counters: &'a [(ValueName, i64)],
+    values: &'a [(ValueName, f64)],
 }
 
 impl<'a> Grant<'a> {
     /// The grant at `index` among those of one source object, at level 1.
     #[inline]
     pub fn new(source_object: &'a SourceObject, index: u32) -> Self {
-        Self { source_object, index, level: 1.0, counters: &[] }
+        Self { source_object, index, level: 1.0, counters: &[], values: &[] }
     }
 
     /// Its level. One that is not finite becomes the nearest that is, or 0.
@@ -44,11 +53,21 @@ impl<'a> Grant<'a> {
         Self { counters, ..self }
     }
 
+    /// Further caller values, over the counters. They must be finite.
     #[inline]
+    pub fn values(self, values: &'a [(ValueName, f64)]) -> Self {
+        Self { values, ..self }
+    }
+
+    #[inline(always)]
     fn terms(self, actor: ActorId) -> Terms {
         let source_object = Some(self.source_object.clone());
         let context = EffectContext { source: Some(actor), source_object, extras: None };
-        Terms { level: self.level, context, values: CallerValues::of_counters(self.counters) }
+        Terms {
+            level: self.level,
+            context,
+            values: CallerValues::of_grant(self.counters, self.values),
+        }
     }
 }
 
@@ -75,11 +94,13 @@ pub(crate) struct PendingGrants {
     pub(crate) play_changed: Vec<ActorId>,
     /// The runs that the host has paid for since the last reconcile.
     pub(crate) paid: Vec<RunHandle>,
+    pub(crate) questions: Questions,
     is_reconciling: bool,
     new: Vec<NewGrant>,
 }
 
 impl PendingGrants {
+    #[inline]
     pub(crate) fn is_due(&self) -> bool {
         self.host_changed || !self.play_changed.is_empty()
     }
@@ -118,11 +139,7 @@ impl<'a> Change<'a> {
     /// Whether the actor is there, in play, and has an ability system.
     #[inline]
     pub fn takes_grants(&self, actor: ActorId) -> bool {
-        self.step
-            .system
-            .actors
-            .get(actor)
-            .is_some_and(|actor| actor.in_play && actor.has_ability_system)
+        self.step.system.actors.get(actor).is_some_and(Actor::takes_grants)
     }
 
     /// The step, if the actor is there to be changed.
@@ -149,19 +166,35 @@ impl<'a> Change<'a> {
     ) -> Option<EffectHandle> {
         let catalog = self.step.catalog;
         let def = catalog.effects().get(effect).filter(|def| def.grantable)?;
-        let step = self.giving_to(actor)?;
-        let saved_grants = step.system.scratch.saved_grants.as_mut();
-        let saved =
-            saved_grants.and_then(|it| it.effect(actor, grant.source_object, effect, grant.index));
-        let (serial, due) = saved.unwrap_or_else(|| (step.system.take_serial(), None));
-        let next_period =
-            def.period.map(|period| (step.system.now + period).min(due.unwrap_or(u64::MAX)));
-        let spec = EffectSpec::new(effect, grant.terms(actor));
-        let mut active = Active::new(serial, spec, Some(grant.index));
-        active.next_period = next_period;
-        effect::add(step, actor, def, active);
+        self.step
+            .system
+            .actors
+            .get(actor)
+            .filter(|it| it.takes_grants() && it.role.may_have(def))?;
+        self.is_empty = false;
+        let step = &mut self.step;
+        let (now, saved_grants) = (step.system.now, step.system.scratch.saved_grants.as_mut());
+        let saved = saved_grants
+            .and_then(|it| it.effect(actor, effect, (&grant.terms(actor), grant.index), now));
+        let (serial, left) = saved.unwrap_or_else(|| (step.system.take_serial(), None));
+        let (moment, effects) = (step.system.moment(), &mut step.system.actors[actor].effects);
+        let (key, active) = effects.insert(
+            #[inline(always)]
+            || Active::new(serial, EffectSpec::new(effect, grant.terms(actor)), Some(grant.index)),
+        );
+        if let Some(length) =
+            def.period.as_ref().and_then(|it| def.plain_period.or_else(|| it.plain_period()))
+        {
+            let left = left.map_or(length, |left| left.min(length));
+            active.set_clock(def, Phase::Period, (left, length), moment);
+        }
+        let entering = Entering::of((key, active), def);
+        let (handle, level) = (EffectHandle { actor, serial }, grant.level);
+        let event =
+            EffectEvent { target: actor, source: actor, effect, level, handle: Some(handle) };
+        effect::announce_new(step, event);
+        effect::enter(step, actor, def, entering);
 
-        let handle = EffectHandle { actor, serial };
         let starts = |&ability: &AbilityId| catalog.abilities()[ability].activate_on_grant;
         if (def.acts_on_application() || def.grants_abilities.iter().any(starts))
             && !step.is_loading()
@@ -231,7 +264,7 @@ impl<'a> Change<'a> {
     /// Takes a granted ability back, and cancels its runs but for one that has just been paid for.
     pub fn revoke_ability(&mut self, SpecHandle { actor, serial }: SpecHandle) {
         if let Some(step) = self.on(actor) {
-            ability::revoke_specs(step, actor, |spec| spec.serial == serial);
+            ability::revoke_spec(step, actor, serial);
         }
     }
 
@@ -267,8 +300,10 @@ impl<'a> Change<'a> {
         step.system.next_modifier += 1;
         let modifier = HostModifier { number, attribute, label: Arc::clone(label) };
         step.system.actors[actor].attributes.host_modifiers.push(modifier);
-        let entry = Entry::new(Op::AddBase, value + 0.0, Origin::Host(number));
-        attribute::edit_cell(step, actor, attribute, |cell| cell.insert(entry));
+        attribute::wait_for_turn(step, actor, attribute);
+        attribute::add_entry(step, actor, attribute, || {
+            Entry::adding(value + 0.0, Origin::host(number))
+        });
         Some(ModifierHandle { actor, number })
     }
 
@@ -278,7 +313,8 @@ impl<'a> Change<'a> {
         let modifiers = &mut step.system.actors[actor].attributes.host_modifiers;
         if let Some(at) = modifiers.iter().position(|modifier| modifier.number == number) {
             let attribute = modifiers.swap_remove(at).attribute;
-            attribute::edit_cell(step, actor, attribute, |cell| cell.remove(Origin::Host(number)));
+            attribute::wait_for_turn(step, actor, attribute);
+            attribute::remove_entry(step, actor, attribute, Origin::host(number));
         }
     }
 }
@@ -292,6 +328,9 @@ impl fmt::Debug for Change<'_> {
 /// Lets the host bring grants up to date. Then the revoked effects apply what follows their end,
 /// and the new grants run their one-time reactions, in the order that they were made.
 pub(crate) fn reconcile(step: &mut Step<'_>) {
+    if step.system.scratch.grants.questions.has_link() {
+        return questions::reconcile_in_chain(step);
+    }
     let older_passives = step.system.scratch.passives.len();
     let pending = &mut step.system.scratch.grants;
     (pending.host_changed, pending.is_reconciling) = (false, true);
@@ -304,7 +343,9 @@ pub(crate) fn reconcile(step: &mut Step<'_>) {
     pending.is_reconciling = false;
     pending.play_changed.clear();
     pending.paid.clear();
-    if is_empty {
+    if pending.questions.are_pending() {
+        questions::close(step);
+    } else if is_empty {
         return;
     }
 

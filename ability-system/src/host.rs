@@ -2,6 +2,8 @@
 
 use std::any::Any;
 
+use definition_kit::Random;
+
 use crate::__private::Change;
 use crate::{AbilitySystem, ActorId, ArchetypeId, SourceObject};
 
@@ -21,6 +23,25 @@ pub trait HostProtocol: Any {
     /// An actor has been spawned, and is about to get what its archetype gives.
     fn spawned(&mut self, _system: &AbilitySystem, _actor: ActorId, _archetype: ArchetypeId) {}
 
+    /// Gives a new actor some of the items that it starts with, and returns whether there were any.
+    fn stock(
+        &mut self,
+        _: &AbilitySystem,
+        _: (ActorId, ArchetypeId),
+        _: Stocking,
+        _: &mut Random,
+    ) -> bool {
+        false
+    }
+
+    /// Gives an actor those of its archetype's containers that it lacks, and returns their names.
+    fn add_containers(&mut self, _: &AbilitySystem, _: ActorId, _: ArchetypeId) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Gives a source object that the game has named the tags of the thing that it stands for.
+    fn tag_object(&self, _object: &mut SourceObject) {}
+
     /// Whether the thing that granted an ability can pay for a use of it.
     fn can_pay(&self, _system: &AbilitySystem, _claim: &Claim<'_>) -> bool {
         false
@@ -28,13 +49,15 @@ pub trait HostProtocol: Any {
 
     /// Pays in full, or else pays nothing and returns false. What that does to grants waits for
     /// the next [`reconcile`](Self::reconcile).
-    fn pay(&mut self, _system: &AbilitySystem, _claim: &Claim<'_>) -> bool {
+    fn pay(&mut self, _system: &AbilitySystem, _claim: &Claim<'_>, _: &mut Random) -> bool {
         false
     }
 
     /// Brings grants in line with the host's state. It is called after a spawn, after a payment,
     /// when an actor begins or ends play, and when the host asks for it.
-    fn reconcile(&mut self, _change: &mut Change<'_>) {}
+    fn reconcile(&mut self, change: &mut Change<'_>) {
+        change.to_judge();
+    }
 
     /// A step has ended, and values are final.
     fn step_ended(&mut self, _system: &AbilitySystem) {}
@@ -52,6 +75,15 @@ impl AbilitySystem {
     pub(crate) fn lacks(&self, host: &dyn Host) -> bool {
         self.needs_host && (host as &dyn Any).is::<()>()
     }
+}
+
+/// Which containers of a new actor get their items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stocking {
+    /// First those whose capacities are plain numbers.
+    Fixed,
+    /// Then, once those items grant, the rest.
+    Provided,
 }
 
 /// A granted ability's request that its host pay for a use.

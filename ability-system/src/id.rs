@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::num::NonZeroU64;
 
+#[cfg(feature = "reflect")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use definition_kit::json;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -21,10 +23,16 @@ gameplay_tags::name_id! {
     /// A button or action that abilities can be bound to.
     pub struct InputId: "input";
     pub(crate) struct CurveId: "curve";
+    pub(crate) struct BonusType: "bonus type";
 }
 
 /// An actor. A system never gives the id to another, and it is the same after a save and a load.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(
+    feature = "reflect",
+    reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)
+)]
 pub struct ActorId(
     /// One more than its generation, which leaves room for `None`, above its index.
     NonZeroU64,
@@ -41,6 +49,11 @@ impl ActorId {
     #[inline]
     pub(crate) fn index(self) -> u32 {
         self.0.get() as u32
+    }
+
+    /// An id that no actor has or will get, to stand for this one in a system that lacks it.
+    pub(crate) fn as_absent(self) -> Self {
+        Self::new(self.index(), u32::MAX - 1)
     }
 
     /// How many actors have had its index before.
@@ -115,6 +128,8 @@ macro_rules! handles {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
+        #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+        #[cfg_attr(feature = "reflect", reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize))]
         pub struct $name {
             pub(crate) actor: ActorId,
             #[serde(with = "json::id")]

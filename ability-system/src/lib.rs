@@ -42,9 +42,10 @@ mod formula;
 mod grant;
 mod host;
 mod id;
+mod in_place;
 mod queue;
-mod random;
 mod role;
+mod rounding;
 mod save;
 mod source;
 mod step;
@@ -55,10 +56,10 @@ mod values;
 mod vitals;
 
 pub use ability::{
-    AbilityRun, AbilitySpec, Activation, ActivationError, Behavior, Cause, GameplayEvent, Learning,
-    NewEvent, Variable, VariableType,
+    AbilityRun, AbilitySpec, Activation, ActivationAttempt, ActivationError, Behavior, Cast, Cause,
+    GameplayEvent, Learning, NewEvent, Variable, VariableType,
 };
-pub use actor::{ActorMut, ActorView};
+pub use actor::{ActorMut, ActorView, Cooldown, CueInForce, EffectKind};
 pub use attribute::{
     AttributeChange, AttributeHooks, BaseWrite, ExecutedModifier, ExplainedModifier, Explanation,
     Gauge, HookContext, ModifierOrigin, UnclampedValue,
@@ -71,9 +72,9 @@ pub use code::{Attempt, Calculation, CustomMagnitude, Execution, ExecutionContex
 use definition::Side;
 pub use definition::{
     AbilityDef, ArchetypeDef, AttributeDef, AttributeMagnitude, AttributeSetDef, BoundDef, Capture,
-    CurveDef, DurationPolicy, EffectDef, EffectQueryDef, ExpirationPolicy, Instancing,
-    Interpolation, MagnitudeDef, ModifierDef, Op, PeriodPolicy, ReplicationMode, StackBy,
-    StackingDef,
+    ConditionDef, CurveDef, DurationPolicy, EffectDef, EffectQueryDef, EndsWith, EventClockDef,
+    ExpirationPolicy, Instancing, Interpolation, MagnitudeDef, ModifierDef, Op, PeriodPolicy,
+    PulseDef, Recharge, ReplicationMode, SpanDef, StackBy, StackingDef, TriggerFrom,
 };
 #[doc(inline)]
 pub use definition_kit::saved::{Adjustment, AdjustmentKind, Inconsistent, Report};
@@ -86,7 +87,7 @@ pub use effect::{
     Suppression,
 };
 pub use error::{ActorError, NoSuchActor, TickError};
-pub use event::{ActorEvent, ActorEventKind, CuePhase, EffectEvent, RunEvent, SpecEvent};
+pub use event::{ActorEvent, ActorEventKind, CuePhase, EffectEvent, RunEvent, Shot, SpecEvent};
 pub use gameplay_tags::{
     BadTag, HasTags, Key, NameId, Names, OwnedKey, Tag, TagQuery, TagQueryDef, TagSet, TagTable,
     TagTerm,
@@ -96,21 +97,31 @@ pub use id::{
     AbilityId, ActorId, ArchetypeId, AttributeId, AttributeSetId, EffectHandle, EffectId, InputId,
     RunHandle, SpecHandle,
 };
-pub use save::AbilitySave;
+pub use save::{AbilitySave, SpecSave};
 pub use source::{SourceKey, SourceObject};
 pub use system::AbilitySystem;
 pub use time::Remaining;
+pub use values::CallerValues;
 pub use vitals::{Damage, HealthPools};
 
 /// Plumbing for Panoply's other crates. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::ability::{HasValues, RunHost, ServerOnly};
-    pub use crate::catalog::{CompileAbilities, Grantable, LintEffect, ReferToAbilities};
-    pub use crate::formula::{Condition, ConditionScope};
-    pub use crate::grant::{Change, Grant, ModifierHandle};
-    pub use crate::host::{Claim, HostProtocol};
+    pub use crate::ability::{Bill, BillError, HasValues, RunHost, ServerOnly};
+    pub use crate::actor::WatchActors;
+    pub use crate::attribute::{Term, fold_terms};
+    pub use crate::catalog::{
+        CompileAbilities, Dependencies, Grantable, LintArchetype, LintEffect, Price, PriceDef,
+        ReferToAbilities, UnnamedEffect, check_channel, list, unnamed_effect,
+    };
+    pub use crate::definition::CostDef;
+    pub use crate::formula::{Formula, FormulaScope, Gate, Operand, is_roll_alias, roll_alias};
+    pub use crate::grant::{
+        Appraisal, AppraisedModifier, AppraisedSpan, Change, Grant, ModifierHandle,
+    };
+    pub use crate::host::{Claim, HostProtocol, Stocking};
     pub use crate::save::*;
+    pub use crate::source::TagObject;
     pub use crate::system::Hosted;
 }
 

@@ -1,8 +1,8 @@
 //! Events that wait for the game.
 
-use std::mem::ManuallyDrop;
+use std::vec::Drain;
 
-use crate::{ActorEvent, ActorEventKind};
+use crate::{ActorEvent, ActorEventKind, in_place};
 
 /// Events in the order they happened. Past the limit the oldest are dropped and counted, so a game
 /// that never drains them does not grow without bound.
@@ -10,36 +10,68 @@ use crate::{ActorEvent, ActorEventKind};
 pub(crate) struct Events {
     /// Only the newest `limit` are waiting. Older ones count as dropped, and are removed in bulk.
     events: Vec<ActorEvent>,
+    /// Every one of `events` [is plain](ActorEvent::is_plain).
+    are_plain: bool,
     /// How many events have left `events`, by being drained or dropped.
     gone: u64,
     dropped: u64,
     limit: usize,
     is_muted: [bool; ActorEventKind::ALL.len()],
+    /// The game has asked for `EffectDetails`.
+    pub(crate) gives_details: bool,
 }
 
 impl Events {
     pub(crate) fn new() -> Self {
         let is_muted = [false; ActorEventKind::ALL.len()];
-        Self { events: Vec::new(), gone: 0, dropped: 0, limit: 65_536, is_muted }
+        Self {
+            events: Vec::new(),
+            are_plain: true,
+            gone: 0,
+            dropped: 0,
+            limit: 65_536,
+            is_muted,
+            gives_details: false,
+        }
     }
 
-    /// This is written so that the compiler builds the event in the vector, and not on the stack:
-    /// there is no way on which it is dropped before the push, and the push never has to grow.
     #[inline(always)]
     pub(crate) fn emit(&mut self, event: ActorEvent) {
-        let (is_muted, event) = (self.is_muted[event.kind() as usize], ManuallyDrop::new(event));
-        while self.events.len() == self.events.capacity() {
-            self.events.reserve(1);
-        }
-        self.events.push(ManuallyDrop::into_inner(event));
+        let is_muted = self.push(event);
         if is_muted {
             self.retract();
         }
     }
 
+    /// Adds an event, and returns whether it must be [retracted](Self::retract) because it is muted.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, event: ActorEvent) -> bool {
+        let kind = event.kind();
+        self.are_plain &= event.is_plain();
+        in_place::push(&mut self.events, event);
+        self.is_muted[kind as usize]
+    }
+
+    /// Adds events of one kind, which must be [plain](ActorEvent::is_plain).
+    #[inline(always)]
+    pub(crate) fn emit_all(
+        &mut self,
+        kind: ActorEventKind,
+        events: impl Iterator<Item = ActorEvent>,
+    ) {
+        if !self.is_muted[kind as usize] {
+            self.events.extend(events);
+        }
+    }
+
+    pub(crate) fn newest(&self) -> Option<&ActorEvent> {
+        self.events.last()
+    }
+
+    /// Drops the last event where it lies, as `pop` would first copy it out.
     #[cold]
-    fn retract(&mut self) {
-        self.events.pop();
+    pub(crate) fn retract(&mut self) {
+        self.events.truncate(self.events.len() - 1);
     }
 
     pub(crate) fn mute(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
@@ -55,19 +87,31 @@ impl Events {
     /// Frees the dropped events, once there are enough to be worth moving the others.
     #[inline]
     pub(crate) fn trim(&mut self) {
-        if self.excess() > self.limit / 4 {
+        if self.events.len() > self.limit && self.excess() > self.limit / 4 {
             self.drop_excess();
         }
     }
 
-    /// The waiting events, which the caller must take out.
+    /// Takes the waiting events out.
     #[inline]
-    pub(crate) fn take(&mut self) -> &mut Vec<ActorEvent> {
+    pub(crate) fn drain(&mut self) -> Drain<'_, ActorEvent> {
         if self.excess() > 0 {
             self.drop_excess();
         }
         self.gone += self.events.len() as u64;
-        &mut self.events
+        self.are_plain = true;
+        self.events.drain(..)
+    }
+
+    /// Takes them out, and lends them to `read`.
+    #[inline]
+    pub(crate) fn drain_with(&mut self, read: impl FnOnce(&[ActorEvent])) {
+        let (are_plain, events) = (self.are_plain, self.drain());
+        read(events.as_slice());
+        if are_plain {
+            // The list is empty already, and this spares a look at each event for what to free.
+            std::mem::forget(events);
+        }
     }
 
     /// The numbers of the waiting events, counting from the first that was ever raised.

@@ -6,8 +6,7 @@ use definition_kit::Visibility;
 use rustc_hash::FxHashMap;
 
 use crate::id::Serial;
-use crate::save::ActiveCue;
-use crate::{AttributeDefinition, AttributeId};
+use crate::{AttributeDefinition, AttributeId, CueInForce, EffectDefinition};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Role {
@@ -49,7 +48,7 @@ pub(crate) struct Received {
     pub(crate) values: FxHashMap<AttributeId, Pair<f64>>,
     pub(crate) in_force: FxHashMap<Serial, Pair<bool>>,
     /// The cues of effects that the replica is not sent.
-    pub(crate) other_cues: Vec<ActiveCue>,
+    pub(crate) other_cues: Vec<CueInForce>,
 }
 
 /// A result of the server's, and the replica's own result at that time.
@@ -71,6 +70,13 @@ impl Role {
     /// Whether the actor can have an attribute here. No replica is sent one that is hidden.
     pub(crate) fn knows(&self, attribute: &AttributeDefinition) -> bool {
         matches!(self, Self::Authority) || attribute.visibility() != Visibility::None
+    }
+
+    /// Whether the actor can have an effect here. A replica neither derives nor predicts one that is
+    /// hidden from all clients.
+    #[inline]
+    pub(crate) fn may_have(&self, effect: &EffectDefinition) -> bool {
+        matches!(self, Self::Authority) || effect.visibility() != Visibility::None
     }
 
     /// An attribute's current value, given the local result.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use definition_kit::Data;
+use gameplay_tags::TagSet;
 use serde::{Deserialize, Serialize};
 
 /// What tells one source object from another. The order breaks ties between equal grants.
@@ -25,13 +26,16 @@ pub struct SourceObject {
     pub(crate) key: SourceKey,
     #[serde(default, with = "definition_kit::json::data")]
     pub(crate) data: Option<Data>,
+    /// What it brings to a read with tags. It is set only if the content has such a read.
+    #[serde(skip)]
+    pub(crate) tags: Option<Arc<TagSet>>,
 }
 
 impl SourceObject {
     /// A source object, perhaps with the game's own value for it.
     #[inline]
     pub fn new(key: SourceKey, data: Option<Data>) -> Self {
-        Self { key, data }
+        Self { key, data, tags: None }
     }
 
     /// Which thing it is.
@@ -58,5 +62,14 @@ impl SourceObject {
 impl From<Data> for SourceObject {
     fn from(data: Data) -> Self {
         Self::new(SourceKey::Anonymous, Some(data))
+    }
+}
+
+/// How a host says what a source object is.
+#[easy_ext::ext(TagObject)]
+pub impl SourceObject {
+    /// Sets the tags that it brings to a `tagged` read.
+    fn set_tags(&mut self, tags: &TagSet) {
+        self.tags = (!tags.is_empty()).then(|| Arc::new(tags.clone()));
     }
 }

@@ -12,14 +12,16 @@ mod scratch;
 
 use std::mem;
 
-pub(crate) use chain::{ChainCut, cut_chain, react};
+pub(crate) use chain::{ChainCut, Link, cut_chain, react};
+use definition_kit::Visibility;
 pub(crate) use scratch::Scratch;
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
-use crate::timer::Phase;
+use crate::save::Audiences;
+use crate::timer::{Phase, Timer};
 use crate::{AbilityCatalog, AbilitySystem, ActorEvent, ActorId, ActorView, Host};
-use crate::{ability, actor, attribute, effect, grant};
+use crate::{ability, actor, attribute, effect, grant, vitals};
 
 /// All that a rule can reach.
 pub(crate) struct Step<'a> {
@@ -56,8 +58,7 @@ impl Step<'_> {
 
         let result = work(&mut step);
         if is_nested {
-            step.catch_up();
-            ability::start_passives(&mut step, older_passives);
+            step.end_nested(older_passives);
         } else {
             step.settle();
         }
@@ -66,23 +67,53 @@ impl Step<'_> {
         result
     }
 
+    /// Does `work` as a call from a hook would, within this step.
+    #[inline(always)]
+    pub(crate) fn nest<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let older_passives = self.system.scratch.passives.len();
+        let result = work(self);
+        self.end_nested(older_passives);
+        result
+    }
+
+    #[inline(always)]
+    fn end_nested(&mut self, older_passives: usize) {
+        self.catch_up();
+        ability::start_passives(self, older_passives);
+    }
+
     /// The work of a tick at one instant. Each timer begins a chain of its own, and is followed up
     /// before the next one runs.
     pub(crate) fn run_timers(&mut self) {
         let mut due = mem::take(&mut self.system.scratch.due);
         while let Some(phase) = self.system.timers.take_due(self.system.now, &mut due) {
-            for &timer in &due {
-                self.system.scratch.chain = Default::default();
-                match phase {
-                    Phase::Period => effect::run_period(self, timer),
-                    Phase::Expiry => effect::expire(self, timer),
-                    Phase::Wake | Phase::End => ability::run_timer(self, phase, timer),
+            match phase {
+                Phase::Period => self.run_each(&due, effect::run_period),
+                Phase::Expiry => self.run_each(&due, effect::expire),
+                Phase::Wake | Phase::End => {
+                    self.run_each(&due, |step, timer| ability::run_timer(step, phase, timer))
                 }
-                self.follow_up();
             }
         }
         self.system.scratch.due = due;
         self.system.scratch.chain = Default::default();
+    }
+
+    #[inline(never)]
+    fn run_each(&mut self, timers: &[Timer], run: impl Fn(&mut Self, Timer)) {
+        for &timer in timers {
+            self.system.scratch.chain = Default::default();
+            run(self, timer);
+            if self.system.scratch.must_follow_up() {
+                self.follow_timer_up();
+            }
+        }
+    }
+
+    /// Most timers leave nothing to follow up, so their loop is kept clear of it.
+    #[inline(never)]
+    fn follow_timer_up(&mut self) {
+        self.follow_up();
     }
 
     /// Goes on until nothing is left to change, and reports. Bases are lowered last, so that a
@@ -91,25 +122,28 @@ impl Step<'_> {
         loop {
             self.follow_up();
             attribute::lower_bases(self);
-            if !attribute::tell_hooks(self) {
+            let (has_told, scratch) = (attribute::tell_hooks(self), &self.system.scratch);
+            if !has_told && scratch.unjudged.is_empty() && !scratch.grants.host_changed {
                 return self.report();
             }
         }
     }
 
     /// Runs what must wait until a call or a timer has done its own work: first grants, then
-    /// abilities that activate on grant, then gameplay events.
+    /// deaths and revivals, then abilities that activate on grant, then gameplay events.
     #[inline(always)]
     fn follow_up(&mut self) {
-        loop {
+        while self.system.scratch.must_follow_up() {
             self.catch_up();
             let scratch = &mut self.system.scratch;
             if scratch.grants.is_due() {
                 grant::reconcile(self);
+            } else if !scratch.lives.is_empty() {
+                vitals::settle_lives(self);
             } else if !scratch.passives.is_empty() {
                 ability::start_passives(self, 0);
-            } else if let Some(event) = scratch.gameplay_events.pop_front() {
-                ability::handle_event(self, event);
+            } else if scratch.gameplay_events.len() > 0 {
+                ability::handle_next_event(self);
             } else {
                 return;
             }
@@ -120,6 +154,13 @@ impl Step<'_> {
     /// edits, if what it does next must see their results.
     #[inline(always)]
     pub(crate) fn catch_up(&mut self) {
+        if self.system.scratch.must_catch_up() {
+            self.catch_up_now();
+        }
+    }
+
+    #[inline(never)]
+    fn catch_up_now(&mut self) {
         loop {
             self.recompute();
             let scratch = &self.system.scratch;
@@ -134,21 +175,42 @@ impl Step<'_> {
         }
     }
 
-    /// Works out all that is a function of the state: which effects are in force, and then every
-    /// value. Nothing reacts here, and the only game code that runs is what calculates.
+    /// Works out all that is a function of the state: which effects are in force, and every value.
+    /// Effects with live conditions are judged one at a time, each once the values are up to date.
+    /// Nothing reacts here, and the only game code that runs is what calculates.
     #[inline(always)]
     pub(crate) fn recompute(&mut self) {
-        while let Some(actor) = self.system.scratch.unjudged.pop() {
-            effect::judge_suppression(self, actor);
+        loop {
+            while let Some(actor) = self.system.scratch.unjudged.pop() {
+                effect::judge_suppression(self, actor);
+            }
+            attribute::evaluate(self);
+            let scratch = &self.system.scratch;
+            let is_done = scratch.conditions.is_empty() || scratch.is_midway;
+            if scratch.unjudged.is_empty() && (is_done || !effect::judge_next_condition(self)) {
+                return;
+            }
         }
-        attribute::evaluate(self);
+    }
+
+    /// Does work in the middle of which values are not settled.
+    #[inline(always)]
+    pub(crate) fn midway<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = mem::replace(&mut self.system.scratch.is_midway, true);
+        let result = work(self);
+        self.system.scratch.is_midway = outer;
+        result
     }
 
     /// Tells the game and the host which values and tags differ from before the step.
+    #[inline(always)]
     fn report(&mut self) {
         attribute::report_changes(self);
         actor::report_tags(self);
         self.host.step_ended(self.system);
+        if !self.system.scratch.deaths.is_empty() {
+            vitals::report_deaths(self);
+        }
         self.system.events.trim();
         self.system.scratch.end_step();
     }
@@ -158,14 +220,21 @@ impl Step<'_> {
         self.system.events.emit(event);
     }
 
+    /// Raises an event that the actor's owners are sent too.
+    #[inline(always)]
+    pub(crate) fn emit_to_owners(&mut self, event: ActorEvent) {
+        self.system.emit_and_pass_on(event, |_| Audiences::just(Visibility::Owner));
+    }
+
     /// An actor that is known to be there.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn view(&self, actor: ActorId) -> ActorView<'_> {
         ActorView { system: self.system, state: &self.system.actors[actor] }
     }
 
     /// Whether the step brings saved state back. Such a step skips one-time reactions, such as
     /// `on_remove` and `activate_on_grant`.
+    #[inline]
     pub(crate) fn is_loading(&self) -> bool {
         self.system.scratch.saved_grants.is_some()
     }

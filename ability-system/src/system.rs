@@ -1,16 +1,16 @@
 //! The store of actors.
 
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
+use definition_kit::__private::Log;
 use definition_kit::UnknownName;
 use gameplay_tags::Key;
-use rustc_hash::FxHashSet;
 
 use crate::actor::{self, Actors};
 use crate::id::Serial;
 use crate::queue::Events;
-use crate::random::Random;
-use crate::save::CueLog;
+use crate::save::Happening;
 use crate::step::{Scratch, Step};
 use crate::time::{self, END_OF_TIME, Nanos};
 use crate::timer::Timers;
@@ -18,6 +18,7 @@ use crate::{
     AbilityCatalog, ActorEvent, ActorEventKind, ActorId, ActorMut, ActorView, ArchetypeId,
     AttributeId, Host, NoSuchActor, TickError, grant,
 };
+use definition_kit::Random;
 
 /// Every actor, with one clock and one timer queue. A clone goes on exactly like its original.
 #[derive(Clone, Debug)]
@@ -30,8 +31,10 @@ pub struct AbilitySystem {
     pub(crate) next_serial: Serial,
     /// Counts the host's modifiers. They are derived, so this is never saved.
     pub(crate) next_modifier: u64,
+    /// Counts gameplay events, so that a clock can tell those sent before it began. Never saved.
+    pub(crate) events_sent: u64,
     pub(crate) events: Events,
-    pub(crate) cues: CueLog,
+    pub(crate) happenings: Log<Happening>,
     /// Whether its actors have come through an inventory, so that `()` will not do as its host.
     pub(crate) needs_host: bool,
     pub(crate) scratch: Scratch,
@@ -48,8 +51,9 @@ impl AbilitySystem {
             random: Random::new(0),
             next_serial: 1,
             next_modifier: 0,
+            events_sent: 0,
             events: Events::new(),
-            cues: CueLog::default(),
+            happenings: Log::default(),
             needs_host: false,
             scratch: Scratch::default(),
         }
@@ -64,6 +68,11 @@ impl AbilitySystem {
     /// Starts the random numbers again from a seed.
     pub fn set_seed(&mut self, seed: u64) {
         self.random = Random::new(seed);
+    }
+
+    /// Draws the next of the seeded random numbers, from 0 up to 1.
+    pub fn random(&mut self) -> f64 {
+        self.random.fraction()
     }
 
     /// How much time has been ticked.
@@ -149,17 +158,14 @@ impl AbilitySystem {
     /// Takes all events that have happened, oldest first.
     #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = ActorEvent> + '_ {
-        self.events.take().drain(..)
+        self.events.drain()
     }
 
     /// Takes all events like [`drain_events`](Self::drain_events), but only lends each to `read`.
     /// That is quicker, as an event is large.
     #[inline]
-    pub fn drain_events_with(&mut self, mut read: impl FnMut(&ActorEvent)) {
-        self.events.take().retain(|event| {
-            read(event);
-            false
-        });
+    pub fn drain_events_with(&mut self, read: impl FnMut(&ActorEvent)) {
+        self.events.drain_with(|events| events.iter().for_each(read));
     }
 
     /// Sets how many events may wait before the oldest are dropped.
@@ -175,6 +181,24 @@ impl AbilitySystem {
     /// Stops raising events of these kinds. Any other kind that was muted is raised again.
     pub fn set_muted_events(&mut self, kinds: impl IntoIterator<Item = ActorEventKind>) {
         self.events.mute(kinds);
+    }
+
+    /// Sets whether [`ActorEvent::EffectDetails`] is raised. At first it is not.
+    pub fn set_effect_details(&mut self, is_wanted: bool) {
+        self.events.gives_details = is_wanted;
+    }
+
+    /// A system like this one, with other actors and with neither timers nor waiting events.
+    pub(crate) fn around(&self, actors: Actors) -> Self {
+        Self {
+            actors,
+            now: self.now,
+            random: self.random.clone(),
+            next_serial: self.next_serial,
+            next_modifier: self.next_modifier,
+            events_sent: self.events_sent,
+            ..Self::new(self.catalog.clone())
+        }
     }
 
     #[inline]
@@ -194,12 +218,21 @@ pub impl AbilitySystem {
         Step::run(self, host, grant::reconcile);
     }
 
+    /// A copy of the seeded generator, whose numbers count only if it is put back.
+    fn next_numbers(&self) -> Random {
+        self.random.clone()
+    }
+
+    /// The seeded generator, for the host's own rolls.
+    fn generator(&mut self) -> &mut Random {
+        &mut self.random
+    }
+
     /// The actors whose attributes or tags have changed in the step that is ending. An actor may
     /// be listed more than once.
     fn changed_actors(&self) -> impl Iterator<Item = ActorId> {
-        let moves = self.scratch.values.changes.iter().filter(|moved| moved.new != moved.old);
         let mut last = None;
-        (self.scratch.retagged.iter().copied().chain(moves.map(|moved| moved.actor)))
+        (self.scratch.retagged.iter().copied().chain(self.scratch.values.changes.actors()))
             .filter(move |&actor| last.replace(actor) != Some(actor))
     }
 
@@ -207,6 +240,12 @@ pub impl AbilitySystem {
     #[inline]
     fn event_numbers(&self) -> std::ops::Range<u64> {
         self.events.numbers()
+    }
+
+    /// Takes all events, and lends them to `read` together.
+    #[inline]
+    fn drain_all_events(&mut self, read: impl FnOnce(&[ActorEvent])) {
+        self.events.drain_with(read);
     }
 
     /// Replaces `old` after a load. It takes over `old`'s waiting events, their limit and what is
@@ -217,27 +256,41 @@ pub impl AbilitySystem {
         self.events = old.events;
     }
 
-    /// A copy in which to try something out. It has these actors and all that their effects and
-    /// running abilities tie them to, and neither timers nor waiting events.
-    fn fork(&self, actors: impl IntoIterator<Item = ActorId>) -> Self {
-        let mut wanted: Vec<ActorId> = actors.into_iter().collect();
-        let mut included = FxHashSet::default();
-        while let Some(id) = wanted.pop() {
-            if let Some(actor) = self.actors.get(id).filter(|_| included.insert(id)) {
-                wanted.extend(actor.effects.iter().filter_map(|active| active.spec.context.source));
-                wanted.extend(actor.abilities.runs.iter().flat_map(|run| run.targets.iter()));
-                wanted.extend(&actor.dependents);
-            }
-        }
-        let mut fork = Self {
-            actors: self.actors.subset(included),
-            now: self.now,
-            random: self.random.clone(),
-            next_serial: self.next_serial,
-            next_modifier: self.next_modifier,
-            ..Self::new(self.catalog.clone())
-        };
+    /// The targets of an actor's running abilities.
+    fn targets_of(&self, actor: ActorId) -> impl Iterator<Item = ActorId> {
+        let runs = self.actors.get(actor).into_iter().flat_map(|actor| &actor.abilities.runs);
+        runs.flat_map(|run| run.targets.iter().copied())
+    }
+
+    /// A copy in which to try something out. It has just these actors, and neither timers nor
+    /// waiting events. What is tried there counts only if [`widen`](Self::widen) then adds nobody.
+    fn fork(&self, actors: &[ActorId]) -> Self {
+        let mut fork = self.around(self.actors.excerpt(actors));
         fork.set_event_limit(usize::MAX);
         fork
+    }
+
+    /// Adds to the `actors` of a fork those that it has looked for in vain, and returns whether there
+    /// were any. They end up sorted.
+    fn widen(&self, actors: &mut Vec<ActorId>, fork: &Self) -> bool {
+        let missed = fork.actors.missed();
+        if missed.is_empty() {
+            return false;
+        }
+        let mut all = BTreeSet::from_iter(actors.iter().copied());
+        let missed = missed.into_iter().filter_map(|index| self.actors.at(index));
+        let mut new = VecDeque::from_iter(missed.filter(|actor| all.insert(actor.id)));
+        if new.is_empty() {
+            return false;
+        }
+        // A change that runs down a long line of actors finds one more in each try. So a fork that is
+        // no longer small also doubles along their ties, which keeps the tries few.
+        let wanted = if actors.len() < 8 { 0 } else { 2 * actors.len() };
+        while let Some(actor) = new.pop_front().filter(|_| all.len() < wanted) {
+            let tied = actor.ties().take(wanted).filter_map(|id| self.actors.get(id));
+            new.extend(tied.filter(|other| all.len() < wanted && all.insert(other.id)));
+        }
+        *actors = Vec::from_iter(all);
+        true
     }
 }

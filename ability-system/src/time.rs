@@ -23,21 +23,48 @@ pub(crate) fn from_seconds(seconds: f64) -> Option<Nanos> {
     })
 }
 
+/// A period is added up many times, so it is finer than other times, and is never rounded up. Sixty
+/// periods of 1/60 then fit in a second.
+pub(crate) fn period_from_seconds(seconds: f64) -> Option<Nanos> {
+    let (rounded, exact) = (from_seconds(seconds)?, seconds * 1e9);
+    let is_whole_micros = (rounded as f64 - exact).abs() <= exact * 4.0 * f64::EPSILON;
+    Some(if is_whole_micros { rounded } else { (exact as Nanos).min(END_OF_TIME) })
+}
+
+/// Gives a duration back what rounding to microseconds has taken, if its last period needs that.
+pub(crate) fn cover_last_period(duration: Nanos, period: Nanos) -> Nanos {
+    duration.max((duration + 500) / period * period).min(END_OF_TIME)
+}
+
 pub(crate) fn from_duration(duration: Duration) -> Nanos {
     duration.as_nanos().min(END_OF_TIME.into()) as Nanos
 }
 
-/// How long something will last: there can be no third case.
-/// Any finite time is less than `Infinite`.
+/// How long something will last. Any time is less than any number of events, and that is less than
+/// `Infinite`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub enum Remaining {
     /// It ends after this long.
     Finite(Duration),
+    /// It ends after this many of the gameplay events that it counts.
+    Events(u64),
     /// It lasts until something ends it.
     Infinite,
 }
 
 impl Remaining {
+    /// What part of a whole length this is, from 0 to 1. With no known end it is 1.
+    pub fn fraction_of(self, whole: Self) -> f64 {
+        let fraction = match (self, whole) {
+            (Self::Finite(left), Self::Finite(whole)) => left.div_duration_f64(whole),
+            (Self::Events(left), Self::Events(whole)) => left as f64 / whole as f64,
+            _ => 1.0,
+        };
+        // This also turns 0 of 0 into 1.
+        fraction.min(1.0)
+    }
+
     pub(crate) fn until(deadline: Option<Nanos>, now: Nanos) -> Self {
         deadline
             .map_or(Self::Infinite, |at| Self::Finite(Duration::from_nanos(at.saturating_sub(now))))
@@ -63,5 +90,17 @@ mod tests {
             assert_eq!(from_seconds(seconds), Some(nanos), "{seconds}");
         }
         assert_eq!([-1e-9, f64::NAN, f64::INFINITY].map(from_seconds), [None; 3]);
+    }
+
+    #[test]
+    fn a_whole_number_of_periods_fits_its_duration() {
+        for per_second in 1..=1000 {
+            for periods in [1, 2, 3, 7, 60, 1000, 36_000] {
+                let seconds = 1.0 / f64::from(per_second);
+                let period = period_from_seconds(seconds).unwrap();
+                let duration = from_seconds(seconds * periods as f64).unwrap();
+                assert_eq!(cover_last_period(duration, period) / period, periods, "1/{per_second}");
+            }
+        }
     }
 }

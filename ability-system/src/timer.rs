@@ -8,7 +8,8 @@ use std::collections::BinaryHeap;
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
-use slotmap::SlotMap;
+use slab::Slab;
+use smallvec::SmallVec;
 
 use crate::actor::Actors;
 use crate::effect::EffectKey;
@@ -39,7 +40,7 @@ pub(crate) struct Timer {
 
 impl Timer {
     pub(crate) fn of_run(actor: ActorId, serial: Serial) -> Self {
-        Self { serial, actor: actor.index(), effect: EffectKey::default() }
+        Self { serial, actor: actor.index(), effect: EffectKey::NONE }
     }
 
     /// Its actor, if the timer is still set for this moment.
@@ -57,7 +58,8 @@ impl Timer {
 
 type Moment = (Nanos, Phase);
 
-slotmap::new_key_type! { struct BatchKey; }
+/// Where a batch is in the slab.
+type BatchKey = usize;
 
 /// Some timers of one moment. Batches have a fixed size, so memory follows the number of timers
 /// however they are spread over time.
@@ -75,7 +77,9 @@ pub(crate) struct Timers {
     moments: BinaryHeap<Reverse<Moment>>,
     /// For each phase, the latest batch of each instant.
     latest: [FxHashMap<Nanos, BatchKey>; 4],
-    batches: SlotMap<BatchKey, Batch>,
+    /// Some of those that were asked for lately, by [`recent_at`]. Most timers join one of a few.
+    recent: [Option<(Nanos, BatchKey)>; RECENT],
+    batches: Slab<Batch>,
     /// How many batches the last sweep left.
     swept: usize,
 }
@@ -85,16 +89,40 @@ impl AbilitySystem {
     #[inline(always)]
     pub(crate) fn set_timer(&mut self, phase: Phase, timer: Timer, at: Nanos) {
         let timers = &mut self.timers;
-        match timers.latest[phase as usize].get(&at).map(|&key| &mut timers.batches[key].timers) {
-            Some(batch) if !batch.is_full() => batch.push(timer),
-            _ => timers.begin_batch((at, phase), timer, &self.actors),
+        if let Some((instant, key)) = timers.recent[recent_at((at, phase))]
+            && instant == at
+            && timers.batches.get_mut(key).is_some_and(|it| it.timers.try_push(timer).is_ok())
+        {
+            return;
         }
+        timers.add((at, phase), timer, &self.actors);
     }
 }
 
+const RECENT: usize = 32;
+
+/// Two moments of one instant never share a place.
+#[inline(always)]
+fn recent_at((at, phase): Moment) -> usize {
+    const MIX: u64 = 0x9E37_79B9_7F4A_7C15;
+    (at.wrapping_mul(MIX) >> (64 - RECENT.ilog2())) as usize ^ phase as usize
+}
+
 impl Timers {
+    #[inline(never)]
+    fn add(&mut self, moment @ (at, phase): Moment, timer: Timer, actors: &Actors) {
+        match self.latest[phase as usize].get(&at) {
+            Some(&key) if self.batches[key].timers.try_push(timer).is_ok() => {
+                self.recent[recent_at(moment)] = Some((at, key));
+            }
+            _ => self.begin_batch(moment, timer, actors),
+        }
+    }
+
+    #[inline(never)]
     fn begin_batch(&mut self, (at, phase): Moment, timer: Timer, actors: &Actors) {
         let key = self.batches.insert(Batch::default());
+        self.recent[recent_at((at, phase))] = Some((at, key));
         let batch = &mut self.batches[key];
         batch.timers.push(timer);
         batch.earlier = self.latest[phase as usize].insert(at, key);
@@ -123,10 +151,11 @@ impl Timers {
             self.latest[phase as usize].extend(kept.map(|key| (at, key)));
             kept.is_some()
         });
-        self.swept = self.batches.len();
+        (self.swept, self.recent) = (self.batches.len(), [None; RECENT]);
     }
 
     /// The earliest instant that has a timer, unless it is after `until`.
+    #[inline]
     pub(crate) fn next_due(&self, until: Nanos) -> Option<Nanos> {
         self.moments.peek().map(|&Reverse((at, _))| at).filter(|&at| at <= until)
     }
@@ -136,20 +165,20 @@ impl Timers {
         self.next_due(now)?;
         let Reverse((at, phase)) = self.moments.pop()?;
         let mut next = self.latest[phase as usize].remove(&at);
+        self.recent[recent_at((at, phase))] = None;
         due.clear();
+        let mut keys = SmallVec::<[BatchKey; 64]>::new();
         while let Some(key) = next {
-            due.extend(self.batches[key].timers.iter().rev());
+            keys.push(key);
             next = self.batches[key].earlier;
+        }
+        for &key in keys.iter().rev() {
+            due.extend_from_slice(&self.batches[key].timers);
             self.batches.remove(key);
         }
         // Timers are mostly set in the order that they run, so this merges a few sorted runs. Only
         // an edited save gives two actors the same serial.
-        due.sort_by(|a, b| {
-            a.serial.cmp(&b.serial).then_with(|| {
-                std::hint::cold_path();
-                a.actor.cmp(&b.actor)
-            })
-        });
+        due.sort_by_key(|timer| u128::from(timer.serial) << 64 | u128::from(timer.actor));
         Some(phase)
     }
 }

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use definition_kit::ValueName;
-use gameplay_tags::__private::Resolve;
+use gameplay_tags::__private::{DenseId, Resolve, ShortList};
 use gameplay_tags::{Key, Names, OwnedKey};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
-/// Caller values, resolved.
-#[derive(Debug, Default, PartialEq)]
-pub(crate) struct CallerValues {
+/// The caller values of an effect.
+#[derive(Debug, PartialEq)]
+pub struct CallerValues {
     /// Sorted by name.
-    values: SmallVec<[Value; 2]>,
+    values: ShortList<Value, 2>,
     /// They come from a grant, where a missing value reads 0 and refuses nothing.
     pub(crate) lenient: bool,
 }
@@ -22,46 +22,80 @@ pub(crate) struct CallerValues {
 #[repr(Rust, packed(4))]
 struct Value(ValueName, f64);
 
-/// A derived clone would go through an iterator, and most specs have no values.
 impl Clone for CallerValues {
-    #[inline]
+    #[inline(always)]
     fn clone(&self) -> Self {
-        let values = if self.values.is_empty() {
-            SmallVec::new()
-        } else {
-            SmallVec::from_slice(&self.values)
-        };
-        Self { values, lenient: self.lenient }
+        Self { values: self.values.clone(), lenient: self.lenient }
+    }
+}
+
+impl Default for CallerValues {
+    #[inline]
+    fn default() -> Self {
+        Self { values: ShortList::new(Value(ValueName::from_index(0), 0.0)), lenient: false }
     }
 }
 
 impl CallerValues {
-    /// The values of a grant: its item's counters.
+    /// The values of a grant: its item's counters, and further values over those.
     #[inline]
-    pub(crate) fn of_counters(counters: &[(ValueName, i64)]) -> Self {
+    pub(crate) fn of_grant(counters: &[(ValueName, i64)], further: &[(ValueName, f64)]) -> Self {
         let mut values = Self { lenient: true, ..Self::default() };
         counters.iter().for_each(|&(name, count)| values.set(name, count as f64));
+        further.iter().for_each(|&(name, value)| values.set(name, value));
         values
     }
 
-    pub(crate) fn get(&self, name: ValueName) -> Option<f64> {
+    /// One of them.
+    #[inline]
+    pub fn get(&self, name: ValueName) -> Option<f64> {
         self.values.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
     }
 
+    #[inline]
     pub(crate) fn set(&mut self, name: ValueName, value: f64) {
+        if self.values.is_empty() {
+            return self.values.push(Value(name, value));
+        }
+        self.set_among_others(name, value);
+    }
+
+    fn set_among_others(&mut self, name: ValueName, value: f64) {
         match self.values.binary_search_by_key(&name, |entry| entry.0) {
-            Ok(at) => self.values[at].1 = value,
+            Ok(at) => self.values.edit()[at].1 = value,
             Err(at) => self.values.insert(at, Value(name, value)),
         }
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (ValueName, f64)> + '_ {
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// Whether dropping them frees nothing.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.values.is_in_place()
+    }
+
+    /// All of them, in no order that is promised.
+    pub fn iter(&self) -> impl Iterator<Item = (ValueName, f64)> + '_ {
         self.values.iter().map(|entry| (entry.0, entry.1))
     }
 
+    /// These, laid over a copy of `others`.
+    pub(crate) fn over(&self, others: &Self) -> Self {
+        let mut values = others.clone();
+        values.extend(self);
+        values
+    }
+
     /// Lays `other` over these.
+    #[inline]
     pub(crate) fn extend(&mut self, other: &Self) {
-        other.iter().for_each(|(name, value)| self.set(name, value));
+        if !other.values.is_empty() {
+            other.iter().for_each(|(name, value)| self.set(name, value));
+        }
     }
 }
 
@@ -89,6 +123,7 @@ impl NamedValues {
         }
     }
 
+    #[inline]
     pub(crate) fn push(&mut self, name: impl Key<ValueName>, value: f64) {
         self.0.push((name.to_ref(), value));
     }
@@ -98,26 +133,18 @@ impl NamedValues {
         self.0.iter()
     }
 
+    /// Sets each of these in `values`. `None` if one is not finite.
     #[inline]
-    pub(crate) fn are_finite(&self) -> bool {
-        self.iter().all(|(_, value)| value.is_finite())
-    }
-
-    /// Sets each of these, which must be finite, in `values`.
-    #[inline]
-    pub(crate) fn lay_over(&self, values: &mut CallerValues, names: &Names<ValueName>) {
-        for (name, value) in self.iter() {
-            values.set(name.intern_in(names), value + 0.0);
+    pub(crate) fn lay_over(
+        &self,
+        values: &mut CallerValues,
+        names: &Names<ValueName>,
+    ) -> Option<()> {
+        for &(ref name, value) in self.iter() {
+            let value = finite(value)?;
+            values.set(name.intern_in(names), value);
         }
-    }
-
-    /// `None` if a value is not finite.
-    pub(crate) fn resolve(&self, names: &Names<ValueName>) -> Option<CallerValues> {
-        self.are_finite().then(|| {
-            let mut values = CallerValues::default();
-            self.lay_over(&mut values, names);
-            values
-        })
+        Some(())
     }
 }
 

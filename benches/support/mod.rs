@@ -1,4 +1,4 @@
-//! The world that the benchmarks of saves and replication share.
+//! The world that the benchmarks of saves and replication share. Tests of bandwidth use it too.
 
 use std::fmt::Write;
 

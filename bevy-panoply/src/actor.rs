@@ -3,10 +3,12 @@
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
+use bevy_reflect::Reflect;
 use panoply::{ActorId, Realm};
 
 use crate::backlog::submit;
-use crate::{CommandError, GameRealm};
+use crate::roster::Bond;
+use crate::{CommandError, Departure, GameRealm};
 
 /// Makes its entity an actor.
 ///
@@ -17,14 +19,17 @@ use crate::{CommandError, GameRealm};
 ///
 /// On a replica the actors are the server's, and one that loses its entity gets a new one. A clone
 /// of an entity is no actor.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Reflect, Clone, Debug)]
 #[component(immutable, on_add = arrive, on_discard = depart, clone_behavior = Ignore)]
+#[reflect(Component, Debug)]
 pub struct Actor(Origin);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Reflect, Clone, Debug, PartialEq)]
 enum Origin {
     Archetype(String),
     Existing(ActorId),
+    /// The plugin has made the entity, for an actor that had none.
+    Adopted(ActorId),
 }
 
 impl Actor {
@@ -33,23 +38,42 @@ impl Actor {
         Self(Origin::Archetype(archetype.into()))
     }
 
-    /// An actor that the realm has already, for a game that saves or replicates its own entities.
-    /// If another entity has that actor, it is despawned.
+    /// An actor that is not the entity's to spawn, for a game that saves or replicates its own entities.
+    /// The entity waits until the realm has that actor, and again whenever it is out of sight. If
+    /// another entity has the actor, that one is despawned.
     pub fn existing(actor: ActorId) -> Self {
         Self(Origin::Existing(actor))
     }
 
+    pub(crate) fn adopted(actor: ActorId) -> Self {
+        Self(Origin::Adopted(actor))
+    }
+
     fn spawn(self, realm: &mut GameRealm, entity: Entity) -> Result<(), CommandError> {
-        if realm.roster.actor(entity).is_some() {
+        if let Some(actor) = realm.roster.actor(entity) {
+            if self.0 == Origin::Existing(actor) {
+                realm.roster.hand_to_the_game(entity);
+            }
             return Ok(());
         }
-        let actor = match self.0 {
-            // Most refusals are part of play, but this one is a mistake that nobody may listen for.
-            Origin::Archetype(name) => (realm.own()?.spawn(name))
-                .inspect_err(|error| tracing::warn!("entity {entity} gets no actor: {error}"))?,
-            Origin::Existing(actor) => Realm::actor(realm, actor)?.id(),
-        };
-        realm.roster.bind(entity, actor);
+        match self.0 {
+            Origin::Archetype(name) => {
+                // Most refusals are part of play, but this one is a mistake that nobody may listen for.
+                let actor = (realm.own()?.spawn(name)).inspect_err(|error| {
+                    tracing::warn!("entity {entity} gets no actor: {error}")
+                })?;
+                realm.roster.bind(entity, actor, Bond::Made);
+            }
+            // A scene can bring this too, and name an actor that is long gone.
+            Origin::Adopted(actor) => {
+                realm.roster.bind(entity, actor, Bond::Made);
+                realm.to_enrol.add([actor]);
+            }
+            Origin::Existing(actor) if Realm::actor(realm, actor).is_ok() => {
+                realm.roster.bind(entity, actor, Bond::Bound)
+            }
+            Origin::Existing(actor) => realm.roster.wait(entity, actor),
+        }
         Ok(())
     }
 }
@@ -62,9 +86,13 @@ fn arrive(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 
 /// A component that replaces another is not added, so it arrives here.
 fn depart(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let old = world.get::<Actor>(entity).cloned();
     world.commands().queue(move |world: &mut World| {
         let successor = world.get::<Actor>(entity).cloned();
-        let replace = submit(entity, |realm, entity| {
+        let replace = submit(entity, move |realm, entity| {
+            if let Some(Actor(Origin::Existing(actor))) = old {
+                realm.roster.stop_waiting(entity, actor);
+            }
             if let Some(actor) = realm.roster.actor(entity)
                 && successor.as_ref().is_none_or(|next| next.0 != Origin::Existing(actor))
             {
@@ -76,11 +104,11 @@ fn depart(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     });
 }
 
-fn despawn(realm: &mut GameRealm, entity: Entity, actor: ActorId) {
+pub(crate) fn despawn(realm: &mut GameRealm, entity: Entity, actor: ActorId) {
     let items = realm.own().ok().and_then(|realm| realm.despawn(actor).ok());
     if items.is_none() {
         // A replica still has the actor, which needs another entity.
-        realm.epoch += 1;
+        realm.to_enrol.add([actor]);
     }
-    realm.roster.unbind(entity, items.unwrap_or_default());
+    realm.roster.unbind(entity, Departure::Removed, items.unwrap_or_default());
 }

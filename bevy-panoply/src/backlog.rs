@@ -29,9 +29,11 @@ pub(crate) fn run(world: &mut World) {
     }
     while let Some((entity, work)) = world.resource_mut::<Backlog>().0.pop_front() {
         let mut realm = world.resource_mut::<GameRealm>();
+        realm.attempted = None;
         if let Err(error) = work(&mut realm, entity) {
             tracing::debug!(%entity, %error, "refused");
-            realm.refusals.push(Refused { entity, error });
+            let ability = realm.attempted;
+            realm.refusals.push(Refused { entity, error, ability });
         }
     }
 }

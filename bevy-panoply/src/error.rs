@@ -1,11 +1,12 @@
 //! Why the realm would not do something.
 
 use bevy_ecs::entity::Entity;
+use bevy_reflect::Reflect;
 use panoply::command;
 use panoply::net::RequestError;
 use panoply::{
-    ActivationError, ActorError, ApplyError, EffectError, FindContainerError, NoSuchActor,
-    TransactionError, UnknownName,
+    ActivationError, ActorError, ApplyError, DealError, EffectError, FindContainerError,
+    NoSuchActor, TransactionError, UnknownName,
 };
 
 /// Why the [`GameRealm`](crate::GameRealm) did not hand something out.
@@ -43,8 +44,9 @@ impl AccessError {
 }
 
 /// Why a command, or the spawn of an [`Actor`](crate::Actor), was [refused](crate::Refused).
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Reflect, Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
+#[reflect(opaque, Clone, Debug)]
 pub enum CommandError {
     /// It did not get as far as the realm.
     #[error(transparent)]
@@ -58,6 +60,9 @@ pub enum CommandError {
     /// A transaction was refused.
     #[error(transparent)]
     Transaction(#[from] TransactionError),
+    /// A craft, a purchase, a sale or a step of a trade was refused.
+    #[error(transparent)]
+    Deal(#[from] DealError),
     /// An ability did not start.
     #[error(transparent)]
     Activation(#[from] ActivationError),
@@ -94,6 +99,7 @@ impl CommandError {
             Self::Unknown(_) => "unknown_name",
             Self::NoSuchActor(error) => error.reason(),
             Self::Transaction(error) => error.reason(),
+            Self::Deal(error) => error.reason(),
             Self::Activation(error) => error.reason(),
             Self::Apply(error) => error.reason(),
             Self::Effect(error) => error.reason(),
@@ -112,6 +118,7 @@ impl From<command::CommandError> for CommandError {
             UnknownName(error) => error.into(),
             NoSuchActor(error) => error.into(),
             Transaction(error) => error.into(),
+            Deal(error) => error.into(),
             Activation(error) => error.into(),
             Apply(error) => error.into(),
             Effect(error) => error.into(),

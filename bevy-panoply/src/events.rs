@@ -3,7 +3,8 @@
 //! Each is written as a message, for systems, and triggered on its entity, for observers.
 
 use bevy_ecs::prelude::*;
-use panoply::{ActorEvent, ActorId, ExtractedItem, InventoryEvent};
+use bevy_reflect::Reflect;
+use panoply::{AbilityId, ActorEvent, ActorId, ExtractedItem, InventoryEvent};
 
 use crate::CommandError;
 
@@ -13,7 +14,7 @@ use crate::CommandError;
 /// [`Actor`](crate::Actor). This is the moment to give it the rest.
 ///
 /// If the entity is gone again by the time this is told, it is only written as a message.
-#[derive(Message, EntityEvent, Clone, Debug)]
+#[derive(Message, EntityEvent, Reflect, Clone, Debug)]
 #[non_exhaustive]
 pub struct ActorSpawned {
     /// The entity.
@@ -22,24 +23,62 @@ pub struct ActorSpawned {
     pub actor: ActorId,
 }
 
+/// The realm has an actor that no entity has or waits for. This comes only if the plugin
+/// [leaves entities to the game](crate::PanoplyPlugin::leave_entities_to_the_game), as a message and to
+/// global observers.
+#[derive(Message, Event, Reflect, Clone, Debug)]
+#[non_exhaustive]
+pub struct ActorArrived {
+    /// The actor, to [bind](crate::Actor::existing) to an entity.
+    pub actor: ActorId,
+}
+
+/// An actor has died. This comes after the other events of its publish, so an observer can
+/// [bury](crate::ActorCommands::bury) it.
+#[derive(Message, EntityEvent, Reflect, Clone, Debug)]
+#[non_exhaustive]
+pub struct ActorDied {
+    /// The actor.
+    pub entity: Entity,
+    /// The source of the last blow, if that is another actor and is still there to be seen.
+    pub killer: Option<Entity>,
+}
+
+/// Why an entity has lost its actor.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Departure {
+    /// The game has buried or despawned the entity, or taken [`Actor`](crate::Actor) off it.
+    Removed,
+    /// The realm or the server no longer has the actor.
+    Despawned,
+    /// The server still has the actor, and this client no longer sees it.
+    OutOfSight,
+    /// Another entity has taken the actor, or another game the realm's place.
+    Replaced,
+}
+
 /// An entity has lost its actor. This comes after every other event of that actor.
 ///
 /// If the game despawned the entity, only messages and global observers are left to hear of it. If
-/// the actor went first, by a load or on a server, the entity is despawned right after this.
-#[derive(Message, EntityEvent, Clone, Debug)]
+/// it [buried](crate::ActorCommands::bury) the entity, or the actor went first, the entity is still whole,
+/// and is despawned right after this.
+#[derive(Message, EntityEvent, Reflect, Clone, Debug)]
 #[non_exhaustive]
 pub struct ActorDespawned {
     /// The entity.
     pub entity: Entity,
     /// The actor that it had. If its [`Actor`](crate::Actor) was replaced, it has another by now.
     pub actor: ActorId,
+    /// Why it has lost it.
+    pub why: Departure,
     /// What was in the actor's own containers, to [insert](panoply::Transaction::insert) in a
     /// corpse or to let go. It is empty if the actor went first.
     pub items: Vec<ExtractedItem>,
 }
 
 /// Something happened to an actor.
-#[derive(Message, EntityEvent, Clone, Debug)]
+#[derive(Message, EntityEvent, Reflect, Clone, Debug)]
 #[non_exhaustive]
 pub struct ActorMessage {
     /// The actor that it happened to.
@@ -50,8 +89,8 @@ pub struct ActorMessage {
     pub event: ActorEvent,
 }
 
-/// Something happened to an item or a container. A replica raises none.
-#[derive(Message, EntityEvent, Clone, Debug)]
+/// Something happened to an item or a container.
+#[derive(Message, EntityEvent, Reflect, Clone, Debug)]
 #[non_exhaustive]
 pub struct InventoryMessage {
     /// The owner. For a pile that moved, it is the owner that has it now.
@@ -63,13 +102,15 @@ pub struct InventoryMessage {
 }
 
 /// A [command](crate::ActorCommands), or the spawn of an [`Actor`](crate::Actor), was refused.
-#[derive(Message, EntityEvent, Clone, Debug)]
+#[derive(Message, EntityEvent, Reflect, Clone, Debug)]
 #[non_exhaustive]
 pub struct Refused {
     /// The entity that it was for.
     pub entity: Entity,
     /// Why the command was refused.
     pub error: CommandError,
+    /// The ability, if the command was an activation.
+    pub ability: Option<AbilityId>,
 }
 
 /// Tells both systems and observers.

@@ -1,35 +1,84 @@
 //! Components that copy what the realm has, and are `Changed` only when that is different.
 //!
-//! While an actor has not changed, each costs one look-up in a publish.
+//! The actor of a disabled entity plays on, so its mirrors follow too.
 
+pub(crate) mod lists;
+
+use bevy_ecs::component::Mutable;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
+use bevy_ecs::schedule::ScheduleConfigs;
+use bevy_ecs::system::ScheduleSystem;
+use bevy_reflect::Reflect;
+use bevy_reflect::std_traits::ReflectDefault;
+use lists::{ActorBuffs, ActorCooldowns, ActorCues};
 use panoply::__private::Resolve;
-use panoply::{AbilityCatalog, ActorId, ActorView, AttributeId, Gauge, Key, OwnedKey, Tag};
+use panoply::{AbilityCatalog, ActorView, AttributeId, Gauge, Key, OwnedKey, Tag};
 
 use crate::GameRealm;
+use crate::watch::{ANY_NEWCOMER, Ticket, Watch, wake};
 
-/// The state that a mirror was last copied from. The default is right while there is no actor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Seen(Option<(u64, ActorId, u64)>);
+trait Mirror: Component<Mutability = Mutable> {
+    fn ticket(&mut self) -> &mut Ticket;
 
-impl Seen {
-    /// Notes the actor as it is now, and says whether it may have changed since the last time.
-    fn update(&mut self, realm: &GameRealm, actor: Option<ActorView>) -> bool {
-        let now = Self(actor.map(|actor| (realm.epoch, actor.id(), actor.version())));
-        std::mem::replace(self, now) != now
+    /// The entity that it names, if that is not its own, and the one whose actor it copies.
+    fn subjects(&self, _: &GameRealm) -> [Option<Entity>; 2] {
+        [None; 2]
     }
+
+    /// Reads the actor again, and says whether what it shows is different.
+    fn copy(&mut self, realm: &GameRealm, own: Entity) -> bool;
+}
+
+pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
+    (
+        follow::<ActorAttributes>,
+        follow::<ActorTags>,
+        follow::<AttributeGauge>,
+        follow::<ActorCues>,
+        follow::<ActorBuffs>,
+        follow::<ActorCooldowns>,
+    )
+        .chain()
+}
+
+fn follow<M: Mirror>(
+    realm: Res<GameRealm>,
+    mut watch: ResMut<Watch>,
+    mut mirrors: Query<(Entity, &mut M), Allow<Disabled>>,
+) {
+    let Watch { due, followers, .. } = &mut *watch;
+    due.visit(&mut mirrors, |(entity, mut mirror)| {
+        let quiet = mirror.bypass_change_detection();
+        let subjects = quiet.subjects(&realm);
+        followers.enlist(quiet.ticket(), entity, subjects);
+        if quiet.copy(&realm, entity) {
+            mirror.set_changed();
+        }
+    });
+}
+
+/// Stores a value, and says whether it differs from the one before.
+pub(crate) fn replace<T: PartialEq>(held: &mut T, new: T) -> bool {
+    std::mem::replace(held, new) != *held
 }
 
 /// The current values of its entity's attributes.
 ///
 /// The default has all of them. With [`only`](Self::only), regenerating stamina need not wake a
 /// panel that shows armour.
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[component(on_insert = wake)]
+#[reflect(Component, Clone, Default)]
 pub struct ActorAttributes {
     wanted: Option<Vec<OwnedKey<AttributeId>>>,
+    #[reflect(skip_serializing)]
     values: Vec<(AttributeId, f64)>,
+    #[reflect(ignore)]
     catalog: Option<AbilityCatalog>,
-    seen: Seen,
+    #[reflect(ignore)]
+    ticket: Ticket,
 }
 
 impl ActorAttributes {
@@ -57,23 +106,30 @@ impl ActorAttributes {
     }
 }
 
-pub(crate) fn attributes(realm: Res<GameRealm>, mirrors: Query<(Entity, &mut ActorAttributes)>) {
-    for (entity, mut mirror) in mirrors {
-        let (actor, quiet) = (realm.actor(entity).ok(), mirror.bypass_change_detection());
-        if quiet.seen.update(&realm, actor) {
-            quiet.catalog = actor.map(|actor| actor.catalog().clone());
-            let values = actor.map(|actor| quiet.read(actor)).unwrap_or_default();
-            mirror.map_unchanged(|mirror| &mut mirror.values).set_if_neq(values);
-        }
+impl Mirror for ActorAttributes {
+    fn ticket(&mut self) -> &mut Ticket {
+        &mut self.ticket
+    }
+
+    fn copy(&mut self, realm: &GameRealm, own: Entity) -> bool {
+        let actor = realm.actor(own).ok();
+        self.catalog = actor.map(|actor| actor.catalog().clone());
+        let values = actor.map(|actor| self.read(actor)).unwrap_or_default();
+        replace(&mut self.values, values)
     }
 }
 
 /// The tags that its entity has.
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[component(on_insert = wake)]
+#[reflect(Component, Clone, Default)]
 pub struct ActorTags {
+    #[reflect(skip_serializing)]
     counts: Vec<(Tag, u64)>,
+    #[reflect(ignore)]
     catalog: Option<AbilityCatalog>,
-    seen: Seen,
+    #[reflect(ignore)]
+    ticket: Ticket,
 }
 
 impl ActorTags {
@@ -95,48 +151,55 @@ impl ActorTags {
     }
 }
 
-pub(crate) fn tags(realm: Res<GameRealm>, mirrors: Query<(Entity, &mut ActorTags)>) {
-    for (entity, mut mirror) in mirrors {
-        let (actor, quiet) = (realm.actor(entity).ok(), mirror.bypass_change_detection());
-        if quiet.seen.update(&realm, actor) {
-            quiet.catalog = actor.map(|actor| actor.catalog().clone());
-            let counts = actor.into_iter().flat_map(ActorView::tags).collect();
-            mirror.map_unchanged(|mirror| &mut mirror.counts).set_if_neq(counts);
-        }
+impl Mirror for ActorTags {
+    fn ticket(&mut self) -> &mut Ticket {
+        &mut self.ticket
+    }
+
+    fn copy(&mut self, realm: &GameRealm, own: Entity) -> bool {
+        let actor = realm.actor(own).ok();
+        self.catalog = actor.map(|actor| actor.catalog().clone());
+        replace(&mut self.counts, actor.into_iter().flat_map(ActorView::tags).collect())
     }
 }
 
 /// One attribute of some actor, for a bar. It goes on any entity, such as the bar's own.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Reflect, Clone, Debug)]
+#[component(on_insert = wake)]
+#[reflect(Component, Clone)]
 pub struct AttributeGauge {
+    #[entities]
+    named: Entity,
     subject: Subject,
     attribute: OwnedKey<AttributeId>,
     maximum: Option<OwnedKey<AttributeId>>,
     gauge: Option<Gauge>,
-    seen: Seen,
+    #[reflect(ignore)]
+    ticket: Ticket,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// Whose attribute a gauge shows, of the entity that it names.
+#[derive(Reflect, Clone, Copy, Debug)]
 enum Subject {
-    Actor(Entity),
-    BodyOf(Entity),
+    Actor,
+    Body,
 }
 
 impl AttributeGauge {
     /// Follows one actor.
     pub fn of_actor(actor: Entity, attribute: impl Key<AttributeId>) -> Self {
-        Self::new(Subject::Actor(actor), attribute.to_ref())
+        Self::new(actor, Subject::Actor, attribute.to_ref())
     }
 
     /// Follows whichever [body](GameRealm::body) an owner has, through deaths and respawns.
     pub fn of_body(owner: Entity, attribute: impl Key<AttributeId>) -> Self {
-        Self::new(Subject::BodyOf(owner), attribute.to_ref())
+        Self::new(owner, Subject::Body, attribute.to_ref())
     }
 
     /// Takes the maximum from this attribute, in place of the attribute's own `max`.
     #[must_use]
     pub fn out_of(self, maximum: impl Key<AttributeId>) -> Self {
-        Self { maximum: Some(maximum.to_ref()), seen: Seen::default(), ..self }
+        Self { maximum: Some(maximum.to_ref()), ticket: Ticket::default(), ..self }
     }
 
     /// The value, maximum and fraction. `None` while there is no such actor or attribute.
@@ -144,26 +207,41 @@ impl AttributeGauge {
         self.gauge
     }
 
-    fn new(subject: Subject, attribute: OwnedKey<AttributeId>) -> Self {
-        Self { subject, attribute, maximum: None, gauge: None, seen: Seen::default() }
+    /// The entity whose attribute it shows now.
+    pub fn actor(&self, realm: &GameRealm) -> Option<Entity> {
+        match self.subject {
+            Subject::Actor => Some(self.named),
+            Subject::Body => realm.body(self.named),
+        }
     }
 
-    fn read(&self, actor: ActorView) -> Option<Gauge> {
+    /// The attribute that it shows.
+    pub fn attribute(&self) -> &OwnedKey<AttributeId> {
+        &self.attribute
+    }
+
+    fn new(named: Entity, subject: Subject, attribute: OwnedKey<AttributeId>) -> Self {
+        Self { named, subject, attribute, maximum: None, gauge: None, ticket: Ticket::default() }
+    }
+
+    fn read(&self, realm: &GameRealm) -> Option<Gauge> {
+        let actor = realm.actor(self.actor(realm)?).ok()?;
         let Some(maximum) = &self.maximum else { return actor.gauge(self.attribute.key()) };
         Some(Gauge::new(actor.attribute(self.attribute.key())?, actor.attribute(maximum.key())))
     }
 }
 
-pub(crate) fn gauges(realm: Res<GameRealm>, mirrors: Query<&mut AttributeGauge>) {
-    for mut mirror in mirrors {
-        let entity = match mirror.subject {
-            Subject::Actor(actor) => Some(actor),
-            Subject::BodyOf(owner) => realm.body(owner),
-        };
-        let actor = entity.and_then(|entity| realm.actor(entity).ok());
-        if mirror.bypass_change_detection().seen.update(&realm, actor) {
-            let gauge = actor.and_then(|actor| mirror.read(actor));
-            mirror.map_unchanged(|mirror| &mut mirror.gauge).set_if_neq(gauge);
-        }
+impl Mirror for AttributeGauge {
+    fn ticket(&mut self) -> &mut Ticket {
+        &mut self.ticket
+    }
+
+    fn subjects(&self, realm: &GameRealm) -> [Option<Entity>; 2] {
+        [Some(self.named), self.actor(realm).or(Some(ANY_NEWCOMER))]
+    }
+
+    fn copy(&mut self, realm: &GameRealm, _: Entity) -> bool {
+        let gauge = self.read(realm);
+        replace(&mut self.gauge, gauge)
     }
 }

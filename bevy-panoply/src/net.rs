@@ -7,9 +7,16 @@
 //!
 //! Any unreliable channel will do: bytes may be lost, doubled or overtaken.
 
+pub(crate) mod guard;
+
+use std::time::Duration;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use panoply::net::{Answer, ClientMut, MessageError, Policy, ReplicaEvent, Server};
+use bevy_reflect::Reflect;
+pub use guard::Asked;
+pub(crate) use guard::Guards;
+use panoply::net::{Answer, ClientMut, ClientStats, MessageError, Policy, ReplicaEvent, Server};
 #[doc(no_inline)]
 pub use panoply::net::{ClientId, Replica};
 
@@ -37,6 +44,24 @@ impl RealmServer {
         Self { server: self.server.with_policy(policy), ..self }
     }
 
+    /// The [most bytes in a message](Server::with_message_size), which is 1,200 by default.
+    #[must_use]
+    pub fn with_message_size(self, bytes: usize) -> Self {
+        Self { server: self.server.with_message_size(bytes), ..self }
+    }
+
+    /// The [most bytes for a client](Server::with_budget) in each publish.
+    #[must_use]
+    pub fn with_budget(self, bytes_per_update: usize) -> Self {
+        Self { server: self.server.with_budget(bytes_per_update), ..self }
+    }
+
+    /// How [early](Server::with_leeway) an activation may arrive.
+    #[must_use]
+    pub fn with_leeway(self, leeway: Duration) -> Self {
+        Self { server: self.server.with_leeway(leeway), ..self }
+    }
+
     /// Starts a handshake with a client that owns nothing yet and sees every actor.
     pub fn connect(&mut self, client: ClientId) -> ClientMut<'_> {
         self.server.connect(client)
@@ -56,10 +81,15 @@ impl RealmServer {
     pub fn is_up_to_date(&self, client: ClientId) -> bool {
         self.server.is_up_to_date(client)
     }
+
+    /// How a connected client's connection is doing.
+    pub fn stats(&self, client: ClientId) -> Option<ClientStats> {
+        self.server.stats(client)
+    }
 }
 
 /// Bytes that a server's transport has received.
-#[derive(Message, Clone, Debug)]
+#[derive(Message, Reflect, Clone, Debug)]
 pub struct FromClient {
     client: ClientId,
     bytes: Vec<u8>,
@@ -73,7 +103,7 @@ impl FromClient {
 }
 
 /// Bytes that a client's transport has received.
-#[derive(Message, Clone, Debug)]
+#[derive(Message, Reflect, Clone, Debug)]
 pub struct FromServer {
     bytes: Vec<u8>,
 }
@@ -86,7 +116,7 @@ impl FromServer {
 }
 
 /// Bytes for a server's transport to send.
-#[derive(Message, Clone, Debug)]
+#[derive(Message, Reflect, Clone, Debug)]
 #[non_exhaustive]
 pub struct ToClient {
     /// Whom to send them to.
@@ -96,7 +126,7 @@ pub struct ToClient {
 }
 
 /// Bytes for a client's transport to send.
-#[derive(Message, Clone, Debug)]
+#[derive(Message, Reflect, Clone, Debug)]
 #[non_exhaustive]
 pub struct ToServer {
     /// What to send.
@@ -104,8 +134,9 @@ pub struct ToServer {
 }
 
 /// News of a connection.
-#[derive(Message, Clone, Debug)]
+#[derive(Message, Reflect, Clone, Debug)]
 #[non_exhaustive]
+#[reflect(opaque, Clone, Debug)]
 pub enum NetMessage {
     /// The server has carried out or refused a client's request.
     #[non_exhaustive]
@@ -123,8 +154,8 @@ pub enum NetMessage {
         /// What was wrong.
         error: MessageError,
     },
-    /// The replica has connected, or a request has been answered. Its actors' events come as
-    /// [`ActorMessage`](crate::ActorMessage)s instead.
+    /// The replica has connected, or a request has been answered. Its other events come as
+    /// [`ActorMessage`](crate::ActorMessage)s and [`InventoryMessage`](crate::InventoryMessage)s.
     Replica(ReplicaEvent),
 }
 
@@ -138,22 +169,9 @@ pub(crate) fn add_messages(app: &mut App) {
 
 pub(crate) fn receive(
     mut realm: ResMut<GameRealm>,
-    server: Option<ResMut<RealmServer>>,
-    mut from_clients: MessageReader<FromClient>,
     mut from_server: MessageReader<FromServer>,
     mut news: MessageWriter<NetMessage>,
 ) {
-    let mut server = server.filter(|server| server.game == realm.games);
-    for &FromClient { client, ref bytes } in from_clients.read() {
-        let (Some(server), Ok(realm)) = (&mut server, realm.own()) else { continue };
-        match server.server.receive(realm, client, bytes) {
-            Ok(answers) => {
-                let answered = |answer| NetMessage::Answered { client, answer };
-                news.write_batch(answers.into_iter().map(answered));
-            }
-            Err(error) => _ = news.write(NetMessage::BadBytes { client: Some(client), error }),
-        }
-    }
     for FromServer { bytes } in from_server.read() {
         let Side::Replica { replica, .. } = &mut realm.side else { continue };
         if let Err(error) = replica.receive(bytes) {

@@ -1,23 +1,26 @@
 //! From a pack's files to the realm's content, at first and after each edit.
 
 mod files;
-mod listing;
 
 use bevy_app::App;
 use bevy_asset::{AssetPath, AssetServer};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleConfigs;
 use bevy_ecs::system::ScheduleSystem;
+use bevy_reflect::Reflect;
+pub(crate) use files::Files;
 use panoply::ContentBuilder;
 use panoply::save::{ReloadError, Report};
 
 use crate::events::announce;
+use crate::net::{Asked, Guards};
 use crate::{GameRealm, backlog};
 
 /// The realm has new content: the first, or that of a hot reload. It comes as a message, and to
 /// global observers. Actors that waited for it are there by now.
-#[derive(Message, Event, Clone, Debug)]
+#[derive(Message, Event, Reflect, Clone, Debug)]
 #[non_exhaustive]
+#[reflect(opaque, Clone, Debug)]
 pub struct PackLoaded {
     /// What had to be adjusted to carry the running game over to the new content.
     pub report: Report,
@@ -25,8 +28,9 @@ pub struct PackLoaded {
 
 /// A pack cannot be used. The game keeps the previous pack, or goes on waiting for its first. The
 /// cause has been logged. This comes as a message, and to global observers.
-#[derive(Message, Event, Clone, Debug)]
+#[derive(Message, Event, Reflect, Clone, Debug)]
 #[non_exhaustive]
+#[reflect(opaque, Clone, Debug)]
 pub struct PackRejected {
     /// Why the pack was not used.
     pub error: PackError,
@@ -94,6 +98,25 @@ pub trait PanoplyApp: sealed::Sealed {
         &mut self,
         configure: impl FnOnce(&mut ContentBuilder) -> &mut ContentBuilder,
     ) -> &mut Self;
+
+    /// Adds a system that a server asks just before each allowed request of a client runs. It can
+    /// refuse the request with a reason of the game's. A guard that cannot run refuses it too.
+    ///
+    /// ```
+    /// # use bevy_app::App;
+    /// # use bevy_ecs::prelude::*;
+    /// # use bevy_panoply::{net::Asked, prelude::*};
+    /// #[derive(Component)]
+    /// struct Sleeping;
+    ///
+    /// App::new().add_guard(|In(asked): In<Asked>, sleepers: Query<(), With<Sleeping>>| {
+    ///     if asked.own.iter().any(|&actor| sleepers.contains(actor)) { Err("asleep") } else { Ok(()) }
+    /// });
+    /// ```
+    fn add_guard<M>(
+        &mut self,
+        guard: impl IntoSystem<In<Asked>, Result<(), &'static str>, M> + 'static,
+    ) -> &mut Self;
 }
 
 impl PanoplyApp for App {
@@ -104,41 +127,34 @@ impl PanoplyApp for App {
         configure(&mut self.world_mut().get_resource_or_init::<Foundation>().0);
         self
     }
+
+    fn add_guard<M>(
+        &mut self,
+        guard: impl IntoSystem<In<Asked>, Result<(), &'static str>, M> + 'static,
+    ) -> &mut Self {
+        let guard = self.world_mut().register_system(guard);
+        self.world_mut().get_resource_or_init::<Guards>().0.push(guard);
+        self
+    }
 }
 
 /// What each pack's files are added to.
 #[derive(Resource, Default)]
 struct Foundation(ContentBuilder);
 
-/// Where a pack comes from.
-#[derive(Clone, Debug)]
-pub(crate) enum Origin {
-    Code,
-    Folder(AssetPath<'static>),
-    Files(Vec<AssetPath<'static>>),
-}
-
 /// A pack that is ready to compile, or why there is none. It is `None` while nothing is new.
 type Candidate = Option<Result<ContentBuilder, PackError>>;
 
-/// Returns the systems that are to run in every frame.
-pub(crate) fn install(app: &mut App, origin: &Origin) -> ScheduleConfigs<ScheduleSystem> {
+/// Returns the system that is to run in every frame. With no files, all content comes from code.
+pub(crate) fn install(app: &mut App, files: Option<Files>) -> ScheduleConfigs<ScheduleSystem> {
     app.init_resource::<Foundation>().add_message::<PackLoaded>().add_message::<PackRejected>();
-    let has_assets = app.world().contains_resource::<AssetServer>();
-    match origin {
-        Origin::Code => {
-            (|code: Res<Foundation>| Some(Ok(code.0.clone()))).pipe(adopt).run_if(run_once)
+    match files {
+        None => (|code: Res<Foundation>| Some(Ok(code.0.clone()))).pipe(adopt).run_if(run_once),
+        Some(files) if app.world().contains_resource::<AssetServer>() => {
+            files::install(app, files);
+            files::poll.pipe(adopt).into_configs()
         }
-        _ if !has_assets => (|| Some(Err(PackError::NoAssetServer))).pipe(adopt).run_if(run_once),
-        Origin::Files(paths) => {
-            files::install(app, Some(paths.clone()));
-            files::assemble.pipe(adopt).into_configs()
-        }
-        Origin::Folder(folder) => {
-            files::install(app, None);
-            listing::install(app, folder.clone());
-            (listing::poll, files::assemble.pipe(adopt)).chain()
-        }
+        Some(_) => (|| Some(Err(PackError::NoAssetServer))).pipe(adopt).run_if(run_once),
     }
 }
 

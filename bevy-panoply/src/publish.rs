@@ -3,15 +3,17 @@
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
-use panoply::net::{ReplicaEvent, Status};
+use panoply::net::ReplicaEvent;
 use panoply::{ActorEvent, ActorId, Event, InventoryEvent, OwnerId, Realm, actor_of};
 
 use crate::events::announce;
 use crate::net::NetMessage;
-use crate::realm::Side;
-use crate::roster::Roster;
+use crate::realm::{Side, follows};
+use crate::roster::{Roster, Spawner};
+use crate::watch::Due;
 use crate::{
-    Actor, ActorDespawned, ActorMessage, CommandError, GameRealm, InventoryMessage, Refused,
+    Actor, ActorArrived, ActorDespawned, ActorDied, ActorMessage, CommandError, Departure,
+    GameRealm, InventoryMessage, Refused,
 };
 
 /// What [`gather`] has found and [`deliver`] will tell. Whatever observers set off meanwhile is
@@ -20,8 +22,6 @@ use crate::{
 pub(crate) struct Outbox {
     notices: Vec<Notice>,
     orphans: BTreeSet<Entity>,
-    /// The epoch in which the roster was last checked against the realm.
-    checked: u64,
 }
 
 enum Notice {
@@ -29,17 +29,27 @@ enum Notice {
     Inventory(InventoryMessage),
     Net(NetMessage),
     Refused(Refused),
+    Died(ActorDied),
     Despawned(ActorDespawned),
 }
 
 pub(crate) fn gather(world: &mut World) {
+    // Taking events changes nothing that the game can read.
+    let take = |world: &mut World| {
+        take_events(world.resource_mut::<GameRealm>().bypass_change_detection())
+    };
+    // Events say why actors have gone, and are addressed only once the new ones have entities.
+    let mut events = take(world);
     check_roster(world);
+    events.extend(take(world));
 
     let mut notices = std::mem::take(&mut world.resource_mut::<Outbox>().notices);
     let mut realm = world.resource_mut::<GameRealm>();
-    // Taking events changes nothing that the game can read.
     let realm = realm.bypass_change_detection();
-    take_events(realm, &mut notices);
+    notices.extend(events.into_iter().flat_map(|event| address(realm, event)).flatten());
+    let deaths =
+        Vec::from_iter(notices.iter().filter_map(|notice| death_in(&realm.roster, notice)));
+    notices.extend(deaths.into_iter().map(Notice::Died));
     let news = realm.roster.take_news();
     notices.extend(realm.refusals.drain(..).map(Notice::Refused));
     notices.extend(news.despawned.into_iter().map(Notice::Despawned));
@@ -67,6 +77,7 @@ pub(crate) fn deliver(world: &mut World) {
             Notice::Inventory(message) => announce(world, message),
             Notice::Net(message) => _ = world.write_message(message),
             Notice::Refused(message) => announce(world, message),
+            Notice::Died(message) => announce(world, message),
             Notice::Despawned(message) => announce(world, message),
         }
     }
@@ -84,57 +95,101 @@ pub(crate) fn deliver(world: &mut World) {
 
 /// Gives an entity to each actor that lacks one, and orphans those whose actors are gone.
 fn check_roster(world: &mut World) {
-    let realm = world.resource::<GameRealm>();
-    let epoch = realm.epoch;
-    if !realm.is_current() || world.resource::<Outbox>().checked == epoch {
+    let mut realm = world.resource_mut::<GameRealm>();
+    if !realm.is_current() {
         return;
     }
-    let actors = realm.system().actors().map(|actor| actor.id());
-    let new: Vec<_> = actors.filter(|&actor| realm.entity(actor).is_none()).collect();
+    let realm = realm.bypass_change_detection();
+    realm.collect_changes();
+    let candidates = match realm.to_enrol.take() {
+        Due::All => {
+            realm.roster.actors().chain(realm.system().actors().map(|it| it.id())).collect()
+        }
+        Due::Only(actors) => actors,
+    };
+    let (mut new, gone): (Vec<_>, Vec<_>) =
+        candidates.into_iter().partition(|&actor| Realm::actor(realm, actor).is_ok());
+    new.retain(|&actor| realm.entity(actor).is_none());
+    gone.into_iter().for_each(|actor| realm.roster.lose(actor, Departure::Despawned));
 
-    let mut realm = world.resource_mut::<GameRealm>();
-    let mut roster = std::mem::take(&mut realm.roster);
-    roster.retain(|actor| Realm::actor(&realm, actor).is_ok());
-    realm.roster = roster;
-
-    world.resource_mut::<Outbox>().checked = epoch;
     for actor in new {
-        world.spawn(Actor::existing(actor));
+        let roster = &mut world.resource_mut::<GameRealm>().into_inner().roster;
+        // An observer may have given it an entity meanwhile.
+        if roster.entity(actor).is_some() || roster.admit(actor) {
+            continue;
+        }
+        if roster.spawner == Spawner::Plugin {
+            world.spawn(Actor::adopted(actor));
+        } else if roster.announced.insert(actor) {
+            announce(world, ActorArrived { actor });
+        }
     }
 }
 
-fn take_events(realm: &mut GameRealm, notices: &mut Vec<Notice>) {
-    let roster = &realm.roster;
-    match &mut realm.side {
+/// Takes the events of either side, and unbinds the actors that they say are gone.
+fn take_events(realm: &mut GameRealm) -> Vec<ReplicaEvent> {
+    let events: Vec<_> = match &mut realm.side {
         Side::Authority(realm) => {
-            notices.extend(realm.drain_events().filter_map(|event| match event {
-                Event::Actor(event) => address_actor_event(roster, event),
-                Event::Inventory(event) => address_inventory_event(roster, event),
+            Vec::from_iter(realm.drain_events().filter_map(|event| match event {
+                Event::Actor(event) => Some(ReplicaEvent::Actor(event)),
+                Event::Inventory(event) => Some(ReplicaEvent::Inventory(event)),
                 _ => None,
-            }));
+            }))
         }
-        Side::Replica { replica, askers } => {
-            let is_connected = replica.status() == Status::Connected;
-            for event in replica.drain_events() {
-                match &event {
-                    // The replica has dropped its state, but the actor keeps its entity.
-                    ReplicaEvent::Actor(ActorEvent::Despawned { .. }) if !is_connected => continue,
-                    ReplicaEvent::Actor(event) => {
-                        notices.extend(address_actor_event(roster, event.clone()));
-                        continue;
-                    }
-                    ReplicaEvent::Confirmed { request, .. } => _ = askers.remove(request),
-                    ReplicaEvent::Rejected { request, reason, .. } => {
-                        let error = CommandError::Rejected { reason: reason.clone() };
-                        let refused =
-                            askers.remove(request).map(|entity| Refused { entity, error });
-                        notices.extend(refused.map(Notice::Refused));
-                    }
-                    _ => {}
-                }
-                notices.push(Notice::Net(NetMessage::Replica(event)));
+        Side::Replica { replica, .. } => {
+            // A replica that has dropped its state has lost no actor, and they keep their entities.
+            let is_following = follows(replica);
+            let is_told = |event: &_| {
+                is_following || !matches!(event, ReplicaEvent::Actor(ActorEvent::Despawned { .. }))
+            };
+            replica.drain_events().filter(is_told).collect()
+        }
+    };
+    for event in &events {
+        let (actor, why) = match *event {
+            ReplicaEvent::OutOfSight { actor, .. } => (actor, Departure::OutOfSight),
+            ReplicaEvent::Actor(ActorEvent::Despawned { actor, .. }) => {
+                (actor, Departure::Despawned)
             }
+            _ => continue,
+        };
+        if Realm::actor(realm, actor).is_err() {
+            realm.roster.lose(actor, why);
         }
+    }
+    events
+}
+
+fn address(realm: &mut GameRealm, event: ReplicaEvent) -> [Option<Notice>; 2] {
+    let mut asker = |request| match &mut realm.side {
+        Side::Replica { askers, .. } => askers.remove(request),
+        Side::Authority(_) => None,
+    };
+    let refused = match &event {
+        ReplicaEvent::Confirmed { request, .. } => asker(request).and(None),
+        ReplicaEvent::Rejected { request, reason, .. } => {
+            asker(request).map(|(entity, ability)| Refused {
+                entity,
+                error: CommandError::Rejected { reason: reason.clone() },
+                ability,
+            })
+        }
+        _ => None,
+    };
+    let notice = match event {
+        ReplicaEvent::Actor(event) => address_actor_event(&realm.roster, event),
+        ReplicaEvent::Inventory(event) => address_inventory_event(&realm.roster, event),
+        other => Some(Notice::Net(NetMessage::Replica(other))),
+    };
+    [refused.map(Notice::Refused), notice]
+}
+
+fn death_in(roster: &Roster, notice: &Notice) -> Option<ActorDied> {
+    match *notice {
+        Notice::Actor(ActorMessage { entity, event: ActorEvent::Died { killer, .. }, .. }) => {
+            Some(ActorDied { entity, killer: killer.and_then(|killer| roster.entity(killer)) })
+        }
+        _ => None,
     }
 }
 
@@ -153,6 +208,7 @@ fn source_of(event: &ActorEvent) -> Option<ActorId> {
         | ActorEvent::EffectSuppressed(effect)
         | ActorEvent::EffectResumed(effect)
         | ActorEvent::StacksChanged { effect, .. }
+        | ActorEvent::EffectDetails { effect, .. }
         | ActorEvent::EffectRemoved { effect, .. }
         | ActorEvent::ImmunityBlocked { effect, .. }
         | ActorEvent::ModifierSkipped { effect, .. } => Some(effect.source),
@@ -160,6 +216,7 @@ fn source_of(event: &ActorEvent) -> Option<ActorId> {
             context.source()
         }
         ActorEvent::Gameplay { event, .. } => event.other,
+        ActorEvent::Died { killer, .. } => *killer,
         _ => None,
     }
 }

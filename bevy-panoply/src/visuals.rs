@@ -1,17 +1,25 @@
 //! Child entities for what is worn and held.
 
+mod derived;
+
 use std::any::Any;
 use std::collections::BTreeMap;
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use bevy_ecs::world::DeferredWorld;
+use bevy_reflect::Reflect;
+use bevy_reflect::std_traits::ReflectDefault;
+use derived::Derived;
 use panoply::{
     ActorId, BadTag, Content, ItemId, ItemKind, ItemView, Key, Observer, ObserverHandler,
-    PlacementFilter, PlacementFilterDef, Tag, owner_of,
+    PlacementFilter, PlacementFilterDef, Realm, Tag, owner_of,
 };
 
 use crate::GameRealm;
+use crate::watch::{ANY_NEWCOMER, Due, Ticket, Watch, wake};
 
 /// Keeps one [`ItemVisual`] for each item that its entity wears or holds, as a child of whichever
 /// [body](GameRealm::body) that entity has now. If the game despawns the visuals itself, as when it
@@ -32,8 +40,9 @@ use crate::GameRealm;
 ///     }
 /// }
 /// ```
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Reflect, Clone, Debug)]
 #[component(immutable, on_insert = start, on_remove = stop)]
+#[reflect(Component, Clone, Default)]
 pub struct EquipmentVisuals {
     containers: Vec<String>,
     slots: Vec<String>,
@@ -79,13 +88,23 @@ fn names(names: impl IntoIterator<Item: Into<String>>) -> Vec<String> {
 
 /// One item on a body. The game adds the mesh or the sprite, in an observer of `Add`.
 ///
-/// When the item gets another state or tagged slot, the owner another body, or the game another
-/// pack, a new entity takes this one's place, so that one observer covers every case. For any other
-/// change to the item, such as a counter's, this component is marked `Changed`.
-#[derive(Component, Debug)]
+/// When the item gets another definition, state or tagged slot, the owner another body, or the game
+/// another pack, a new entity takes this one's place, so that one observer covers every case. For
+/// any other change to the item, this component is marked `Changed`. That includes its cell, its
+/// counters, its affixes, a stat that a gem changes, and whether it or an item that it inherits
+/// from is [switched on](panoply::Realm::is_usable).
+#[derive(Component, Reflect, Debug)]
+#[reflect(Component)]
 pub struct ItemVisual {
     owner: Entity,
     item: ItemId,
+    /// A copy that is made by reflection has none.
+    #[reflect(ignore)]
+    look: Option<Look>,
+}
+
+#[derive(Debug)]
+struct Look {
     kind: ItemKind,
     pose: Pose,
     content: Content,
@@ -117,21 +136,26 @@ impl ItemVisual {
 
     /// The fragment of this type that the item's definition has.
     pub fn fragment<T: Any>(&self) -> Option<&T> {
-        self.content.catalog().inventory().items().get(self.kind)?.fragments().get()
+        let look = self.look.as_ref()?;
+        look.content.catalog().inventory().items().get(look.kind)?.fragments().get()
     }
 
     /// Whether the item is in this state, such as `Held`.
     pub fn is_in_state(&self, state: impl Key<Tag>) -> bool {
-        let wanted = self.content.catalog().inventory().state_tag(state);
-        wanted.is_ok_and(|wanted| self.matches(self.pose.state, wanted))
+        let Some(look) = &self.look else { return false };
+        let wanted = look.content.catalog().inventory().state_tag(state);
+        wanted.is_ok_and(|wanted| look.matches(look.pose.state, wanted))
     }
 
     /// Whether its slot has this tag, such as `Slot.Hand`, or a child of it.
     pub fn is_in_slot(&self, tag: impl Key<Tag>) -> bool {
-        let wanted = self.content.catalog().abilities().tags().get(tag);
-        self.pose.slot.zip(wanted).is_some_and(|(slot, wanted)| self.matches(slot, wanted))
+        let Some(look) = &self.look else { return false };
+        let wanted = look.content.catalog().abilities().tags().get(tag);
+        look.pose.slot.zip(wanted).is_some_and(|(slot, wanted)| look.matches(slot, wanted))
     }
+}
 
+impl Look {
     fn matches(&self, held: Tag, wanted: Tag) -> bool {
         self.content.catalog().abilities().tags().matches(held, wanted)
     }
@@ -139,11 +163,27 @@ impl ItemVisual {
 
 /// What an [`EquipmentVisuals`] shows now.
 #[derive(Component, Default)]
-#[component(on_discard = undress)]
+#[component(on_insert = wake, on_discard = undress)]
 pub(crate) struct Wardrobe {
     fitting: Option<Fitting>,
     observer: Option<Observer>,
-    shown: BTreeMap<ItemId, (Entity, Pose)>,
+    shown: BTreeMap<ItemId, Shown>,
+    /// When what is derived was last compared.
+    compared: Option<Versions>,
+    ticket: Ticket,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Versions {
+    /// The realm's epoch, and the owner's version in it.
+    items: (u64, u64),
+    wearer: Option<u64>,
+}
+
+struct Shown {
+    visual: Entity,
+    pose: Pose,
+    derived: Derived,
 }
 
 /// When any of this changes, every visual is made again.
@@ -165,20 +205,24 @@ fn stop(mut world: DeferredWorld, context: HookContext) {
 fn undress(mut world: DeferredWorld, context: HookContext) {
     let Some(mut wardrobe) = world.get_mut::<Wardrobe>(context.entity) else { return };
     let shown = std::mem::take(&mut wardrobe.shown);
-    shown.into_values().for_each(|(visual, _)| world.commands().entity(visual).try_despawn());
+    shown.into_values().for_each(|it| world.commands().entity(it.visual).try_despawn());
 }
 
 pub(crate) fn follow(
     realm: Res<GameRealm>,
-    owners: Query<(Entity, &EquipmentVisuals, &mut Wardrobe)>,
+    mut watch: ResMut<Watch>,
+    mut owners: Query<(Entity, &EquipmentVisuals, &mut Wardrobe), Allow<Disabled>>,
     mut commands: Commands,
 ) {
-    for (entity, visuals, wardrobe) in owners {
-        let Wardrobe { fitting, observer, shown } = wardrobe.into_inner();
+    let Watch { due, have_items_changed, followers, .. } = &mut *watch;
+    let due = if *have_items_changed { &Due::All } else { &*due };
+    due.visit(&mut owners, |(entity, visuals, wardrobe)| {
+        let Wardrobe { fitting, observer, shown, compared, ticket } = wardrobe.into_inner();
+        followers.enlist(ticket, entity, [None, realm.body(entity).or(Some(ANY_NEWCOMER))]);
         let now = realm.id(entity).ok().zip(realm.body(entity));
         let now = now.map(|(owner, body)| Fitting { owner, body, pack: realm.packs });
         if std::mem::replace(fitting, now) != now {
-            for (visual, _) in std::mem::take(shown).into_values() {
+            for Shown { visual, .. } in std::mem::take(shown).into_values() {
                 commands.entity(visual).try_despawn();
             }
             *observer = now.and_then(|now| match visuals.filter(realm.content()) {
@@ -189,38 +233,64 @@ pub(crate) fn follow(
                 }
             });
         }
-        if let (Some(Fitting { body, .. }), Some(observer)) = (now, observer) {
-            let (commands, content) = (commands.reborrow(), realm.content());
-            let mut dresser = Dresser { commands, content, owner: entity, body, shown };
+        if let (Some(Fitting { owner, body, .. }), Some(observer)) = (now, observer) {
+            let commands = commands.reborrow();
+            let mut dresser = Dresser { commands, realm: &realm, owner: entity, body, shown };
             observer.sync(realm.inventory(), &mut dresser);
+            let versions = Versions {
+                items: (realm.epoch, realm.inventory().version(owner_of(owner))),
+                wearer: realm.actor(body).ok().map(|body| body.version()),
+            };
+            let before = compared.replace(versions);
+            if before != Some(versions) {
+                dresser.compare_derived(before.is_none_or(|it| it.items != versions.items));
+            }
         }
-    }
+    });
 }
 
 struct Dresser<'a> {
     commands: Commands<'a, 'a>,
-    content: &'a Content,
+    realm: &'a Realm,
     owner: Entity,
     body: Entity,
-    shown: &'a mut BTreeMap<ItemId, (Entity, Pose)>,
+    shown: &'a mut BTreeMap<ItemId, Shown>,
+}
+
+impl Dresser<'_> {
+    fn compare_derived(&mut self, items_changed: bool) {
+        for (&id, shown) in self.shown.iter_mut() {
+            if let Some(item) = self.realm.inventory().item(id)
+                && shown.derived.refresh(self.realm, item, items_changed)
+            {
+                self.commands.queue(mark_changed(shown.visual));
+            }
+        }
+    }
+}
+
+fn mark_changed(visual: Entity) -> impl Command {
+    move |world: &mut World| {
+        if let Some(mut visual) = world.get_mut::<ItemVisual>(visual) {
+            visual.set_changed();
+        }
+    }
 }
 
 impl ObserverHandler for Dresser<'_> {
     fn entered(&mut self, item: ItemView) {
-        let (owner, content, pose) = (self.owner, self.content.clone(), Pose::of(item));
-        let visual = ItemVisual { owner, item: item.id(), kind: item.kind(), pose, content };
+        let (owner, content, pose) = (self.owner, self.realm.content().clone(), Pose::of(item));
+        let look = Some(Look { kind: item.kind(), pose, content });
+        let visual = ItemVisual { owner, item: item.id(), look };
         let visual = self.commands.spawn((visual, ChildOf(self.body))).id();
-        self.shown.insert(item.id(), (visual, pose));
+        let derived = Derived::of(self.realm, item);
+        self.shown.insert(item.id(), Shown { visual, pose, derived });
     }
 
     fn changed(&mut self, item: ItemView) {
         match self.shown.get(&item.id()) {
-            Some(&(visual, pose)) if pose == Pose::of(item) => {
-                self.commands.queue(move |world: &mut World| {
-                    if let Some(mut visual) = world.get_mut::<ItemVisual>(visual) {
-                        visual.set_changed();
-                    }
-                });
+            Some(shown) if shown.pose == Pose::of(item) => {
+                self.commands.queue(mark_changed(shown.visual));
             }
             _ => {
                 self.left(item.id());
@@ -230,7 +300,7 @@ impl ObserverHandler for Dresser<'_> {
     }
 
     fn left(&mut self, item: ItemId) {
-        if let Some((visual, _)) = self.shown.remove(&item) {
+        if let Some(Shown { visual, .. }) = self.shown.remove(&item) {
             self.commands.entity(visual).try_despawn();
         }
     }

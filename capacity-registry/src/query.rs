@@ -6,7 +6,7 @@ use crate::Context;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Measure {
-    /// The number of slots. The answer is rounded down.
+    /// The number of slots. The answer is rounded down, unless it is within 1e-12 of a whole number.
     Slots,
     /// The total weight.
     Weight,

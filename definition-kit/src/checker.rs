@@ -22,6 +22,8 @@ pub struct Checker {
     tag_uses: Vec<(Tag, KeyPath)>,
     allowed_tags: BTreeSet<Tag>,
     tags_are_declared: bool,
+    renamed_tags: NameMap<Box<str>>,
+    rolls: Option<Vec<String>>,
 }
 
 impl Checker {
@@ -35,6 +37,8 @@ impl Checker {
             tag_uses: Vec::new(),
             allowed_tags: BTreeSet::new(),
             tags_are_declared: false,
+            renamed_tags: NameMap::new(),
+            rolls: None,
         }
     }
 
@@ -57,6 +61,19 @@ impl Checker {
         result
     }
 
+    /// Runs `check` several keys further in.
+    pub fn along<R>(&mut self, keys: &[String], check: impl FnOnce(&mut Self) -> R) -> R {
+        match keys {
+            [] => check(self),
+            [first, rest @ ..] => self.at(&**first, |checker| checker.along(rest, check)),
+        }
+    }
+
+    /// Whether any error has been noted so far.
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(|problem| problem.severity == Severity::Error)
+    }
+
     /// Runs `check` in the definition `name` of a `table`.
     pub fn within<R>(&mut self, table: &str, name: &str, check: impl FnOnce(&mut Self) -> R) -> R {
         self.at(table, |checker| checker.at(name, check))
@@ -73,9 +90,43 @@ impl Checker {
             return Vec::new();
         }
         self.at(key, |checker| {
-            let entries = list.iter().enumerate();
-            entries.filter_map(|(index, entry)| checker.at(index, |c| check(c, entry))).collect()
+            let (entries, mut checked) = (list.iter().enumerate(), Vec::with_capacity(list.len()));
+            checked.extend(
+                entries.filter_map(|(index, entry)| checker.at(index, |c| check(c, entry))),
+            );
+            checked
         })
+    }
+
+    /// Runs `check` on the formulas of something that has rolls of these names.
+    pub fn with_rolls<R>(&mut self, names: Vec<String>, check: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.rolls.replace(names);
+        let result = check(self);
+        self.rolls = outer;
+        result
+    }
+
+    /// The rolls that a formula can read here, if this is a place for any.
+    pub fn rolls(&self) -> Option<&[String]> {
+        self.rolls.as_deref()
+    }
+
+    /// Runs `check` on something that is checked again elsewhere, and forgets what it notes.
+    pub fn unheard<R>(&mut self, check: impl FnOnce(&mut Self) -> R) -> R {
+        let (problems, tag_uses) = (self.problems.len(), self.tag_uses.len());
+        let result = check(self);
+        self.problems.truncate(problems);
+        self.tag_uses.truncate(tag_uses);
+        result
+    }
+
+    /// Moves what has been noted so far. A definition that was made from a part of another is
+    /// thereby blamed where that part is written.
+    pub fn relocate(&mut self, new_path: impl Fn(&[Segment]) -> Option<KeyPath>) {
+        let of_problems = self.problems.iter_mut().map(|problem| &mut problem.path);
+        for path in of_problems.chain(self.tag_uses.iter_mut().map(|(_, path)| path)) {
+            new_path(&path.0).into_iter().for_each(|new| *path = new);
+        }
     }
 
     /// Notes an error here.
@@ -151,11 +202,23 @@ impl Checker {
     }
 
     fn use_tag(&mut self, tag: Result<Tag, BadTag>) -> Option<Tag> {
-        match &tag {
-            Ok(tag) => self.tag_uses.push((*tag, self.path.clone())),
-            Err(error) => _ = self.error(error.to_string()),
-        }
-        tag.ok()
+        let tag = self.current_tag(tag)?;
+        self.tag_uses.push((tag, self.path.clone()));
+        Some(tag)
+    }
+
+    /// The tag after its redirect, if it has one. A malformed tag is an error here.
+    fn current_tag(&mut self, tag: Result<Tag, BadTag>) -> Option<Tag> {
+        let table = self.vocabulary.tags();
+        let tag = tag.and_then(|tag| {
+            self.renamed_tags.get(table.name(tag)).map_or(Ok(tag), |new| table.intern(&**new))
+        });
+        tag.map_err(|error| _ = self.error(error.to_string())).ok()
+    }
+
+    /// From now on, definitions that name the tag `old` get `new`.
+    pub fn redirect_tag(&mut self, old: &str, new: &str) {
+        self.renamed_tags.insert(old, new.into());
     }
 
     /// The list of tags under `key`, without repeats.
@@ -173,12 +236,13 @@ impl Checker {
     /// The query under `key`.
     pub fn query(&mut self, key: &str, query: &TagQueryDef) -> TagQuery {
         let table = self.vocabulary.tags().clone();
-        query.compile_with(&table, |inner, _, tag| {
+        query.compile_with(&table, |inner, tag| {
             let depth = self.path.0.len();
             self.path.0.push(key.into());
             self.path.0.extend(inner.iter().flat_map(|&(list, at)| [list.into(), at.into()]));
-            self.use_tag(tag);
+            let tag = self.use_tag(tag);
             self.path.0.truncate(depth);
+            tag
         })
     }
 
@@ -190,8 +254,7 @@ impl Checker {
 
     /// A tag that needs no declaration.
     pub fn builtin_tag(&mut self, name: &str) -> Option<Tag> {
-        let tag = self.vocabulary.tags().intern(name);
-        let tag = tag.map_err(|error| _ = self.error(error.to_string())).ok();
+        let tag = self.current_tag(self.vocabulary.tags().intern(name));
         self.allowed_tags.extend(tag);
         tag
     }
@@ -206,8 +269,7 @@ impl Checker {
         if self.tags_are_declared {
             self.check_tag_uses();
         }
-        let failed = self.problems.iter().any(|problem| problem.severity == Severity::Error);
-        if failed { Err(Problems(self.problems)) } else { Ok(self.problems) }
+        if self.has_errors() { Err(Problems(self.problems)) } else { Ok(self.problems) }
     }
 
     fn check_tag_uses(&mut self) {

@@ -1,14 +1,21 @@
 //! A game's own values, in a form that can be cloned, compared and saved.
 
+mod outline;
+
 use std::fmt;
 use std::sync::Arc;
 
+use outline::Outline;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 /// How deep a value may nest. JSON readers stop at 128, and a save needs some of that itself.
 const MAX_DEPTH: usize = 64;
+
+/// The only key of an object that stands for the RON text under it. RON can say all that serde
+/// can, and is used for a value that JSON would change.
+const RON_KEY: &str = "$ron";
 
 /// A value that could not be stored as [`Data`], or not be read back as the type asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,12 +43,22 @@ impl DataError {
 pub struct Data(pub(crate) Arc<Value>);
 
 impl Data {
-    /// Stores a value. One that could not be read back, such as NaN, is refused now rather than
-    /// lost later.
+    /// Stores a value. One that serde would not read back as it is, such as a variant of an
+    /// untagged enum that looks like an earlier one, is refused now rather than changed later.
     pub fn new<T: Serialize + DeserializeOwned>(value: &T) -> Result<Self, DataError> {
-        let value = serde_json::to_value(value).map_err(DataError::of::<T>)?;
-        let data = Self::checked(value).map_err(DataError::of::<T>)?;
-        data.get::<T>().map(|_| data)
+        let outline = Outline::of(value).map_err(DataError::of::<T>)?;
+        let if_faithful = |data: Self| {
+            let copy = Outline::of(&data.get::<T>()?).map_err(DataError::of::<T>)?;
+            let changed = || DataError::of::<T>("it would come back as another value");
+            outline.matches(&copy).then_some(data).ok_or_else(changed)
+        };
+        if let Ok(json) = serde_json::to_value(value)
+            && let Ok(data) = if_faithful(Self::checked(json).map_err(DataError::of::<T>)?)
+        {
+            return Ok(data);
+        }
+        let text = ron::to_string(&outline.with_sorted_maps()).map_err(DataError::of::<T>)?;
+        if_faithful(Self::of_json(serde_json::json!({ RON_KEY: text })))
     }
 
     fn checked(value: Value) -> Result<Self, &'static str> {
@@ -59,7 +76,10 @@ impl Data {
 
     /// A copy of the value, as a `T`.
     pub fn get<T: DeserializeOwned>(&self) -> Result<T, DataError> {
-        T::deserialize(&*self.0).map_err(DataError::of::<T>)
+        match self.0.as_object().filter(|map| map.len() == 1).and_then(|map| map.get(RON_KEY)) {
+            Some(Value::String(text)) => ron::from_str(text).map_err(DataError::of::<T>),
+            _ => T::deserialize(&*self.0).map_err(DataError::of::<T>),
+        }
     }
 }
 
@@ -104,8 +124,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_value_that_would_not_come_back_is_refused() {
-        assert!(Data::new(&f64::NAN).is_err());
+    fn a_value_is_json_unless_that_would_change_it() {
+        assert_eq!(format!("{:?}", Data::new(&Some(1.5)).unwrap()), "1.5");
+        assert_eq!(format!("{:?}", Data::new(&f64::INFINITY).unwrap()), r#"{"$ron":"inf"}"#);
+    }
+
+    #[test]
+    fn a_value_is_not_read_as_another_type() {
         assert!(Data::new(&1.5).unwrap().get::<String>().is_err());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gameplay_tags::__private::NameMap;
+use gameplay_tags::__private::{NameMap, printable};
 use gameplay_tags::{Key, NameId, Names};
 
 use crate::__private::Advise;
@@ -38,8 +38,9 @@ pub impl UnknownName {
 
 impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "there is no {} `{}`", self.0.kind, self.0.name)?;
-        self.0.nearest.iter().try_for_each(|nearest| write!(f, "; did you mean `{nearest}`?"))
+        write!(f, "there is no {} `{}`", self.0.kind, printable(&self.0.name))?;
+        let mut nearest = self.0.nearest.iter();
+        nearest.try_for_each(|nearest| write!(f, "; did you mean `{}`?", printable(nearest)))
     }
 }
 
@@ -88,6 +89,8 @@ pub struct Definitions<I: NameId, T> {
     by_name: NameMap<I>,
     order: Vec<I>,
     by_id: Vec<Option<T>>,
+    /// Whether a name is one that no person wrote, and so is never suggested.
+    is_made_up: fn(&str) -> bool,
 }
 
 impl<I: NameId, T> Definitions<I, T> {
@@ -117,7 +120,7 @@ impl<I: NameId, T> Definitions<I, T> {
     }
 
     fn known(&self) -> impl Iterator<Item = &str> {
-        self.by_name.iter().map(|(name, _)| name)
+        self.by_name.iter().map(|(name, _)| name).filter(|name| !(self.is_made_up)(name))
     }
 
     /// The name of an id, even one with no definition here.
@@ -142,7 +145,23 @@ pub impl<I: NameId, T> Definitions<I, T> {
     /// No definitions yet.
     fn new(vocabulary: &Vocabulary) -> Self {
         let names = vocabulary.names();
-        Self { names, by_name: NameMap::new(), order: Vec::new(), by_id: Vec::new() }
+        Self {
+            names,
+            by_name: NameMap::new(),
+            order: Vec::new(),
+            by_id: Vec::new(),
+            is_made_up: |_| false,
+        }
+    }
+
+    /// Names of this kind are never suggested for a misspelled one.
+    fn never_suggesting(self, is_made_up: fn(&str) -> bool) -> Self {
+        Self { is_made_up, ..self }
+    }
+
+    /// Makes room for so many more definitions.
+    fn reserve(&mut self, more: usize) {
+        self.by_id.reserve_exact(more);
     }
 
     /// Claims a name. One that is blank or taken is an error at the checker's place.
@@ -173,7 +192,7 @@ pub impl<I: NameId, T> Definitions<I, T> {
     /// Gives a declared id its definition.
     fn define(&mut self, id: I, definition: T) {
         if self.by_id.len() <= id.index() {
-            self.by_id.resize_with(id.index() + 1, || None);
+            self.by_id.resize_with(self.order.len().max(id.index() + 1), || None);
         }
         self.by_id[id.index()] = Some(definition);
     }

@@ -4,6 +4,7 @@
 //! - A [`Vocabulary`] gives names their ids, and [`Definitions`] holds what they name.
 //! - A [`Checker`] collects every [`Problem`] of a compilation, each with its [`KeyPath`].
 //! - [`Fragments`] and [`Data`] carry a game's own types, on definitions and in state.
+//! - [`Random`] is the one seeded generator.
 //! - [`saved`] and [`json`] write state by name, and read it back.
 //!
 //! A game does not depend on this crate. The other crates re-export what it needs, and the rest may
@@ -15,7 +16,9 @@ mod data;
 mod definitions;
 mod fragments;
 pub mod json;
+mod log;
 mod problem;
+mod random;
 pub mod saved;
 mod visibility;
 mod vocabulary;
@@ -25,6 +28,7 @@ pub use data::{Data, DataError};
 pub use definitions::{Definitions, UnknownName, nearest};
 pub use fragments::Fragments;
 pub use problem::{KeyPath, Problem, Problems, Segment, Severity};
+pub use random::Random;
 pub use visibility::Visibility;
 pub use vocabulary::{ValueName, Vocabulary};
 
@@ -32,6 +36,7 @@ pub use vocabulary::{ValueName, Vocabulary};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::definitions::{Define, NewUnknownName};
+    pub use crate::log::{Bookmark, Log};
     pub use crate::problem::{Advise, Segments};
     pub use crate::saved::reader::NewInconsistent;
 }

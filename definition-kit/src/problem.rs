@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use gameplay_tags::__private::printable;
+
 /// How much a [`Problem`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -107,8 +109,10 @@ pub impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.path, self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, " ({help})"))
+        let path = self.path.to_string();
+        let colon = if path.is_empty() { "" } else { ": " };
+        write!(f, "{}{colon}{}", printable(&path), printable(&self.message))?;
+        self.help.iter().try_for_each(|help| write!(f, " ({})", printable(help)))
     }
 }
 

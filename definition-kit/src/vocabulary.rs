@@ -28,6 +28,11 @@ impl Vocabulary {
         Self::default()
     }
 
+    /// Whether both are handles to the same tables.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.others, &other.others)
+    }
+
     /// The tags.
     #[inline]
     pub fn tags(&self) -> &TagTable {

@@ -7,6 +7,9 @@ use renet::DefaultChannel;
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+/// Panoply's messages are small, and it sends lost ones again by itself.
+pub(crate) const CHANNEL: DefaultChannel = DefaultChannel::Unreliable;
+
 pub(crate) const FRAME: Duration = Duration::from_millis(16);
 pub(crate) const PROTOCOL_ID: u64 = 0x5041_4e4f;
 
@@ -34,20 +37,6 @@ pub(crate) fn ogre(realm: &Realm) -> Option<ActorId> {
         .actors()
         .find(|actor| actor.attribute("Health").is_some())
         .map(|actor| actor.id())
-}
-
-/// Panoply sends again whatever is lost, so most messages can go unreliably. One that takes many
-/// packets would seldom arrive whole that way.
-pub(crate) fn channel_for(message: &[u8]) -> DefaultChannel {
-    if message.len() > 1000 {
-        DefaultChannel::ReliableUnordered
-    } else {
-        DefaultChannel::Unreliable
-    }
-}
-
-pub(crate) fn channels() -> [u8; 2] {
-    [DefaultChannel::ReliableUnordered.into(), DefaultChannel::Unreliable.into()]
 }
 
 pub(crate) fn now() -> Result<Duration> {

@@ -8,7 +8,7 @@ use panoply::{Activation, ActorEvent, Transaction};
 use renet::{ConnectionConfig, RenetClient};
 use renet_netcode::{ClientAuthentication, NetcodeClientTransport};
 
-use super::game::{self, Result};
+use super::game::{self, CHANNEL, Result};
 
 pub(crate) struct Guest {
     pub(crate) replica: Replica,
@@ -38,10 +38,8 @@ impl Guest {
         self.renet.update(elapsed);
         self.transport.update(elapsed, &mut self.renet)?;
         self.replica.tick(elapsed);
-        for channel in game::channels() {
-            while let Some(message) = self.renet.receive_message(channel) {
-                self.replica.receive(&message)?;
-            }
+        while let Some(message) = self.renet.receive_message(CHANNEL) {
+            self.replica.receive(&message)?;
         }
 
         if let Some(request) = self.next_move() {
@@ -50,7 +48,7 @@ impl Guest {
         self.narrate();
 
         if let Some(message) = self.replica.outgoing() {
-            self.renet.send_message(game::channel_for(&message), message);
+            self.renet.send_message(CHANNEL, message);
         }
         Ok(self.transport.send_packets(&mut self.renet)?)
     }
@@ -76,6 +74,9 @@ impl Guest {
             match event {
                 ReplicaEvent::Connected => println!("connected"),
                 ReplicaEvent::Rejected { reason, .. } => println!("the server says no: {reason}"),
+                ReplicaEvent::Actor(ActorEvent::DamageReceived { damage, .. }) => {
+                    println!("a blow of {}", damage.amount);
+                }
                 ReplicaEvent::Actor(ActorEvent::AttributeChanged {
                     attribute,
                     new: Some(new),

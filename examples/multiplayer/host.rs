@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use panoply::net::{Access, ClientId, Server};
 use panoply::{ActorId, ContainerId, Realm};
-use renet::{ConnectionConfig, RenetServer, ServerEvent};
+use renet::{ConnectionConfig, DisconnectReason, RenetServer, ServerEvent};
 use renet_netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
 
-use super::game::{self, Result};
+use super::game::{self, CHANNEL, Result};
 
 pub(crate) struct Host {
     pub(crate) realm: Realm,
@@ -48,7 +48,9 @@ impl Host {
         while let Some(event) = self.renet.get_event() {
             match event {
                 ServerEvent::ClientConnected { client_id } => self.welcome(client_id)?,
-                ServerEvent::ClientDisconnected { client_id, .. } => self.see_off(client_id)?,
+                ServerEvent::ClientDisconnected { client_id, reason } => {
+                    self.see_off(client_id, reason)?
+                }
             }
         }
         for client in self.renet.clients_id() {
@@ -59,7 +61,7 @@ impl Host {
         self.realm.drain_events().for_each(drop);
 
         for (client, message) in self.server.update(&self.realm) {
-            self.renet.send_message(client.get(), game::channel_for(&message), message);
+            self.renet.send_message(client.get(), CHANNEL, message);
         }
         self.transport.send_packets(&mut self.renet);
         Ok(())
@@ -82,23 +84,22 @@ impl Host {
         Ok(())
     }
 
-    fn see_off(&mut self, client: u64) -> Result {
+    fn see_off(&mut self, client: u64, reason: DisconnectReason) -> Result {
+        let sent = self.server.stats(ClientId::new(client)).map_or(0, |stats| stats.bytes_sent);
         self.server.disconnect(ClientId::new(client));
         if let Some(player) = self.players.remove(&client) {
             self.realm.despawn(player)?;
         }
-        println!("client {client} leaves");
+        println!("client {client} leaves after {sent} bytes: {reason}");
         Ok(())
     }
 
     fn listen_to(&mut self, client: u64) {
-        for channel in game::channels() {
-            while let Some(message) = self.renet.receive_message(client, channel) {
-                if let Err(refusal) =
-                    self.server.receive(&mut self.realm, ClientId::new(client), &message)
-                {
-                    println!("client {client}: {refusal}");
-                }
+        while let Some(message) = self.renet.receive_message(client, CHANNEL) {
+            if let Err(refusal) =
+                self.server.receive(&mut self.realm, ClientId::new(client), &message)
+            {
+                println!("client {client}: {refusal}");
             }
         }
     }

@@ -4,11 +4,12 @@
 
 use libfuzzer_sys::fuzz_target;
 use panoply::{
-    Content, EffectDef, GrantDef, ItemDef, ItemGrants as _, ModifierDef, Realm, SlotDef,
+    Content, EffectDef, EventClockDef, GrantDef, ItemDef, ItemGrants as _, ModifierDef, Realm,
+    SlotDef, TagQueryDef,
 };
 use panoply_fuzz::{add_samples, report};
 
-const SAMPLES: [&str; 7] = [
+const SAMPLES: [&str; 11] = [
     "max(1, source.Attack * 2 - target.Armor)",
     "floor(target.Combat.Attack * 0.8) + ceil(-level / 3) + round(abs(1e3))",
     "if(target.has(State.Wet) or not source.has(Perk), clamp(rand(), 0, .5), min(1, 2))",
@@ -16,10 +17,15 @@ const SAMPLES: [&str; 7] = [
     "item.Durability > 0 and item.Charges != 3",
     "target.Attack >= 15",
     "(1 < 2) == (3 <= 4)",
+    "max(1d20, 1d20) + dice(level, 6)",
+    "pow(2, sqrt(target.Attack)) / exp(1) + log(10) - mod(7, -3)",
+    "curve(growth, up_to(target.Attack, 0)) + curve('growth', 2)",
+    "tagged(source.Attack) - tagged(target.Armor)",
 ];
 
 const PACK: &str = r#"
     attribute_sets.Combat = { Attack = 5, Armor = 2 }
+    curves.growth.keys = [[0, 1], [10, 5]]
     actors.hero = { attribute_sets = ["Health", "Combat"], containers = { worn = "doll" } }
 "#;
 
@@ -30,6 +36,10 @@ fuzz_target!(init: add_samples("formulas", SAMPLES), |bytes: &[u8]| {
     for (effect, item) in [
         (EffectDef::instant().modifier(modifier()), ItemDef::new()),
         (EffectDef::timed(formula), ItemDef::new()),
+        (EffectDef::timed(EventClockDef::new("Turn").count(formula)), ItemDef::new()),
+        (lasting().period(formula).chance(formula).value("Roll", formula), ItemDef::new()),
+        (lasting().apply_if(formula).absorbs(formula, TagQueryDef::new()), ItemDef::new()),
+        (lasting().active_if(formula).remove_if(formula), ItemDef::new()),
         (lasting().modifier(modifier()), ItemDef::new().grant(grant())),
         (lasting(), ItemDef::new().grant(grant().when(formula))),
         (lasting(), ItemDef::new().equip_if(formula)),

@@ -56,7 +56,7 @@ pub fn report(outcome: &Result<Content, ContentError>) {
     }
 }
 
-/// The starter pack in the middle of a fight, with sockets, a set, a cooldown and a poison.
+/// The starter pack in the middle of a fight, with sockets, a set, a poison, a pool and a cast.
 #[derive(Clone)]
 pub struct Fight {
     /// Where it happens.
@@ -79,7 +79,9 @@ impl Fight {
     }
 
     fn play() -> Result<Self, Box<dyn std::error::Error>> {
-        let mut realm = Realm::new(Content::load(in_repository("panoply-cli/starter"))?);
+        let mut pack = Content::builder();
+        pack.path(in_repository("panoply-cli/starter")).toml("combat", include_str!("combat.toml"));
+        let mut realm = Realm::new(pack.build()?);
         let (hero, ogre) = (realm.spawn("adventurer")?, realm.spawn("ogre")?);
         let (bag, worn) = (realm.container(hero, "bag")?, realm.container(hero, "worn")?);
         realm.actor_mut(hero)?.set_base("Strength", 16.0)?;
@@ -91,6 +93,10 @@ impl Fight {
         let potions = realm.give(bag, "healing_potion", 4)?;
         realm.actor_mut(hero)?.activate(Activation::new("venom_bolt").target(ogre))?;
         realm.actor_mut(ogre)?.activate(Activation::new("strike").target(hero))?;
+        for ability in ["shelter", "siphon", "ritual"] {
+            realm.actor_mut(hero)?.learn(ability)?;
+            realm.actor_mut(hero)?.activate(Activation::new(ability).target(ogre))?;
+        }
         realm.tick(Duration::from_millis(1500))?;
         Ok(Self { realm, hero, ogre, sword, potions })
     }
@@ -108,6 +114,7 @@ pub fn play_on(realm: &mut Realm) {
                 .unwrap()
                 .activate(Activation::new(ability).target(actors[0]));
         }
+        _ = realm.actor_mut(actor).unwrap().send_event("Event.Turn");
         let Ok(bag) = realm.container(actor, "bag") else { continue };
         _ = realm.give(bag, "healing_potion", 2);
         let items = realm.inventory().items(panoply::owner_of(actor));

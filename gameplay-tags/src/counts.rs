@@ -1,17 +1,19 @@
 //! Tags that can be held more than once.
 
+use crate::set::Member;
 use crate::{HasTags, Tag, TagSet, TagTable};
 
 /// How many times each tag is held. A tag's count includes its children's.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TagCounts {
-    /// Sorted by tag. An entry is removed when its total reaches 0.
-    entries: Vec<Entry>,
+    /// The tags whose total is above 0.
+    set: TagSet,
+    /// One for each member of that set, in its order.
+    counts: Vec<Count>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Entry {
-    tag: Tag,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Count {
     own: u64,
     total: u64,
 }
@@ -22,68 +24,85 @@ impl TagCounts {
         Self::default()
     }
 
-    #[inline]
-    fn position(&self, tag: Tag) -> Result<usize, usize> {
-        self.entries.binary_search_by_key(&tag, |entry| entry.tag)
-    }
-
     /// How many times this tag and its children are held.
     #[inline]
     pub fn count(&self, tag: Tag) -> u64 {
-        self.position(tag).map_or(0, |at| self.entries[at].total)
+        self.set.position(tag).map_or(0, |at| self.counts[at].total)
     }
 
     /// Whether no tag is held.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.counts.is_empty()
     }
 
     /// Raises a tag's count by `times`.
     pub fn add(&mut self, table: &TagTable, tag: Tag, times: u32) {
-        if times == 0 {
-            return;
-        }
-        for each in table.lineage(tag) {
-            let at = self.position(each).unwrap_or_else(|at| {
-                self.entries.insert(at, Entry { tag: each, own: 0, total: 0 });
-                at
-            });
-            self.entries[at].total += u64::from(times);
-            self.entries[at].own += if each == tag { u64::from(times) } else { 0 };
-        }
+        self.shift(table, tag, times.into(), |_, _, _| {});
     }
 
     /// Removes a tag `times` times, or as often as it is held if that is fewer. Its children stay.
     pub fn remove(&mut self, table: &TagTable, tag: Tag, times: u32) {
-        let Ok(at) = self.position(tag) else { return };
-        let times = self.entries[at].own.min(times.into());
-        self.entries[at].own -= times;
-        for each in table.lineage(tag) {
-            let Ok(at) = self.position(each) else { continue };
-            self.entries[at].total -= times;
-            if self.entries[at].total == 0 {
-                self.entries.remove(at);
-            }
-        }
+        self.shift(table, tag, -i64::from(times), |_, _, _| {});
     }
 
     /// Each tag that is held directly, with a count that leaves out its children.
     pub fn iter(&self) -> impl Iterator<Item = (Tag, u64)> + '_ {
-        self.entries.iter().filter(|entry| entry.own > 0).map(|entry| (entry.tag, entry.own))
+        let all = self.set.members.iter().zip(&self.counts);
+        all.filter(|(_, count)| count.own > 0).map(|(member, count)| (member.tag(), count.own))
     }
 
     /// The tags that are held, as a set without counts.
+    #[inline(always)]
     pub fn to_set(&self) -> TagSet {
-        let implied = self.entries.iter().filter(|entry| entry.own == 0).map(|entry| entry.tag);
-        TagSet::from_parts(self.iter().map(|(tag, _)| tag), implied)
+        self.set.clone()
+    }
+}
+
+/// Changing counts, for code that reports the changes.
+#[easy_ext::ext(ShiftCounts)]
+pub impl TagCounts {
+    /// Adds a tag so many `times`, or removes it if that is negative. `note` is given the tag and
+    /// then each of its parents, with the count before and after.
+    #[inline]
+    fn shift(
+        &mut self,
+        table: &TagTable,
+        tag: Tag,
+        mut times: i64,
+        mut note: impl FnMut(Tag, u64, u64),
+    ) {
+        for each in table.lineage(tag) {
+            let position = self.set.position(each);
+            let held = position.map_or(Count::default(), |at| self.counts[at]);
+            let mut own = held.own;
+            if each == tag {
+                own = own.saturating_add_signed(times);
+                times = own.wrapping_sub(held.own) as i64;
+            }
+            let total = held.total.saturating_add_signed(times);
+            let (member, count) = (Member::new(each, own > 0), Count { own, total });
+            match (position, total) {
+                (Ok(at), 0) => {
+                    self.set.members.remove(at);
+                    self.counts.remove(at);
+                }
+                (Ok(at), _) => (self.set.members.edit()[at], self.counts[at]) = (member, count),
+                (Err(_), 0) => {}
+                (Err(at), _) => {
+                    self.set.members.insert(at, member);
+                    self.counts.insert(at, count);
+                }
+            }
+            note(each, held.total, total);
+        }
     }
 }
 
 impl HasTags for TagCounts {
     #[inline]
     fn has_tag(&self, tag: Tag) -> bool {
-        self.position(tag).is_ok()
+        self.set.has(tag)
     }
 }
 

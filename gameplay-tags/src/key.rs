@@ -1,5 +1,7 @@
 //! Arguments that may be a name or, as the fast path, its id.
 
+#[cfg(feature = "reflect")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{NameId, Names};
@@ -41,6 +43,9 @@ pub trait Resolve<I: NameId> {
 /// In serde it is a name. One that holds an id fails to serialize, because the id would mean
 /// something else in another run of the program.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "reflect", reflect(opaque, Clone, Debug, Serialize, Deserialize))]
+#[cfg_attr(feature = "reflect", reflect(where I: NameId))]
 pub struct OwnedKey<I>(Result<I, Box<str>>);
 
 impl<I: NameId> Key<I> for I {}

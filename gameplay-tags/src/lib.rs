@@ -20,8 +20,11 @@
 mod counts;
 mod key;
 mod name;
+mod printable;
 mod query;
 mod set;
+mod short;
+mod sorted;
 mod table;
 
 pub use counts::TagCounts;
@@ -37,7 +40,12 @@ pub const MAX_DEPTH: usize = 32;
 /// Plumbing for Panoply's other crates. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::counts::ShiftCounts;
     pub use crate::key::Resolve;
     pub use crate::name::{DenseId, NameMap, same_name};
+    pub use crate::printable::printable;
     pub use crate::query::{CompileQuery, IndexQuery};
+    pub use crate::set::InPlace;
+    pub use crate::short::ShortList;
+    pub use crate::sorted::{count_below, search};
 }

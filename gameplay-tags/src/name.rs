@@ -1,10 +1,11 @@
 //! Names that ignore letter case, and the dense ids that stand for them.
 
 use std::fmt;
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::{Arc, PoisonError, RwLock};
 
+use foldhash::fast::RandomState;
 use indexmap::{Equivalent, IndexMap};
 use unicase::UniCase;
 
@@ -37,6 +38,8 @@ macro_rules! name_id {
     ($($(#[$meta:meta])* $vis:vis struct $name:ident: $kind:literal;)+) => {$(
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+        #[cfg_attr(feature = "reflect", reflect(opaque, Clone, Debug, PartialEq, Hash))]
         $vis struct $name(u32);
 
         impl $crate::NameId for $name {}
@@ -58,41 +61,80 @@ macro_rules! name_id {
 
 /// Whether two names are equal, ignoring letter case.
 pub fn same_name(a: &str, b: &str) -> bool {
-    unicase::eq(a, b)
+    a == b || unicase::eq(a, b)
 }
 
 /// A map whose keys are names that ignore letter case. It keeps the order of insertion.
 #[derive(Clone, Debug)]
-pub struct NameMap<T>(IndexMap<UniCase<Box<str>>, T>);
+pub struct NameMap<T>(IndexMap<Caseless<Box<str>>, T, RandomState>);
 
-#[derive(Hash)]
-struct Borrowed<'a>(UniCase<&'a str>);
+/// A name that is hashed and compared without regard to letter case.
+#[derive(Clone, Debug)]
+struct Caseless<S>(S);
 
-impl Equivalent<UniCase<Box<str>>> for Borrowed<'_> {
-    fn equivalent(&self, key: &UniCase<Box<str>>) -> bool {
-        self.0 == *key
+impl<S: AsRef<str>> Hash for Caseless<S> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let name = self.0.as_ref();
+        if name.is_ascii() {
+            hash_lowercase(name, hasher);
+        } else {
+            hash_lowercase(&UniCase::new(name).to_folded_case(), hasher);
+        }
+    }
+}
+
+/// A hasher takes many bytes at once far sooner than one by one.
+#[inline(always)]
+fn hash_lowercase(name: &str, hasher: &mut impl Hasher) {
+    for part in name.as_bytes().chunks(16) {
+        let mut bytes = [0; 16];
+        bytes[..part.len()].copy_from_slice(part);
+        bytes.make_ascii_lowercase();
+        hasher.write_u128(u128::from_le_bytes(bytes));
+    }
+}
+
+impl PartialEq for Caseless<Box<str>> {
+    fn eq(&self, other: &Self) -> bool {
+        same_name(&self.0, &other.0)
+    }
+}
+
+impl Eq for Caseless<Box<str>> {}
+
+impl Equivalent<Caseless<Box<str>>> for Caseless<&str> {
+    fn equivalent(&self, key: &Caseless<Box<str>>) -> bool {
+        same_name(self.0, &key.0)
     }
 }
 
 impl<T> NameMap<T> {
     /// An empty map.
     pub fn new() -> Self {
-        Self(IndexMap::new())
+        Self(IndexMap::default())
     }
 
     /// The value under a name.
     pub fn get(&self, name: &str) -> Option<&T> {
-        self.0.get(&Borrowed(UniCase::new(name)))
+        self.0.get(&Caseless(name))
     }
 
     /// Stores a value and returns the one that it replaces. The name keeps its first spelling.
     pub fn insert(&mut self, name: &str, value: T) -> Option<T> {
-        self.0.insert(UniCase::new(name.into()), value)
+        self.0.insert(Caseless(name.into()), value)
     }
 
     /// Every name with its value.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
-        self.0.iter().map(|(name, value)| (name.as_ref(), value))
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&str, &T)> {
+        self.0.iter().map(|(name, value)| (&*name.0, value))
+    }
+}
+
+impl<T: Default> NameMap<T> {
+    /// The value under a name, which is added if it is not there yet.
+    pub fn get_or_default(&mut self, name: &str) -> &mut T {
+        self.0.entry(Caseless(name.into())).or_default()
     }
 }
 
@@ -182,8 +224,14 @@ mod tests {
     #[test]
     fn names_ignore_case_in_any_script_and_keep_their_first_spelling() {
         let names = Names::<Tag>::new();
-        for (first, other) in [("Iron_Helm", "IRON_helm"), ("Épée", "éPÉE"), ("Меч", "МЕЧ")]
-        {
+        let long = "A_name_that_is_hashed_in_more_than_one_part";
+        for (first, other) in [
+            ("Iron_Helm", "IRON_helm"),
+            ("Épée", "éPÉE"),
+            ("Меч", "МЕЧ"),
+            ("Maße", "MASSE"),
+            (long, &long.to_uppercase()),
+        ] {
             let id = names.intern(first);
             assert_eq!(names.intern(other), id);
             assert_eq!(names.name(id), first);

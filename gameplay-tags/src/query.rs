@@ -89,10 +89,8 @@ impl TagQueryDef {
     /// Interns the names in `table`, and returns a query that is ready to match.
     pub fn compile(&self, table: &TagTable) -> Result<TagQuery, BadTag> {
         let mut first_error = None;
-        let query = self.compile_with(table, |_, _, tag| {
-            if let Err(error) = tag {
-                first_error.get_or_insert(error);
-            }
+        let query = self.compile_with(table, |_, tag| {
+            tag.map_err(|error| _ = first_error.get_or_insert(error)).ok()
         });
         first_error.map_or(Ok(query), Err)
     }
@@ -101,7 +99,7 @@ impl TagQueryDef {
         &self,
         table: &TagTable,
         path: &mut Vec<(&'static str, usize)>,
-        visit: &mut impl FnMut(&[(&'static str, usize)], &str, Result<Tag, BadTag>),
+        visit: &mut impl FnMut(&[(&'static str, usize)], Result<Tag, BadTag>) -> Option<Tag>,
     ) -> TagQuery {
         let mut list = |key, terms: &[TagTerm]| {
             let mut compiled = Vec::new();
@@ -109,12 +107,10 @@ impl TagQueryDef {
                 path.push((key, index));
                 match &term.0 {
                     Term::Tag(name) => {
-                        let tag = table.intern(name.as_str());
-                        compiled.extend(tag.iter().copied().map(Term::Tag));
-                        visit(path, name, tag);
+                        compiled.extend(visit(path, table.intern(name.as_str())).map(Term::Tag));
                     }
                     Term::Query(_) if path.len() >= MAX_DEPTH => {
-                        visit(path, "", Err(BadTag::new("{…}", "queries nest at most 32 deep")));
+                        visit(path, Err(BadTag::new("{…}", "queries nest at most 32 deep")));
                     }
                     Term::Query(inner) => {
                         compiled.push(Term::Query(Box::new(inner.compile_at(table, path, visit))));
@@ -135,12 +131,12 @@ impl TagQueryDef {
 /// Compiling as one part of larger content.
 #[easy_ext::ext(CompileQuery)]
 pub impl TagQueryDef {
-    /// Compiles the query, leaving out malformed tags. `visit` is called for every name, with its
-    /// path in the query as pairs of a list's key and an index.
+    /// Compiles the query. `visit` is called for every name, with its path in the query as pairs
+    /// of a list's key and an index, and gives the tag to use there, if any.
     fn compile_with(
         &self,
         table: &TagTable,
-        mut visit: impl FnMut(&[(&'static str, usize)], &str, Result<Tag, BadTag>),
+        mut visit: impl FnMut(&[(&'static str, usize)], Result<Tag, BadTag>) -> Option<Tag>,
     ) -> TagQuery {
         self.compile_at(table, &mut Vec::new(), &mut visit)
     }
@@ -173,6 +169,22 @@ impl TagQuery {
         self.all.is_empty() && self.any.is_empty() && self.none.is_empty()
     }
 
+    /// The query in words, such as `Fire and (Spell or Trap) and not Slow`.
+    pub fn describe(&self, table: &TagTable) -> String {
+        let word = |term: &Term<Tag, TagQuery>| match term {
+            Term::Tag(tag) => table.name(*tag).into(),
+            Term::Query(query) => format!("({})", query.describe(table)),
+        };
+        let any = Vec::from_iter(self.any.iter().map(word)).join(" or ");
+        let any = match self.any.len() {
+            0 => None,
+            2.. if !(self.all.is_empty() && self.none.is_empty()) => Some(format!("({any})")),
+            _ => Some(any),
+        };
+        let none = self.none.iter().map(|term| format!("not {}", word(term)));
+        Vec::from_iter(self.all.iter().map(word).chain(any).chain(none)).join(" and ")
+    }
+
     /// Every tag that the query names, at any depth.
     pub fn tags(&self) -> Vec<Tag> {
         let terms = self.all.iter().chain(&self.any).chain(&self.none);
@@ -188,6 +200,14 @@ impl TagQuery {
 /// Lets a catalog find what a query can match, without trying everything.
 #[easy_ext::ext(IndexQuery)]
 pub impl TagQuery {
+    /// Whether it names such a tag in `all` or `any`, at any depth outside a `none`.
+    fn asks_for(&self, is_such: &dyn Fn(Tag) -> bool) -> bool {
+        self.all.iter().chain(&self.any).any(|term| match term {
+            Term::Tag(tag) => is_such(*tag),
+            Term::Query(query) => query.asks_for(is_such),
+        })
+    }
+
     /// Tags of which at least one must be held for the query to match, or `None` if there are no
     /// such tags. A search can look these up in an index instead of testing every candidate.
     fn needs_one_of(&self) -> Option<Vec<Tag>> {

@@ -1,52 +1,72 @@
 //! Sets of tags.
 
+use std::fmt;
+
 use smallvec::SmallVec;
 
+use crate::name::DenseId;
+use crate::short::ShortList;
+use crate::sorted::count_below;
 use crate::{HasTags, Tag, TagTable};
 
 /// A set of tags. It also stores their parents, so that matching does not need the [`TagTable`].
-#[derive(Debug, Default, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct TagSet {
-    /// Two sorted runs: first the tags that were given, and then the parents that they imply.
-    tags: SmallVec<[Tag; 6]>,
+    /// Sorted.
+    pub(crate) members: ShortList<Member, 7>,
+}
+
+/// A tag, and in the lowest bit whether it is there only as a parent.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Member(u32);
+
+impl Member {
+    #[inline]
+    pub(crate) fn new(tag: Tag, is_given: bool) -> Self {
+        Self((tag.index() as u32) << 1 | u32::from(!is_given))
+    }
+
+    #[inline]
+    pub(crate) fn tag(self) -> Tag {
+        Tag::from_index(self.0 >> 1)
+    }
+
+    #[inline]
+    fn is_given(self) -> bool {
+        self.0 & 1 == 0
+    }
 }
 
 impl TagSet {
     /// The set with no tags.
     #[inline]
     pub const fn new() -> Self {
-        Self { tags: SmallVec::new_const() }
+        Self { members: ShortList::new(Member(0)) }
     }
 
     /// The set of these tags.
     pub fn of(table: &TagTable, tags: impl IntoIterator<Item = Tag>) -> Self {
-        let mut tags: SmallVec<[Tag; 6]> = tags.into_iter().collect();
-        tags.sort_unstable();
-        tags.dedup();
-        let mut implied: SmallVec<[Tag; 16]> = (tags.iter())
-            .flat_map(|&tag| table.lineage(tag).skip(1))
-            .filter(|parent| tags.binary_search(parent).is_err())
-            .collect();
-        implied.sort_unstable();
-        implied.dedup();
-        tags.extend(implied);
-        Self { tags }
+        let with_parents = |tag| table.lineage(tag).map(move |each| Member::new(each, each == tag));
+        let mut members: SmallVec<[Member; 16]> = tags.into_iter().flat_map(with_parents).collect();
+        members.sort_unstable();
+        members.dedup_by_key(|member| member.tag());
+        let mut set = Self::new();
+        members.into_iter().for_each(|member| set.members.push(member));
+        set
     }
 
-    /// Both lists must be sorted. `implied` must hold exactly the parents that `given` lacks.
-    pub(crate) fn from_parts(
-        given: impl Iterator<Item = Tag>,
-        implied: impl Iterator<Item = Tag>,
-    ) -> Self {
-        let mut tags: SmallVec<[Tag; 6]> = given.collect();
-        tags.extend(implied);
-        Self { tags }
+    #[inline(always)]
+    pub(crate) fn position(&self, tag: Tag) -> Result<usize, usize> {
+        // Each member is compared as it is, with the lowest that the tag can be.
+        let (members, lowest) = (&*self.members, Member::new(tag, true));
+        let at = count_below(members, |&member| member < lowest);
+        if members.get(at).is_some_and(|member| member.tag() == tag) { Ok(at) } else { Err(at) }
     }
 
     /// Whether the set holds this tag or one of its children.
     #[inline]
     pub fn has(&self, tag: Tag) -> bool {
-        self.tags.contains(&tag)
+        self.position(tag).is_ok()
     }
 
     /// Whether the set [has](Self::has) any of these.
@@ -58,13 +78,12 @@ impl TagSet {
     /// Whether there are no tags.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.tags.is_empty()
+        self.members.is_empty()
     }
 
     /// The tags as given, without their parents, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = Tag> + '_ {
-        // A parent has a lower id than its children, so the first drop in id starts the parents.
-        self.tags.chunk_by(|a, b| a < b).next().unwrap_or_default().iter().copied()
+        self.members.iter().filter(|member| member.is_given()).map(|member| member.tag())
     }
 
     /// The names of the tags as given, sorted by name so that the order does not depend on ids.
@@ -75,14 +94,33 @@ impl TagSet {
     }
 }
 
-/// Not derived, because a derived clone goes through an iterator, and most sets are empty.
 impl Clone for TagSet {
-    #[inline]
+    #[inline(always)]
     fn clone(&self) -> Self {
-        if self.is_empty() {
-            return Self::new();
-        }
-        Self { tags: SmallVec::from_slice(&self.tags) }
+        Self { members: self.members.clone() }
+    }
+}
+
+impl fmt::Debug for TagSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}
+
+impl Default for TagSet {
+    #[inline]
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// What a queue of events asks, so that it need not drop each.
+#[easy_ext::ext(InPlace)]
+pub impl TagSet {
+    /// Whether dropping it frees nothing.
+    #[inline]
+    fn is_in_place(&self) -> bool {
+        self.members.is_in_place()
     }
 }
 

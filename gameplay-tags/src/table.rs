@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::__private::DenseId;
+use crate::__private::{DenseId, printable};
 use crate::{Key, MAX_DEPTH, Names, name_id};
 
 name_id! {
@@ -12,7 +12,7 @@ name_id! {
 
 /// The error for text that is not a valid tag.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{text}` is not a tag: {cause}")]
+#[error("`{}` is not a tag: {cause}", printable(text))]
 pub struct BadTag {
     text: Box<str>,
     cause: &'static str,
@@ -78,6 +78,11 @@ impl TagTable {
     pub fn matches(&self, held: Tag, wanted: Tag) -> bool {
         // A parent is interned before its children, so only a tag with a higher id can be a child.
         held == wanted || held > wanted && self.is_child(held, wanted)
+    }
+
+    /// Every tag interned so far, in no order that is promised.
+    pub fn iter(&self) -> impl Iterator<Item = Tag> + '_ {
+        self.parents.iter().map(|(index, _)| Tag::from_index(index as u32))
     }
 
     #[cold]

@@ -1,27 +1,34 @@
 //! All definitions, compiled once and shared.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use capacity_registry::{CapacityProvider, CapacityRegistry};
 use definition_kit::__private::Define;
 use definition_kit::{Checker, Definitions, Problems, ValueName, Vocabulary};
 use gameplay_tags::__private::NameMap;
-use gameplay_tags::{BadTag, Key, Names, Tag, TagTable};
+use gameplay_tags::{BadTag, Key, NameId, Names, Tag, TagTable};
 
+use crate::affix::Pools;
+use crate::commit::Stocker;
 use crate::definition::GameCode;
 use crate::{
-    ContainerName, ContainerRule, ItemDef, ItemDefinition, ItemKind, LayoutDef, LayoutDefinition,
-    LayoutId, state,
+    AffixDef, AffixDefinition, AffixId, ContainerName, ContainerRule, ItemDef, ItemDefinition,
+    ItemKind, LayoutDef, LayoutDefinition, LayoutId, RarityDef, RarityDefinition, RarityId, state,
 };
 
 /// Gathers definitions and the game's code that they name, in any order.
 #[derive(Clone, Debug, Default)]
 pub struct InventoryCatalogBuilder {
-    items: Vec<(String, ItemDef)>,
+    /// Shared, since there may be very many, and compiling works on a clone of the builder.
+    items: Vec<Arc<(Box<str>, ItemDef)>>,
     layouts: Vec<(String, LayoutDef)>,
+    affixes: Vec<(String, AffixDef)>,
+    rarities: Vec<(String, RarityDef)>,
     providers: CapacityRegistry,
     rules: NameMap<Arc<dyn ContainerRule>>,
     rules_everywhere: Vec<Arc<dyn ContainerRule>>,
+    stocker: Option<Stocker>,
 }
 
 impl InventoryCatalogBuilder {
@@ -32,7 +39,19 @@ impl InventoryCatalogBuilder {
 
     /// Defines an item.
     pub fn item(&mut self, name: &str, item: ItemDef) -> &mut Self {
-        self.items.push((name.into(), item));
+        self.items.push(Arc::new((name.into(), item)));
+        self
+    }
+
+    /// Defines an affix.
+    pub fn affix(&mut self, name: &str, affix: AffixDef) -> &mut Self {
+        self.affixes.push((name.into(), affix));
+        self
+    }
+
+    /// Defines a rarity.
+    pub fn rarity(&mut self, name: &str, rarity: RarityDef) -> &mut Self {
+        self.rarities.push((name.into(), rarity));
         self
     }
 
@@ -79,9 +98,25 @@ impl InventoryCatalogBuilder {
 /// Compiling as one part of larger content.
 #[easy_ext::ext(CompileItems)]
 pub impl InventoryCatalogBuilder {
+    /// Sets the code that says what a new item holds.
+    fn stocker(&mut self, stocker: Stocker) -> &mut Self {
+        self.stocker = Some(stocker);
+        self
+    }
+
     /// The items so far, with their names.
     fn items(&self) -> impl Iterator<Item = (&str, &ItemDef)> {
-        self.items.iter().map(|(name, item)| (name.as_str(), item))
+        self.items.iter().map(|named| (&*named.0, &named.1))
+    }
+
+    /// The affixes so far, with their names.
+    fn affixes(&self) -> impl Iterator<Item = (&str, &AffixDef)> {
+        self.affixes.iter().map(|(name, affix)| (name.as_str(), affix))
+    }
+
+    /// The rarities so far, with their names.
+    fn rarities(&self) -> impl Iterator<Item = (&str, &RarityDef)> {
+        self.rarities.iter().map(|(name, rarity)| (name.as_str(), rarity))
     }
 
     /// The layouts so far, with their names.
@@ -96,26 +131,25 @@ pub impl InventoryCatalogBuilder {
         let [stored, ..] = state::BUILT_IN.map(|name| checker.builtin_tag(name));
 
         let code = self.code();
-        let mut layouts = Definitions::new(&vocabulary);
-        for (name, layout) in self.layouts() {
-            checker.within("containers", name, |checker| {
-                let id = layouts.declare(checker, name);
-                if let Some((id, layout)) = id.zip(layout.compile(checker, name, &code)) {
-                    layouts.define(id, layout);
-                }
-            });
+        let layouts = define(checker, "containers", self.layouts(), |c, name, def| {
+            def.compile(c, name, &code)
+        });
+        let mut items = define(checker, "items", self.items(), |c, name, def| {
+            Some(def.compile(c, name, &layouts))
+        });
+        let mut by_name =
+            Vec::from_iter(items.iter().map(|(kind, item)| (item.name().to_lowercase(), kind)));
+        by_name.sort_unstable();
+        for ((_, kind), rank) in by_name.into_iter().zip(0..) {
+            items.get_mut(kind).into_iter().for_each(|item| item.sort_rank = rank);
         }
-
-        let mut items = Definitions::new(&vocabulary);
-        for (name, item) in self.items() {
-            checker.within("items", name, |checker| {
-                let id = items.declare(checker, name);
-                let item = item.compile(checker, name, &layouts);
-                if let Some(id) = id {
-                    items.define(id, item);
-                }
-            });
-        }
+        let affixes =
+            define(checker, "affixes", self.affixes(), |c, name, def| Some(def.compile(c, name)));
+        let pools = BTreeSet::from_iter(affixes.iter().filter_map(|(_, affix)| affix.pool()));
+        let pools = Vec::from_iter(pools);
+        let rarities = define(checker, "rarities", self.rarities(), |checker, name, def| {
+            Some(def.compile(checker, name, &pools))
+        });
 
         InventoryCatalog(Arc::new(Compiled {
             container_names: vocabulary.names(),
@@ -123,8 +157,31 @@ pub impl InventoryCatalogBuilder {
             vocabulary,
             items,
             layouts,
+            stocker: self.stocker,
+            pools: Pools::of(&affixes),
+            affixes,
+            rarities,
         }))
     }
+}
+
+fn define<'a, I: NameId, D, T>(
+    checker: &mut Checker,
+    table: &str,
+    written: impl Iterator<Item = (&'a str, D)>,
+    compile: impl Fn(&mut Checker, &str, D) -> Option<T>,
+) -> Definitions<I, T> {
+    let mut definitions = Definitions::new(checker.vocabulary());
+    definitions.reserve(written.size_hint().0);
+    for (name, def) in written {
+        checker.within(table, name, |checker| {
+            let id = definitions.declare(checker, name);
+            if let Some((id, compiled)) = id.zip(compile(checker, name, def)) {
+                definitions.define(id, compiled);
+            }
+        });
+    }
+    definitions
 }
 
 /// Compiled items and layouts. It never changes, and a clone is a handle to the same one.
@@ -136,6 +193,10 @@ struct Compiled {
     vocabulary: Vocabulary,
     items: Definitions<ItemKind, ItemDefinition>,
     layouts: Definitions<LayoutId, LayoutDefinition>,
+    affixes: Definitions<AffixId, AffixDefinition>,
+    rarities: Definitions<RarityId, RarityDefinition>,
+    pools: Pools,
+    stocker: Option<Stocker>,
     container_names: Names<ContainerName>,
     stored: Tag,
 }
@@ -150,6 +211,25 @@ impl InventoryCatalog {
     #[inline]
     pub fn items(&self) -> &Definitions<ItemKind, ItemDefinition> {
         &self.0.items
+    }
+
+    /// The affixes.
+    #[inline]
+    pub fn affixes(&self) -> &Definitions<AffixId, AffixDefinition> {
+        &self.0.affixes
+    }
+
+    /// The rarities.
+    pub fn rarities(&self) -> &Definitions<RarityId, RarityDefinition> {
+        &self.0.rarities
+    }
+
+    pub(crate) fn stocker(&self) -> Option<Stocker> {
+        self.0.stocker
+    }
+
+    pub(crate) fn pools(&self) -> &Pools {
+        &self.0.pools
     }
 
     /// The container layouts.
@@ -194,6 +274,11 @@ impl InventoryCatalog {
     #[inline]
     pub fn tags(&self) -> &TagTable {
         self.0.vocabulary.tags()
+    }
+
+    /// Whether both are handles to the same one.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 

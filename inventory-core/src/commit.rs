@@ -4,25 +4,35 @@
 //! undo them. [`entry`] decides what may go where, and [`finish`] judges the final state.
 //! The simplest transactions need no journal, and are run [`direct`]ly.
 
+mod affixes;
 mod amounts;
 mod direct;
 mod edits;
 mod entry;
+mod exchange;
 mod finish;
 mod journal;
 mod moves;
+mod sort;
+mod stock;
+mod transfers;
+mod trying;
 
+pub use exchange::Parcel;
 pub(crate) use journal::Journal;
+pub(crate) use sort::usual_order;
+pub use stock::{StartingItem, Stocker};
 
 use capacity_registry::Context;
 
 use crate::__private::StampedEvents;
 use crate::marks::Marks;
+use crate::save::Redirects;
 use crate::store::{ContainerKey, PileKey, Spot, Store};
 use crate::transaction::Outcome;
 use crate::view::Reader;
 use crate::{
-    ContainerId, ContainerRef, ExtractedItem, InventoryCatalog, ItemId, ItemRef, Operation,
+    Cell, ContainerId, ContainerRef, ExtractedItem, InventoryCatalog, ItemId, ItemRef, Operation,
     OwnerId, Place, Receipt, Refusal, SlotRef, TransactionError,
 };
 
@@ -35,6 +45,7 @@ pub(crate) struct Commit<'a> {
     pub(crate) journal: &'a mut Journal,
     pub(crate) marks: &'a mut Marks,
     pub(crate) events: &'a mut StampedEvents,
+    pub(crate) redirects: &'a Redirects,
     pub(crate) context: Context<'a>,
 }
 
@@ -50,31 +61,65 @@ impl Run<'_> {
         self.receipt.record_pile(self.number, pile);
     }
 
+    #[inline]
+    fn record_rest(&mut self, rest: u64) {
+        if rest > 0 {
+            self.outcome().rest = rest;
+        }
+    }
+
     fn outcome(&mut self) -> &mut Outcome {
         self.receipt.outcome(self.number)
     }
 }
 
-/// A resolved [`Place`]. Its slot may still be past the capacity.
+/// A resolved [`Place`]. What it names may still be past the capacity.
 #[derive(Clone, Copy)]
 struct Target {
     container: ContainerKey,
+    /// Only outside a grid.
     slot: Option<usize>,
+    /// Only in a grid.
+    cell: Option<Cell>,
 }
 
 impl Target {
+    fn anywhere_in(container: ContainerKey) -> Self {
+        Self { container, slot: None, cell: None }
+    }
+
+    /// The place where a pile lies.
+    fn at(Spot { container, slot, cell }: Spot) -> Self {
+        Self { container, slot: cell.is_none().then_some(slot), cell }
+    }
+
+    fn is_named(self) -> bool {
+        self.slot.is_some() || self.cell.is_some()
+    }
+
     fn includes(self, spot: Spot) -> bool {
-        self.container == spot.container && self.slot.is_none_or(|slot| slot == spot.slot)
+        self.container == spot.container
+            && self.slot.is_none_or(|slot| slot == spot.slot)
+            && (self.cell.is_none() || self.cell == spot.cell)
     }
 }
 
 impl Commit<'_> {
-    #[inline(never)]
-    pub(crate) fn run(mut self, operations: &[Operation]) -> Checked<Receipt> {
-        let (last_id, marks) = (self.store.last_id, self.marks.lengths());
+    #[inline]
+    pub(crate) fn run(self, operations: &[Operation]) -> Checked<Receipt> {
+        self.all_or_nothing(|commit, receipt| commit.run_all(operations, receipt))
+    }
+
+    #[inline(always)]
+    fn all_or_nothing(
+        mut self,
+        work: impl FnOnce(&mut Self, &mut Receipt) -> Checked,
+    ) -> Checked<Receipt> {
+        let (counts, marks) = ((self.store.last_id, self.store.moment), self.marks.lengths());
         let (events, mut receipt) = (self.events.raised.len(), Receipt::default());
-        if let Err(error) = self.run_all(operations, &mut receipt) {
-            self.roll_back(last_id, &error);
+        if let Err(error) = work(&mut self, &mut receipt) {
+            self.roll_back(&error);
+            (self.store.last_id, self.store.moment) = counts;
             self.events.raised.truncate(events);
             self.marks.truncate(marks);
             return Err(error);
@@ -88,7 +133,7 @@ impl Commit<'_> {
         let mut items = Vec::new();
         for &(_, container) in &containers {
             self.for_each_pile(container, |commit, pile| {
-                items.push(commit.store.pack(pile));
+                items.push(commit.store.pack(commit.catalog, pile));
                 commit.remove(pile);
             });
         }
@@ -117,12 +162,33 @@ impl Commit<'_> {
         let target = |place: &Place| self.find_target(place, run.receipt);
         let result = match operation {
             Operation::Move { item, to } => self.move_to(pile(item)?, target(to)?)?,
-            Operation::Equip { item, to } => self.equip(pile(item)?, target(to)?)?,
-            Operation::Transfer { item, to } => self.transfer(pile(item)?, target(to)?)?,
+            Operation::Equip { item, to, partial: false } => {
+                self.equip(pile(item)?, target(to)?)?
+            }
+            Operation::Equip { item, to, .. } => self.equip_some(pile(item)?, target(to)?, run)?,
+            Operation::Transfer { item, to, units: None, partial: false } => {
+                self.transfer(pile(item)?, target(to)?)?
+            }
+            Operation::Transfer { item, to, units, partial } => {
+                self.transfer_some(pile(item)?, target(to)?, *units, *partial, run)?
+            }
+            Operation::AddCounter { item, name, amount, max } => {
+                self.add_counter(pile(item)?, name, *amount, *max)?
+            }
+            Operation::TurnInto { item, kind } => self.turn_into(pile(item)?, kind)?,
+            Operation::TransferAll { from, to, alike } => {
+                let [from, to] = [from, to].map(|it| self.find_container(*it, run.receipt));
+                self.transfer_all(from?, to?, *alike);
+                return Ok(());
+            }
+            Operation::Sort { container, order } => {
+                let order = Vec::from_iter(order.iter().filter_map(|item| pile(item).ok()));
+                return self.sort(self.find_container(*container, run.receipt)?, &order);
+            }
             Operation::Swap { first, second } => self.swap(pile(first)?, pile(second)?)?,
             Operation::Split { item, units, to } => self.split(pile(item)?, *units, target(to)?)?,
             Operation::Merge { from, into } => self.merge(pile(from)?, pile(into)?)?,
-            Operation::Insert { item, to } => self.insert(item, target(to)?)?,
+            Operation::Insert { item, to, new_ids } => self.insert(item, target(to)?, *new_ids)?,
             Operation::SetState { item, state } => self.set_state(pile(item)?, state.as_ref())?,
             Operation::SetTags { item, tags } => self.set_tags(pile(item)?, tags)?,
             Operation::SetCounter { item, name, value } => {
@@ -131,8 +197,14 @@ impl Commit<'_> {
             Operation::SetInstance { item, instance } => {
                 self.set_instance(pile(item)?, instance.as_ref())
             }
+            Operation::AddAffix { item, affix } => self.add_affix(pile(item)?, affix)?,
+            Operation::RemoveAffix { item, affix } => self.remove_affix(pile(item)?, affix)?,
+            Operation::Roll { item, rarity, level } => self.roll(pile(item)?, rarity, *level)?,
             Operation::Give { to, item, partial } => {
-                return self.give(item, target(to)?, *partial, run);
+                let (pile, rest) = self.give(item, target(to)?, *partial)?;
+                run.record_rest(rest);
+                let Some(pile) = pile else { return Ok(()) };
+                pile
             }
             Operation::Take { from, kind, units } => {
                 return self.take(self.find_container(*from, run.receipt)?, kind, *units);
@@ -141,7 +213,7 @@ impl Commit<'_> {
             Operation::Select { place } => return self.select(target(place)?),
             Operation::Extract { item } => {
                 let pile = pile(item)?;
-                run.outcome().extracted = Some(self.store.pack(pile));
+                run.outcome().extracted = Some(self.store.pack(self.catalog, pile));
                 self.remove(pile);
                 return Ok(());
             }
@@ -181,14 +253,22 @@ impl Commit<'_> {
     #[inline]
     fn find_target(&self, place: &Place, receipt: &Receipt) -> Checked<Target> {
         let container = self.find_container(place.container(), receipt)?;
-        let slot = place.slot().map(|slot| self.find_slot(container, slot)).transpose()?;
-        Ok(Target { container, slot })
+        place.slot().map_or(Ok(Target::anywhere_in(container)), |it| self.find_slot(container, it))
     }
 
     #[cold]
-    fn find_slot(&self, container: ContainerKey, slot: &SlotRef) -> Checked<usize> {
+    fn find_slot(&self, container: ContainerKey, slot: &SlotRef) -> Checked<Target> {
         let view = self.reader().container(container);
-        view.slot_number(slot).ok_or_else(|| Refusal::NoSuchSlot.error().within(view.id()))
+        let target =
+            Target { container, slot: view.slot_number(slot), cell: view.named_cell(slot) };
+        target
+            .is_named()
+            .then_some(target)
+            .ok_or_else(|| Refusal::NoSuchSlot.error().within(view.id()))
+    }
+
+    fn ids(&self, piles: impl IntoIterator<Item = PileKey>) -> impl Iterator<Item = ItemId> {
+        piles.into_iter().map(|pile| self.store.piles[pile].id)
     }
 
     #[inline]
@@ -210,6 +290,10 @@ impl Commit<'_> {
         container: ContainerKey,
         mut visit: impl FnMut(&mut Self, PileKey),
     ) {
+        if self.store.containers[container].grid.is_some() {
+            let piles = Vec::from_iter(self.store.containers[container].piles());
+            return piles.into_iter().for_each(|pile| visit(self, pile));
+        }
         let mut from = 0;
         loop {
             let next = self.store.containers[container].slots.iter_from(from).next();

@@ -1,17 +1,28 @@
-//! Items and layouts, as they are written (`…Def`) and as they are compiled (`…Definition`).
+//! Items, affixes, rarities and layouts, as they are written (`…Def`) and as they are compiled (`…Definition`).
 
+mod affix;
 mod capacity;
 mod item;
 mod layout;
+mod limit;
+mod range;
+mod rarity;
 mod slot;
 
+pub use affix::{AffixDef, AffixDefinition, RollNames};
 pub use capacity::CapacityDef;
-pub use item::{ItemDef, ItemDefinition};
-pub use layout::{LayoutDef, LayoutDefinition, ProvidedCapacity};
+pub use item::{ItemDef, ItemDefinition, WrittenName};
+pub use layout::{LayoutDef, LayoutDefinition, ProvidedCapacity, ProviderArguments};
+pub use limit::UnitLimit;
+pub use range::{UseRange, WholeRange};
+pub use rarity::{RarityDef, RarityDefinition};
 pub use slot::{SlotDef, SlotDefinition};
 
 pub(crate) use capacity::Limits;
 pub(crate) use layout::GameCode;
+pub(crate) use rarity::NamePart;
+
+use std::collections::BTreeMap;
 
 use definition_kit::Checker;
 use gameplay_tags::{TagQuery, TagSet};
@@ -34,4 +45,11 @@ fn max_stack(checker: &mut Checker, written: i64) -> u32 {
         checker.error_at("max_stack", message);
         1
     })
+}
+
+/// The entries of a table, in an order that letter case does not change.
+fn in_name_order<T: Copy>(table: &BTreeMap<String, T>) -> Vec<(&str, T)> {
+    let mut entries = Vec::from_iter(table.iter().map(|(name, &value)| (&**name, value)));
+    entries.sort_by_cached_key(|entry| entry.0.to_lowercase());
+    entries
 }

@@ -7,6 +7,8 @@ use crate::{ContainerId, ContainerName, ItemId, ItemKind, OwnerId};
 /// Something that happened in an inventory. A refused transaction raises none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "reflect", reflect(opaque, Clone, Debug, PartialEq))]
 pub enum InventoryEvent {
     /// A pile was given, split off or inserted. Each pile inside it follows with its own event.
     #[non_exhaustive]
@@ -94,6 +96,8 @@ pub enum PileChange {
     Counter(definition_kit::ValueName),
     /// Its instance object.
     Instance,
+    /// Its affixes, and perhaps its rarity.
+    Affixes,
 }
 
 /// Where a pile lay when an event was raised.

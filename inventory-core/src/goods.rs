@@ -9,6 +9,7 @@ use gameplay_tags::TagSet;
 use smallvec::SmallVec;
 
 use crate::ItemKind;
+use crate::affix::Rolled;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Goods {
@@ -21,6 +22,15 @@ impl Goods {
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         self.traits.instance.is_none() && self == other
     }
+
+    /// What units that leave a pile are made of. Its instance object stays with it.
+    pub(crate) fn split(&self) -> Self {
+        let mut goods = self.clone();
+        if goods.traits.instance.is_some() {
+            goods.traits.edit().instance = None;
+        }
+        goods
+    }
 }
 
 /// What tells a pile from others of its kind.
@@ -29,14 +39,19 @@ pub(crate) struct Traits {
     pub(crate) counters: Counters,
     pub(crate) tags: TagSet,
     pub(crate) instance: Option<Data>,
+    pub(crate) rolled: Rolled,
 }
 
 /// Most piles have no traits, or those of their definition, and so need no memory for them.
 #[derive(Clone, Default, Eq)]
 pub(crate) struct SharedTraits(Option<Arc<Traits>>);
 
-static NO_TRAITS: Traits =
-    Traits { counters: Counters(SmallVec::new_const()), tags: TagSet::new(), instance: None };
+static NO_TRAITS: Traits = Traits {
+    counters: Counters(SmallVec::new_const()),
+    tags: TagSet::new(),
+    instance: None,
+    rolled: Rolled::NONE,
+};
 
 impl SharedTraits {
     /// Copies them first, if they are shared.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+#[cfg(feature = "reflect")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use definition_kit::json;
 use gameplay_tags::name_id;
 use serde::{Deserialize, Serialize};
@@ -13,12 +15,25 @@ name_id! {
     pub struct LayoutId: "container layout";
     /// What an owner calls one of its containers: `bag`, `worn`.
     pub struct ContainerName: "container";
+    /// The name of an affix.
+    pub struct AffixId: "affix";
+    /// The name of a rarity.
+    pub struct RarityId: "rarity";
+    /// The affixes that a rarity draws from together.
+    pub(crate) struct AffixPool: "pool";
+    /// The affixes of which an item has at most one.
+    pub(crate) struct AffixGroup: "group";
 }
 
 /// Whoever has containers: a player, a chest, an account. When an inventory is used by itself,
 /// the game chooses the number. With an ability system, it is the number of an actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(
+    feature = "reflect",
+    reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)
+)]
 pub struct OwnerId(#[serde(with = "json::id")] u64);
 
 impl OwnerId {
@@ -44,6 +59,11 @@ impl fmt::Display for OwnerId {
 /// One pile, wherever it goes. Ids count up from 1 and are never reused, so a lower one is older.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(
+    feature = "reflect",
+    reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)
+)]
 pub struct ItemId(#[serde(with = "json::id")] u64);
 
 impl ItemId {
@@ -69,6 +89,8 @@ impl fmt::Display for ItemId {
 /// A container, identified by the owner or item that has it. The id stays valid after a load, and
 /// in a fork.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "reflect", reflect(opaque, Clone, Debug, PartialEq, Hash))]
 pub struct ContainerId {
     // These fields encode a `Holder`. Unlike that enum, they compare and hash without a branch.
     pub(crate) number: u64,

@@ -1,18 +1,23 @@
 //! The store of every container and item, and the ways in and out of it.
 
+mod follow;
+
 use capacity_registry::Context;
 use definition_kit::UnknownName;
+pub use follow::Follow;
 use gameplay_tags::Key;
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
-use crate::__private::{Lineage, Marks, StampedEvents};
+use crate::__private::{LendRandom, Lineage, Marks, StampedEvents};
 use crate::commit::{Commit, Journal};
+use crate::save::Redirects;
 use crate::store::Store;
 use crate::view::Reader;
 use crate::{
-    ContainerId, ContainerName, ContainerView, ExtractedItem, InventoryCatalog, InventoryEvent,
-    ItemId, ItemQuery, ItemView, LayoutId, OwnerId, Receipt, Transaction, TransactionError,
+    ContainerId, ContainerName, ContainerRef, ContainerView, Dice, ExtractedItem, InventoryCatalog,
+    InventoryEvent, ItemId, ItemQuery, ItemRef, ItemView, LayoutId, Operation, OwnerId, Receipt,
+    Transaction, TransactionError,
 };
 
 /// Why [`Inventory::add_container`] added none.
@@ -50,6 +55,7 @@ pub struct Inventory {
     pub(crate) marks: Marks,
     pub(crate) events: StampedEvents,
     pub(crate) lineage: Lineage,
+    pub(crate) redirects: Redirects,
 }
 
 impl Inventory {
@@ -62,6 +68,7 @@ impl Inventory {
             marks: Marks::default(),
             events: StampedEvents::default(),
             lineage: Lineage::default(),
+            redirects: Redirects::default(),
         }
     }
 
@@ -103,28 +110,102 @@ impl Inventory {
     }
 
     /// Runs a transaction: all of it, or none.
-    #[inline]
+    #[inline(always)]
     pub fn commit(&mut self, transaction: &Transaction) -> Result<Receipt, TransactionError> {
         self.commit_with(transaction, Context::EMPTY)
     }
 
     /// Runs a transaction, lending `context` to the game's rules and capacity providers.
-    #[inline]
+    #[inline(always)]
     pub fn commit_with(
         &mut self,
         transaction: &Transaction,
         context: Context,
     ) -> Result<Receipt, TransactionError> {
-        let _span;
         if Level::DEBUG <= LevelFilter::current() {
-            _span = tracing::debug_span!("commit", operations = transaction.len()).entered();
+            return self.run_in_span(transaction, context);
         }
-        if let [only] = transaction.operations()
-            && let Some(receipt) = self.run_directly(only)
-        {
-            return Ok(receipt);
+        self.run(transaction, context)
+    }
+
+    #[cold]
+    fn run_in_span(
+        &mut self,
+        transaction: &Transaction,
+        context: Context,
+    ) -> Result<Receipt, TransactionError> {
+        let _span = tracing::debug_span!("commit", operations = transaction.len()).entered();
+        self.run(transaction, context)
+    }
+
+    #[inline(always)]
+    fn run(
+        &mut self,
+        transaction: &Transaction,
+        context: Context,
+    ) -> Result<Receipt, TransactionError> {
+        match transaction.only().and_then(|only| self.run_directly(only)) {
+            Some(receipt) => Ok(receipt),
+            None => self.run_with_journal(transaction, context),
         }
+    }
+
+    #[inline(never)]
+    fn run_with_journal(
+        &mut self,
+        transaction: &Transaction,
+        context: Context,
+    ) -> Result<Receipt, TransactionError> {
         self.begin(context).run(transaction.operations())
+    }
+
+    /// Whether a transaction would be accepted, and if not why, and which piles are
+    /// [in the way](TransactionError::in_the_way). It changes nothing, not even lent [`Dice`].
+    ///
+    /// It is tried on a copy of just the containers that it names, with those around them.
+    pub fn can_commit(
+        &self,
+        transaction: &Transaction,
+        context: Context,
+    ) -> Result<(), TransactionError> {
+        let mut named = Vec::new();
+        for operation in transaction.operations() {
+            let mut piles = Vec::from_iter(operation.items().filter_map(ItemRef::id));
+            if let Operation::Insert { item, .. } = operation {
+                piles.extend(item.with_contents().map(ExtractedItem::id));
+            }
+            named.extend(
+                piles.into_iter().filter_map(|pile| Some(self.item(pile)?.container().id())),
+            );
+            named.extend(operation.containers().filter_map(ContainerRef::id));
+        }
+        let outermost = named.into_iter().filter_map(|id| {
+            let hosts =
+                std::iter::successors(self.container(id), |it| Some(it.host()?.container()));
+            hosts.last().map(ContainerView::id)
+        });
+        let dice = context.get::<Dice>().map(|dice| (dice, dice.random().clone()));
+        let tried = self.copy_of(outermost).commit_with(transaction, context);
+        dice.into_iter().for_each(|(dice, before)| *dice.random() = before);
+        tried.map(drop)
+    }
+
+    /// A copy with only these containers of owners.
+    fn copy_of(&self, containers: impl Iterator<Item = ContainerId>) -> Self {
+        let mut copy = Self::new(self.catalog.clone());
+        (copy.store.last_id, copy.store.moment) = (self.store.last_id, self.store.moment);
+        copy.redirects = self.redirects.clone();
+        for id in containers {
+            if let Some(key) = self.store.container_key(id).filter(|_| copy.container(id).is_none())
+            {
+                let (packed, owner) = (
+                    self.store.pack_container(&self.catalog, key),
+                    self.store.containers[key].owner,
+                );
+                copy.store.unpack_container(&self.catalog, &packed, id, owner);
+            }
+        }
+        copy
     }
 
     /// Asks the providers again for the capacities of an owner's containers, at any depth, and
@@ -172,7 +253,7 @@ impl Inventory {
     /// An owner's items at any depth: by container and slot, each before its contents.
     pub fn items(&self, owner: OwnerId) -> impl Iterator<Item = ItemView<'_>> {
         self.containers(owner).flat_map(|container| {
-            std::iter::successors(container.next_item(0), |item| item.next_in_walk())
+            std::iter::successors(container.items().next(), |item| item.next_in_walk())
         })
     }
 
@@ -217,67 +298,7 @@ impl Inventory {
 
     #[inline]
     fn begin<'a>(&'a mut self, context: Context<'a>) -> Commit<'a> {
-        let Self { catalog, store, journal, marks, events, .. } = self;
-        Commit { catalog, store, journal, marks, events, context }
-    }
-}
-
-/// What code that keeps in step with an inventory needs.
-#[easy_ext::ext(Follow)]
-pub impl Inventory {
-    /// Whether any container of an owner, at any depth, has a capacity from a provider.
-    #[inline]
-    fn has_provided_capacities(&self, owner: OwnerId) -> bool {
-        self.store.owners.get(&owner).is_some_and(|owner| !owner.provided.is_empty())
-    }
-
-    /// A copy with only these owners, to try a transaction on. It gives the ids that this one
-    /// would, and marks if this one does, but starts with no marks or events.
-    fn fork(&self, owners: impl IntoIterator<Item = OwnerId>) -> Self {
-        let mut fork = Self::new(self.catalog.clone());
-        fork.store.last_id = self.store.last_id;
-        fork.marks.is_on = self.marks.is_on;
-        for owner in owners {
-            if fork.store.owners.contains_key(&owner) {
-                continue;
-            }
-            for &(name, key) in self.store.containers_of(owner) {
-                let (id, packed) =
-                    (ContainerId::named(owner, name), self.store.pack_container(key));
-                fork.store.unpack_container(&self.catalog, &packed, id, owner);
-            }
-            for &(_, key) in self.store.owners.get(&owner).into_iter().flat_map(|it| &it.provided) {
-                if let Some(copy) = fork.store.container_key(self.store.containers[key].id) {
-                    fork.store.relist(&self.catalog, copy);
-                }
-            }
-            fork.store.advance_version(owner);
-        }
-        fork
-    }
-
-    /// Starts or stops recording [`Marks`]. It is off at first, so that nothing grows unread.
-    fn set_marking(&mut self, on: bool) {
-        self.marks.is_on = on;
-    }
-
-    /// Lends `read` the marks that were recorded since the last call, and then forgets them.
-    #[inline]
-    fn take_marks<R>(&mut self, read: impl FnOnce(&Self, &Marks) -> R) -> R {
-        self.marks.sort();
-        let result = read(self, &self.marks);
-        self.marks.clear();
-        result
-    }
-
-    /// Its identity, by which to tell it from a clone or a loaded one.
-    fn lineage(&self) -> &Lineage {
-        &self.lineage
-    }
-
-    /// The queue of events, to merge with those of an ability system.
-    #[inline]
-    fn events_mut(&mut self) -> &mut StampedEvents {
-        &mut self.events
+        let Self { catalog, store, journal, marks, events, redirects, .. } = self;
+        Commit { catalog, store, journal, marks, events, redirects, context }
     }
 }

@@ -36,30 +36,35 @@
 //! |---|---|
 //! | move, equip, swap, split, merge, set, select | the tagged slots of the containers, never their other piles |
 //! | give, transfer, take | one byte comparison for each slot up to the last one in use |
+//! | a search for a place in a grid | the cells of the item, for each 64 cells of the grid |
 //! | a pile with contents | the same; its contents too if it goes deeper or to another owner |
 //! | a refusal | what the transaction had done until then |
 //! | a view, a weight, an [`Observer`] whose owner has not changed | nothing |
 //!
 //! With ids in place of names no text is touched, and once its buffers have grown a transaction
-//! that only moves piles allocates nothing. A container's memory follows the highest slot that it
-//! has used, not its capacity.
+//! that only moves piles allocates nothing. A container's memory follows the most piles that it
+//! has held, not its capacity.
 
+mod affix;
 mod catalog;
 mod commit;
 mod definition;
 mod event;
 mod extracted;
 mod goods;
+mod grid;
 mod id;
 mod inventory;
 mod lineage;
 mod marks;
 mod observer;
+mod past;
 mod placement;
 mod query;
 mod queue;
 mod rule;
 mod save;
+mod shown;
 mod slots;
 mod state;
 mod store;
@@ -81,13 +86,16 @@ pub use gameplay_tags::{
     TagTerm,
 };
 
+pub use affix::{Affix, Dice, NewAffix};
 pub use catalog::{InventoryCatalog, InventoryCatalogBuilder};
 pub use definition::{
-    CapacityDef, ItemDef, ItemDefinition, LayoutDef, LayoutDefinition, SlotDef, SlotDefinition,
+    AffixDef, AffixDefinition, CapacityDef, ItemDef, ItemDefinition, LayoutDef, LayoutDefinition,
+    RarityDef, RarityDefinition, SlotDef, SlotDefinition, UnitLimit, WholeRange,
 };
 pub use event::{InventoryEvent, Location, PileChange};
 pub use extracted::ExtractedItem;
-pub use id::{ContainerId, ContainerName, ItemId, ItemKind, LayoutId, OwnerId};
+pub use grid::{BadTurn, Cell, GridSize, Shape, Turn};
+pub use id::{AffixId, ContainerId, ContainerName, ItemId, ItemKind, LayoutId, OwnerId, RarityId};
 pub use inventory::{AddContainerError, Inventory};
 pub use observer::{Observer, ObserverHandler};
 pub use placement::{FilterMiss, Placement, PlacementFilter, PlacementFilterDef};
@@ -103,18 +111,24 @@ pub use view::{ContainerView, ItemView};
 /// Plumbing for Panoply's other crates. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::affix::{LendRandom, RollItems};
     pub use crate::catalog::{CompileItems, ItemVocabulary};
-    pub use crate::definition::ProvidedCapacity;
+    pub use crate::commit::{Parcel, StartingItem, Stocker};
+    pub use crate::definition::{
+        ProvidedCapacity, ProviderArguments, RollNames, UseRange, WrittenName,
+    };
     pub use crate::inventory::Follow;
     pub use crate::lineage::Lineage;
-    pub use crate::marks::Marks;
+    pub use crate::marks::{MarkReach, Marks};
     pub use crate::placement::CompileFilter;
     pub use crate::queue::StampedEvents;
     pub use crate::save::*;
+    pub use crate::shown::ShownItems;
     pub use crate::state::state_tag;
+    pub use crate::view::{FollowItem, Makeup};
 }
 
-/// The most slots that a container can have.
+/// The most slots that a container can have, and the most cells of a grid.
 pub const MAX_SLOTS: usize = 65_535;
 
 /// How many containers that items hold may lie one inside the other.

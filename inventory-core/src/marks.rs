@@ -6,13 +6,23 @@ use crate::{ContainerId, ItemId};
 #[derive(Clone, Debug, Default)]
 pub struct Marks {
     pub(crate) is_on: bool,
+    pub(crate) reach: MarkReach,
     items: Vec<ItemId>,
     containers: Vec<ContainerId>,
 }
 
+/// Which piles are marked beside the one that has changed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MarkReach {
+    /// Any change in a container marks the items that it is inside of.
+    pub hosts: bool,
+    /// A change of a counter marks the piles that lie directly in its item.
+    pub contents: bool,
+}
+
 impl Marks {
-    /// Each item whose owner, placement, units, counters, instance object or existence may have
-    /// changed: once, lowest id first.
+    /// Each item whose owner, placement, units, counters, affixes, instance object or existence may
+    /// have changed: once, lowest id first.
     #[inline]
     pub fn items(&self) -> &[ItemId] {
         &self.items

@@ -6,7 +6,7 @@ use gameplay_tags::{Tag, TagSet};
 
 use crate::__private::Lineage;
 use crate::goods::Goods;
-use crate::{ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement, PlacementFilter};
+use crate::{Cell, ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement, PlacementFilter};
 
 /// What an [`Observer`] drives.
 pub trait ObserverHandler {
@@ -14,7 +14,7 @@ pub trait ObserverHandler {
     fn entered(&mut self, item: ItemView);
 
     /// An item that still passes has another place, placement, number of units, counter, dynamic
-    /// tag or instance object.
+    /// tag, affix, rarity or instance object, or its requirement has switched it on or off.
     fn changed(&mut self, item: ItemView) {
         let _ = item;
     }
@@ -119,6 +119,8 @@ struct Applied {
     units: u32,
     container: ContainerId,
     slot: usize,
+    cell: Option<Cell>,
+    is_switched_off: bool,
     container_type: Tag,
     slot_tag: Option<Tag>,
     judged_tags: TagSet,
@@ -132,6 +134,8 @@ impl Applied {
             units: item.units(),
             container: item.container().id(),
             slot: item.slot(),
+            cell: item.cell(),
+            is_switched_off: item.pile.is_switched_off,
             container_type: placement.container_type(),
             slot_tag: placement.slot_tag(),
             judged_tags: placement.dynamic_tags().clone(),

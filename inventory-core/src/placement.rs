@@ -137,7 +137,7 @@ impl PlacementFilter {
     }
 
     /// Passes the placement, or names the first list that it fails.
-    #[inline]
+    #[inline(always)]
     pub fn check(&self, placement: &Placement) -> Result<(), FilterMiss> {
         let Self { containers, slots, states } = self;
         if !containers.is_empty() && !placement.matches(placement.container_type, containers) {

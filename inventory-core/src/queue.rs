@@ -15,26 +15,36 @@ pub struct StampedEvents {
 }
 
 impl StampedEvents {
-    #[inline]
+    /// The push never has to grow, so the compiler builds the event in the vector.
+    #[inline(always)]
     pub(crate) fn push(&mut self, event: InventoryEvent) {
-        self.raised.push((self.stamp, event));
+        let event = std::mem::ManuallyDrop::new(event);
+        while self.raised.len() == self.raised.capacity() {
+            self.raised.reserve(1);
+        }
+        self.raised.push((self.stamp, std::mem::ManuallyDrop::into_inner(event)));
     }
 
     /// The waiting events, each after its stamp.
     #[inline]
     pub fn waiting(&mut self) -> &mut Vec<(u64, InventoryEvent)> {
-        if self.excess() > 0 {
-            self.removed += self.raised.drain(..self.excess()).len() as u64;
+        if self.raised.len() > self.limit {
+            self.remove_dropped();
         }
         &mut self.raised
+    }
+
+    #[cold]
+    fn remove_dropped(&mut self) {
+        self.removed += self.raised.drain(..self.excess()).len() as u64;
     }
 
     /// Frees the dropped events, once there are enough to be worth moving the others. Call this
     /// only when a change is final, so that a refused transaction pushes no event out.
     #[inline]
     pub(crate) fn trim(&mut self) {
-        if self.excess() > self.limit / 4 {
-            self.waiting();
+        if self.raised.len() > self.limit && self.excess() > self.limit / 4 {
+            self.remove_dropped();
         }
     }
 

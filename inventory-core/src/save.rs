@@ -1,18 +1,22 @@
 //! Containers and items as saves and replication carry them. They refer to content by name, and
 //! use none of the types that the inventory works with, so those types are free to change.
 
+mod affixes;
 mod describe;
 mod install;
+mod misfit;
+mod pile;
 mod read;
 mod record;
+mod restore;
 pub mod v1;
 mod write;
 
-use definition_kit::__private::NewInconsistent;
 use definition_kit::saved::{NameTable, Reader, State, Versioned, Writer};
 pub use install::{DuplicateItem, Install};
+pub(crate) use pile::Redirects;
 pub use read::Belongings;
-use record::SavedSlot;
+use record::{SavedAffix, SavedSlot};
 pub use record::{SavedContainer, SavedHolder, SavedInventory, SavedItem};
 use serde::{Deserialize, Serialize};
 pub use write::SaveItems;
@@ -33,7 +37,7 @@ impl State for SavedInventory {
 impl InventorySave {
     /// Saves an inventory, without the events that wait to be drained.
     pub fn of(inventory: &Inventory) -> Self {
-        Self(Versioned(inventory.save(inventory.owners(), &mut Writer::spelling())))
+        Self(Versioned(inventory.save(inventory.owners(), None, &mut Writer::spelling())))
     }
 
     /// Makes the inventory again, lending `context` to capacity providers. A change of content
@@ -50,6 +54,7 @@ impl InventorySave {
             inventory.refresh_capacities(owner, context);
         }
         inventory.events = Default::default();
+        self.0.0.report_misfits(&inventory, inventory.owners(), None, |id| id, &mut reader);
         Ok((inventory, reader.into_report()))
     }
 }
@@ -62,10 +67,12 @@ impl SavedInventory {
         catalog: InventoryCatalog,
         reader: &mut Reader<'_>,
     ) -> Result<Inventory, Inconsistent> {
-        let belongings = self.read(&catalog, reader)?;
-        let mut inventory = Inventory::new(catalog);
+        let mut inventory = Inventory::new(catalog.clone());
         inventory.set_event_limit(0);
-        inventory.install(&belongings).map_err(|error| Inconsistent::new(error.to_string()))?;
+        (inventory.store.last_id, inventory.store.moment) = (self.last_item.0, self.moment.0);
+        inventory.store.piles.reserve(self.pile_count());
+        inventory.store.containers.reserve(self.containers.len());
+        self.read_each(&catalog, reader, |owner, name, it| inventory.put_back(owner, name, &it))?;
         Ok(inventory)
     }
 }

@@ -2,15 +2,23 @@
 //!
 //! A key depends on what was freed before it. So keys never leave the crate, and decide no order.
 
+mod container;
+mod table;
+
+pub(crate) use container::Container;
+use container::Tally;
+use definition_kit::__private::Log;
 use gameplay_tags::Tag;
 use rustc_hash::FxHashMap;
-use slotmap::SlotMap;
 use smallvec::SmallVec;
+use table::{Key, Row, Table};
 use thin_vec::ThinVec;
 
 use crate::__private::ProvidedCapacity;
 use crate::definition::Limits;
 use crate::goods::Goods;
+use crate::grid::{Cell, Grid};
+use crate::past::SharedPast;
 use crate::slots::Slots;
 use crate::weight::{UnitWeight, Weight};
 use crate::{
@@ -18,18 +26,30 @@ use crate::{
     OwnerId,
 };
 
-slotmap::new_key_type! {
-    pub(crate) struct PileKey;
-    pub(crate) struct ContainerKey;
-}
-
-pub(crate) type Piles = SlotMap<PileKey, Pile>;
+pub(crate) type PileKey = Key<Pile>;
+pub(crate) type ContainerKey = Key<Container>;
+pub(crate) type Piles = Table<Pile>;
 
 /// One slot of one container.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Spot {
     pub(crate) container: ContainerKey,
     pub(crate) slot: usize,
+    /// In a grid, and in a container whose layout is gone but was one.
+    pub(crate) cell: Option<Cell>,
+}
+
+impl Spot {
+    #[inline]
+    pub(crate) fn new(container: ContainerKey, slot: usize) -> Self {
+        Self { container, slot, cell: None }
+    }
+
+    /// What a container's `selected` holds while this is selected.
+    #[inline]
+    pub(crate) fn selection(self) -> usize {
+        self.cell.map_or(self.slot, Cell::rank)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -37,71 +57,59 @@ pub(crate) struct Pile {
     pub(crate) id: ItemId,
     pub(crate) goods: Goods,
     pub(crate) units: u32,
+    /// Its definition's, or 0 if it has none.
+    pub(crate) max_stack: u32,
     pub(crate) own_state: Option<Tag>,
     pub(crate) contents: Option<ContainerKey>,
+    pub(crate) past: SharedPast,
     /// Where it lies or, while it is lifted, where it last lay.
     pub(crate) spot: Spot,
     pub(crate) unit_weight: UnitWeight,
     /// Whether its definition has `blocks_slots`.
     pub(crate) is_blocker: bool,
+    /// The code that grants has found its requirement unmet.
+    pub(crate) is_switched_off: bool,
     /// Removed by the running transaction, and kept only for a rollback.
     pub(crate) is_retired: bool,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Container {
-    pub(crate) id: ContainerId,
-    pub(crate) layout: LayoutId,
-    /// The outermost owner.
-    pub(crate) owner: OwnerId,
-    pub(crate) host: Option<PileKey>,
-    pub(crate) slots: Slots,
-    pub(crate) selected: Option<usize>,
-    /// Places past the last slot, each standing for a tagged slot that the content no longer has.
-    /// Nothing can enter them, and a save gives their piles back to those slots if they return.
-    pub(crate) lost_slots: Vec<(usize, Tag)>,
-    pub(crate) limits: Limits,
-    /// It is a replica's copy. If a provider has no answer there, it keeps the server's limit.
-    pub(crate) is_replica: bool,
-    pub(crate) weight: Weight,
-    /// How many piles lie at or past the capacity.
-    pub(crate) overflow: usize,
-    /// How many piles are blockers. Without one, no slot needs a look.
-    pub(crate) blockers: usize,
-    pub(crate) is_weightless: bool,
-    /// Whether the journal has its weight and overflow from before the running transaction.
-    pub(crate) is_touched: bool,
-    /// The owner whose `provided` list has it.
-    pub(crate) listed_with: Option<OwnerId>,
-    /// When anything in it, at any depth, last changed.
-    pub(crate) version: u64,
+impl Pile {
+    /// One that lies nowhere yet.
+    #[inline(always)]
+    pub(crate) fn new(
+        definition: Option<&ItemDefinition>,
+        id: ItemId,
+        goods: Goods,
+        units: u32,
+    ) -> Self {
+        Self {
+            id,
+            goods,
+            units,
+            max_stack: definition.map_or(0, ItemDefinition::max_stack),
+            own_state: None,
+            contents: None,
+            past: SharedPast::default(),
+            spot: Spot::new(ContainerKey::NONE, 0),
+            unit_weight: definition.map_or(UnitWeight::default(), |item| item.unit_weight),
+            is_blocker: definition.is_some_and(|item| !item.blocks_slots().is_empty()),
+            is_switched_off: false,
+            is_retired: false,
+        }
+    }
 }
 
-impl Container {
-    #[inline]
-    pub(crate) fn location(&self, slot: usize) -> Location {
-        Location::new(self.owner, self.id, slot)
-    }
+impl Row for Pile {
+    type Id = ItemId;
 
-    /// Takes a pile into a free slot.
     #[inline]
-    pub(crate) fn admit(&mut self, key: PileKey, pile: &mut Pile, spot: Spot) {
-        pile.spot = spot;
-        self.slots.fill(spot.slot, key, pile.goods.kind);
-        self.overflow += usize::from(spot.slot >= self.limits.slots);
-        self.blockers += usize::from(pile.is_blocker);
+    fn id(&self) -> ItemId {
+        self.id
     }
 
     #[inline]
-    pub(crate) fn release(&mut self, pile: &Pile) {
-        self.slots.clear(pile.spot.slot);
-        self.overflow -= usize::from(pile.spot.slot >= self.limits.slots);
-        self.blockers -= usize::from(pile.is_blocker);
-    }
-
-    pub(crate) fn set_limits(&mut self, limits: Limits) {
-        self.limits = limits;
-        self.overflow = self.slots.iter_from(limits.slots).count();
+    fn number(id: ItemId) -> u64 {
+        id.get()
     }
 }
 
@@ -117,27 +125,29 @@ pub(crate) struct Owner {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Store {
-    pub(crate) piles: Piles,
-    pub(crate) containers: SlotMap<ContainerKey, Container>,
     /// A retired pile and its container are not listed in these two.
-    pile_keys: FxHashMap<ItemId, PileKey>,
-    container_keys: FxHashMap<ContainerId, ContainerKey>,
+    pub(crate) piles: Piles,
+    pub(crate) containers: Table<Container>,
     pub(crate) owners: FxHashMap<OwnerId, Owner>,
     /// The highest item id given out.
     pub(crate) last_id: u64,
+    /// The present moment, as the [past](crate::past) of a pile counts them.
+    pub(crate) moment: u64,
     /// Shared by all owners, so one that is removed and added again repeats no version.
     pub(crate) last_version: u64,
+    /// Owners that one transaction has changed together.
+    pub(crate) dealings: Log<(OwnerId, OwnerId)>,
 }
 
 impl Store {
     #[inline]
     pub(crate) fn pile_key(&self, item: ItemId) -> Option<PileKey> {
-        self.pile_keys.get(&item).copied()
+        self.piles.find(item)
     }
 
     #[inline]
     pub(crate) fn container_key(&self, container: ContainerId) -> Option<ContainerKey> {
-        self.container_keys.get(&container).copied()
+        self.containers.find(container)
     }
 
     #[inline]
@@ -147,7 +157,22 @@ impl Store {
 
     #[inline]
     pub(crate) fn location(&self, spot: Spot) -> Location {
-        self.containers[spot.container].location(spot.slot)
+        let container = &self.containers[spot.container];
+        container.location(container.number(spot))
+    }
+
+    pub(crate) fn set_limits(
+        &mut self,
+        catalog: &InventoryCatalog,
+        key: ContainerKey,
+        limits: Limits,
+    ) {
+        let container = &mut self.containers[key];
+        container.limits = limits;
+        match limits.grid {
+            Some(size) => self.resize_grid(catalog, key, size),
+            None => container.overflow = container.slots.iter_from(limits.slots).count(),
+        }
     }
 
     /// The piles that a container is inside of, innermost first.
@@ -196,20 +221,8 @@ impl Store {
         goods: Goods,
         units: u32,
     ) -> PileKey {
-        let key = self.piles.insert(Pile {
-            id,
-            goods,
-            units,
-            own_state: None,
-            contents: None,
-            spot: Spot::default(),
-            unit_weight: definition.map_or(UnitWeight::default(), |item| item.unit_weight),
-            is_blocker: definition.is_some_and(|item| !item.blocks_slots().is_empty()),
-            is_retired: false,
-        });
-        self.pile_keys.insert(id, key);
         self.last_id = self.last_id.max(id.get());
-        key
+        self.piles.insert(Pile::new(definition, id, goods, units)).0
     }
 
     /// Makes an empty container, and hands it to the owner or the pile that its id names.
@@ -222,7 +235,19 @@ impl Store {
         limits: Limits,
     ) -> ContainerKey {
         let host = id.host().and_then(|item| self.pile_key(item));
-        let key = self.containers.insert(Container {
+        let definition = catalog.layouts().get(layout);
+        let (key, _) = self.containers.insert(Container {
+            grid: (definition.filter(|it| it.is_grid()))
+                .map(|_| Box::new(Grid::new(limits.grid.unwrap_or_default()))),
+            tallies: definition
+                .iter()
+                .flat_map(|it| it.limits())
+                .map(|_| Tally::default())
+                .collect(),
+            is_plain: host.is_none()
+                && definition.is_some_and(|it| {
+                    !it.is_grid() && it.limits().is_empty() && it.rules.is_empty()
+                }),
             id,
             layout,
             owner,
@@ -235,12 +260,11 @@ impl Store {
             weight: Weight::ZERO,
             overflow: 0,
             blockers: 0,
-            is_weightless: catalog.layouts().get(layout).is_some_and(|it| it.is_weightless()),
+            is_weightless: definition.is_some_and(|it| it.is_weightless()),
             is_touched: false,
             listed_with: None,
             version: 0,
         });
-        self.container_keys.insert(id, key);
         if let Some(host) = host {
             self.piles[host].contents = Some(key);
         }
@@ -251,46 +275,54 @@ impl Store {
     }
 
     /// Keeps a pile and its own container from being found by their ids.
+    #[inline]
     pub(crate) fn retire(&mut self, key: PileKey) {
         let pile = &mut self.piles[key];
         pile.is_retired = true;
-        self.pile_keys.remove(&pile.id);
-        if pile.contents.is_some() {
-            self.container_keys.remove(&ContainerId::contents_of(pile.id));
+        if let Some(contents) = pile.contents {
+            self.containers.unlist(contents);
         }
+        self.piles.unlist(key);
     }
 
     pub(crate) fn reinstate(&mut self, key: PileKey) {
         let pile = &mut self.piles[key];
         pile.is_retired = false;
-        self.pile_keys.insert(pile.id, key);
-        self.container_keys.extend(pile.contents.map(|it| (ContainerId::contents_of(pile.id), it)));
+        if let Some(contents) = pile.contents {
+            self.containers.list(contents);
+        }
+        self.piles.list(key);
     }
 
     /// Frees a retired pile and its own container, but not the piles in that.
+    #[inline]
     pub(crate) fn free(&mut self, pile: PileKey) {
-        if let Some(contents) = self.piles.remove(pile).and_then(|pile| pile.contents) {
-            self.containers.remove(contents);
+        if let Some(contents) = self.piles[pile].contents {
+            self.containers.free(contents);
         }
+        self.piles.free(pile);
     }
 
     /// Removes an owner whose containers are empty.
     pub(crate) fn remove_owner(&mut self, owner: OwnerId) {
-        for (name, key) in self.owners.remove(&owner).unwrap_or_default().containers {
-            self.container_keys.remove(&ContainerId::named(owner, name));
+        for (_, key) in self.owners.remove(&owner).unwrap_or_default().containers {
             self.containers.remove(key);
         }
     }
 
-    /// Lays a pile in a free slot. Weights are left to the caller.
-    pub(crate) fn occupy(&mut self, key: PileKey, spot: Spot) {
-        self.containers[spot.container].admit(key, &mut self.piles[key], spot);
+    /// Lays a pile in a free slot. Weights and tallies are left to the caller.
+    pub(crate) fn occupy(&mut self, catalog: &InventoryCatalog, key: PileKey, spot: Spot) {
+        let (container, pile) = (&mut self.containers[spot.container], &mut self.piles[key]);
+        container.admit(key, pile, spot);
+        container.grid.iter_mut().for_each(|grid| grid.add(catalog, key, pile));
     }
 
-    /// Frees the slot of a pile. Weights are left to the caller.
-    pub(crate) fn vacate(&mut self, key: PileKey) {
+    /// Frees the slot of a pile. Weights and tallies are left to the caller.
+    pub(crate) fn vacate(&mut self, catalog: &InventoryCatalog, key: PileKey) {
         let pile = &self.piles[key];
-        self.containers[pile.spot.container].release(pile);
+        let container = &mut self.containers[pile.spot.container];
+        container.release(pile);
+        container.grid.iter_mut().for_each(|grid| grid.remove(catalog, pile));
     }
 
     /// Puts a container on the `provided` list that it belongs on now, if any.

@@ -2,9 +2,12 @@
 
 mod container;
 mod item;
+mod makeup;
 
 pub use container::ContainerView;
-pub use item::ItemView;
+pub use item::{FollowItem, ItemView};
+pub use makeup::Makeup;
+pub(crate) use makeup::Whereabouts;
 
 use crate::InventoryCatalog;
 use crate::store::{ContainerKey, PileKey, Store};

@@ -24,8 +24,8 @@ impl Weight {
     }
 
     /// How many times `unit` fits in this weight.
-    pub(crate) fn units_of(self, unit: UnitWeight) -> u64 {
-        let units = self.0.max(0).checked_div(unit.0.into());
+    pub(crate) fn units_of(self, unit: Self) -> u64 {
+        let units = self.0.max(0).checked_div(unit.0);
         units.and_then(|units| units.try_into().ok()).unwrap_or(u64::MAX)
     }
 }

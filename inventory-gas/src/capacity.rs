@@ -26,9 +26,22 @@ impl CapacityProvider for AttributeProvider {
 
 /// Grants follow a transaction only once it is over, so this reads attributes from before it.
 pub(crate) fn check_equip_if(query: &RuleQuery) -> Result<(), &'static str> {
-    let rules =
-        query.slot_tag().and_then(|_| query.context().get::<GearCatalog>()?.rules(query.kind()));
-    let Some(condition) = rules.and_then(|rules| rules.equip_if.as_ref()) else { return Ok(()) };
-    let holds = condition.holds(query.counters(), linked_actor(query.context(), query.owner()));
+    let Some(catalog) = query.context().get::<GearCatalog>() else { return Ok(()) };
+    let condition = catalog.rules(query.kind()).and_then(|rules| rules.equip_if.as_ref());
+    let Some(condition) = condition.filter(|_| equips(query, catalog)) else { return Ok(()) };
+    let holds = catalog.sheet(query).holds(
+        &condition.formula,
+        None,
+        linked_actor(query.context(), query.owner()),
+    );
     if holds { Ok(()) } else { Err("requirements") }
+}
+
+/// Whether units enter a tagged slot, or come from outside to a container that puts them to use.
+fn equips(query: &RuleQuery, catalog: &GearCatalog) -> bool {
+    let layout = query.container().layout().into_iter();
+    let mut states = layout.flat_map(|it| [it.state(), it.selected_state()]).flatten();
+    query.slot_tag().is_some()
+        || query.origin() != Some(query.container().id())
+            && states.any(|state| !catalog.is_stored(state))
 }

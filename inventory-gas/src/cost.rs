@@ -3,19 +3,38 @@
 use std::cmp::Reverse;
 
 use ability_system::__private::Claim;
-use definition_kit::ValueName;
-use inventory_core::{ItemView, Transaction};
+use ability_system::AbilitySystem;
+use definition_kit::{Random, ValueName};
+use inventory_core::{ItemId, ItemView, Transaction};
 use smallvec::SmallVec;
 
-use crate::catalog::{Consume, Piles};
+use crate::catalog::{Consume, ItemChange, Piles, Supply};
+use crate::definition::PaidFrom;
 use crate::{GearSource, LinkedInventory};
 
+pub(crate) struct Payment {
+    /// It is empty if the use is free.
+    pub(crate) transaction: Transaction,
+    /// It only takes what is there, so it need not be tried to know that it works.
+    pub(crate) is_sure: bool,
+}
+
+impl Payment {
+    fn free() -> Self {
+        Self { transaction: Transaction::new(), is_sure: true }
+    }
+}
+
 impl LinkedInventory {
-    /// The transaction that pays a claim, which is empty if it is free. `None` if it cannot be
-    /// paid.
-    pub(crate) fn payment(&self, claim: &Claim<'_>) -> Option<Transaction> {
+    /// What pays a claim. `None` if it cannot be paid.
+    pub(crate) fn payment(
+        &self,
+        system: &AbilitySystem,
+        claim: &Claim<'_>,
+        random: &mut Random,
+    ) -> Option<Payment> {
         let GearSource::Item(id) = GearSource::of(claim.source_object) else {
-            return Some(Transaction::new());
+            return Some(Payment::free());
         };
         // A run can outlast its item, or its item's place with this actor, and then pays nothing
         // more.
@@ -23,27 +42,60 @@ impl LinkedInventory {
             .inventory
             .item(id)
             .filter(|item| self.links.actor(item.owner()) == Some(claim.actor))?;
-        let grant = self.catalog.rules(item.kind())?.grants.get(claim.index as usize)?;
+        let grant = self.catalog.grant(item.kind(), claim.index)?;
+        if grant.consumes.is_empty() && grant.changes.is_empty() && grant.gives.is_empty() {
+            return Some(Payment::free());
+        }
 
         let mut purse = Purse::default();
-        for &consume in &grant.consumes {
-            match consume {
+        for consume in &grant.consumes {
+            match *consume {
                 Consume::Counter(counter, amount) => purse.take_counter(item, counter, amount)?,
                 Consume::OwnUnits(units) => purse.take_units([item], units)?,
-                Consume::OtherUnits(piles, units) => {
+                Consume::OtherUnits(ref supply, units) => {
                     let owners = self.links.owners(claim.actor).iter();
                     let mut others: SmallVec<[_; 8]> = (owners
                         .flat_map(|&owner| self.inventory.items(owner)))
-                    .filter(|&other| {
-                        other.id() != id && piles.include(other) && other.placement().is_some()
-                    })
+                    .filter(|&other| supply.includes(other, id))
                     .collect();
-                    others.sort_unstable_by_key(|other| other.id());
+                    others
+                        .sort_unstable_by_key(|it| (!self.catalog.is_stored(it.state()), it.id()));
                     purse.take_units(others, units)?;
                 }
             }
         }
-        Some(purse.into_transaction(item))
+        let is_used_up = purse.taken_from(item) == item.units();
+        let taking = purse.into_transaction(item);
+        // A replica predicts only what is taken, if the rest needs a roll.
+        let may_roll = || {
+            grant.gives.rolled.is_some()
+                || self.catalog.rolls_contents()
+                || grant
+                    .changes
+                    .iter()
+                    .any(|it| matches!(it, ItemChange::Roll(..) | ItemChange::AddAffix(_)))
+        };
+        if grant.changes.is_empty() && grant.gives.is_empty() || self.is_replica && may_roll() {
+            return Some(Payment { transaction: taking, is_sure: true });
+        }
+        let changes = grant.changes.iter().filter(|_| !is_used_up);
+        let changing = changes.fold(taking, |so_far, change| change.add_to(so_far, id));
+        let rolled =
+            grant.gives.roll(&self.catalog, system.actor(claim.actor).ok(), 1, Some(random));
+        let transaction = grant.gives.add_to(changing, item.container().id(), 1, rolled.ok()?);
+        Some(Payment { transaction, is_sure: false })
+    }
+}
+
+impl Supply {
+    /// Whether a pile may pay for an ability of the item `granter`.
+    fn includes(&self, pile: ItemView<'_>, granter: ItemId) -> bool {
+        let mut hosts = std::iter::successors(Some(pile), |it| it.container().host());
+        self.piles.include(pile)
+            && pile.id() != granter
+            && !pile.holds_items()
+            && pile.placement().is_some_and(|placement| self.place.check(&placement).is_ok())
+            && (self.from != Some(PaidFrom::Contents) || hosts.any(|host| host.id() == granter))
     }
 }
 
@@ -73,14 +125,17 @@ impl<'a> Purse<'a> {
         (left >= 0).then(|| self.counters_left.push((counter, left)))
     }
 
+    fn taken_from(&self, pile: ItemView<'_>) -> u32 {
+        self.units_taken.iter().filter(|entry| entry.0.id() == pile.id()).map(|entry| entry.1).sum()
+    }
+
     fn take_units(
         &mut self,
         piles: impl IntoIterator<Item = ItemView<'a>>,
         mut wanted: u32,
     ) -> Option<()> {
         for pile in piles {
-            let taken = self.units_taken.iter().filter(|entry| entry.0.id() == pile.id());
-            let units = wanted.min(pile.units() - taken.map(|entry| entry.1).sum::<u32>());
+            let units = wanted.min(pile.units() - self.taken_from(pile));
             self.units_taken.extend((units > 0).then_some((pile, units)));
             wanted -= units;
             if wanted == 0 {

@@ -65,18 +65,17 @@ impl LinkedInventory {
     ) {
         let mut number = system.event_numbers().start;
         let of_items = self.inventory.events_mut().waiting().drain(..);
-        let mut of_items = of_items.as_slice();
-        system.drain_events_with(|event| {
-            while let [(before, earlier), rest @ ..] = of_items
-                && *before <= number
-            {
-                read(EventRef::Inventory(earlier));
-                of_items = rest;
+        system.drain_all_events(|mut of_actors| {
+            for (before, event) in of_items.as_slice() {
+                let count = before.saturating_sub(number).min(of_actors.len() as u64);
+                let earlier;
+                (earlier, of_actors) = of_actors.split_at(count as usize);
+                number += count;
+                earlier.iter().for_each(|event| read(EventRef::Actor(event)));
+                read(EventRef::Inventory(event));
             }
-            read(EventRef::Actor(event));
-            number += 1;
+            of_actors.iter().for_each(|event| read(EventRef::Actor(event)));
         });
-        of_items.iter().for_each(|(_, event)| read(EventRef::Inventory(event)));
     }
 
     /// Sets how many events of each store may wait before the oldest are dropped.

@@ -46,9 +46,13 @@ impl Reconciler<'_, '_> {
             let pieces = entry.pieces.len();
             for (bonus, slot) in self.catalog.set(id).bonuses.iter().zip(&mut entry.bonuses) {
                 if let Some(held) = slot.take_if(|_| pieces < bonus.pieces as usize) {
-                    let (set, what) =
-                        (self.catalog.item_set_name(id), self.catalog.granted_name(bonus.granted));
-                    tracing::debug!(set, %actor, what, pieces, reason = "too few pieces count", "revoke");
+                    if self.switches.are_traced() {
+                        let (set, what) = (
+                            self.catalog.item_set_name(id),
+                            self.catalog.granted_name(bonus.granted),
+                        );
+                        tracing::debug!(set, %actor, what, pieces, reason = "too few pieces count", "revoke");
+                    }
                     held.revoke(self.change, actor);
                 }
             }
@@ -64,9 +68,13 @@ impl Reconciler<'_, '_> {
             entry.bonuses.resize(def.bonuses.len(), None);
             for (index, (bonus, slot)) in def.bonuses.iter().zip(&mut entry.bonuses).enumerate() {
                 if slot.is_none() && pieces >= bonus.pieces as usize {
-                    let (set, what) =
-                        (self.catalog.item_set_name(id), self.catalog.granted_name(bonus.granted));
-                    tracing::debug!(set, %actor, what, pieces, reason = "enough pieces count", "grant");
+                    if self.switches.are_traced() {
+                        let (set, what) = (
+                            self.catalog.item_set_name(id),
+                            self.catalog.granted_name(bonus.granted),
+                        );
+                        tracing::debug!(set, %actor, what, pieces, reason = "enough pieces count", "grant");
+                    }
                     let terms = Grant::new(&def.source_object, index as u32).level(bonus.level);
                     *slot = Held::grant(self.change, actor, bonus.granted, terms);
                 }

@@ -1,5 +1,8 @@
 //! What is granted now. A reconcile compares this with what should be granted.
 
+use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
+
 use ability_system::__private::{Change, Grant, ModifierHandle};
 use ability_system::{ActorId, AttributeSetId, EffectHandle, SpecHandle};
 use inventory_core::{ContainerId, ItemId, ItemKind, ItemView};
@@ -62,8 +65,8 @@ impl Held {
 pub(crate) struct ItemEntry {
     pub(crate) actor: ActorId,
     pub(crate) kind: ItemKind,
-    /// By the position of the grant in the item's definition.
-    pub(crate) grants: SmallVec<[Option<Held>; 1]>,
+    /// Each with its index, and sorted by that.
+    pub(crate) grants: SmallVec<[(u32, Held); 1]>,
     /// The sets that it counts towards.
     pub(crate) sets: ThinVec<ItemSetId>,
 }
@@ -87,8 +90,12 @@ pub(crate) struct WeightEntry {
 /// Everything that grants to one actor.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ActorEntry {
-    /// The items that have an entry, sorted by id.
-    pub(crate) items: Vec<ItemId>,
+    /// The items that have an entry.
+    pub(crate) items: BTreeSet<ItemId>,
+    /// The items whose `requires` is judged over it.
+    pub(crate) asking: BTreeSet<ItemId>,
+    /// On a replica: those that a hidden tag seems to decide, and whether the server has them on.
+    pub(crate) taken_on_trust: ThinVec<(ItemId, bool)>,
     pub(crate) containers: ThinVec<ContainerId>,
     pub(crate) sets: ThinVec<SetEntry>,
 }
@@ -97,6 +104,8 @@ pub(crate) struct ActorEntry {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger {
     pub(crate) items: FxHashMap<ItemId, ItemEntry>,
+    /// The items that have a `requires` and would grant something where they lie.
+    pub(crate) asking: FxHashMap<ItemId, ActorId>,
     pub(crate) weights: FxHashMap<ContainerId, WeightEntry>,
     pub(crate) actors: FxHashMap<ActorId, ActorEntry>,
     /// In a reconcile: the sets whose count of pieces has moved, by their position in the content.
@@ -104,30 +113,44 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
-    /// The entry of an item. If it has none, one is made with room for so many grants.
-    #[inline]
-    pub(crate) fn open(
-        &mut self,
-        item: ItemView<'_>,
-        actor: ActorId,
-        grants: usize,
-    ) -> &mut ItemEntry {
-        self.items.entry(item.id()).or_insert_with(|| {
-            let items = &mut self.actors.entry(actor).or_default().items;
-            items.insert(items.partition_point(|&other| other < item.id()), item.id());
-            let grants = smallvec::smallvec![None; grants];
-            ItemEntry { actor, kind: item.kind(), grants, sets: ThinVec::new() }
-        })
+    /// The entry of an item. If it has none, one is made.
+    #[inline(always)]
+    pub(crate) fn open(&mut self, item: ItemView<'_>, actor: ActorId) -> &mut ItemEntry {
+        match self.items.entry(item.id()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(place) => {
+                std::hint::cold_path();
+                self.actors.entry(actor).or_default().items.insert(item.id());
+                let (grants, sets) = Default::default();
+                place.insert(ItemEntry { actor, kind: item.kind(), grants, sets })
+            }
+        }
     }
 
     pub(crate) fn close(&mut self, item: ItemId) -> Option<ItemEntry> {
         let entry = self.items.remove(&item)?;
-        if let Some(fed) = self.actors.get_mut(&entry.actor)
-            && let Ok(at) = fed.items.binary_search(&item)
-        {
-            fed.items.remove(at);
+        if let Some(fed) = self.actors.get_mut(&entry.actor) {
+            fed.items.remove(&item);
         }
         Some(entry)
+    }
+
+    /// Notes over which actor an item's `requires` is judged, and returns the one that it was.
+    pub(crate) fn set_asking(&mut self, item: ItemId, actor: Option<ActorId>) -> Option<ActorId> {
+        let before = self.asking.remove(&item);
+        if let Some(fed) = before.and_then(|before| self.actors.get_mut(&before)) {
+            fed.asking.remove(&item);
+        }
+        if let Some(actor) = actor {
+            self.asking.insert(item, actor);
+            self.actors.entry(actor).or_default().asking.insert(item);
+        }
+        before
+    }
+
+    /// Lowest id first.
+    pub(crate) fn asking_of(&self, actor: ActorId) -> impl Iterator<Item = ItemId> {
+        self.actors.get(&actor).into_iter().flat_map(|fed| fed.asking.iter().copied())
     }
 
     /// A copy of what concerns these actors.
@@ -138,6 +161,7 @@ impl Ledger {
             fork.weights.extend(
                 fed.containers.iter().filter_map(|&id| Some((id, *self.weights.get(&id)?))),
             );
+            fork.asking.extend(fed.asking.iter().map(|&item| (item, actor)));
             fork.actors.insert(actor, fed.clone());
         }
         fork

@@ -48,11 +48,18 @@ impl Links {
         links.into_iter()
     }
 
+    /// Unlinks all of an actor's owners, and returns them, lowest first.
+    pub(crate) fn cut_off(&mut self, actor: ActorId) -> SmallVec<[OwnerId; 2]> {
+        let owners = self.owners.remove(&actor).unwrap_or_default();
+        owners.iter().for_each(|owner| _ = self.actors.remove(owner));
+        owners
+    }
+
     pub(crate) fn set(&mut self, owner: OwnerId, actor: Option<ActorId>) {
         if let Some(old) = self.actors.remove(&owner)
             && let Some(owners) = self.owners.get_mut(&old)
         {
-            owners.retain(|other| *other != owner);
+            owners.remove(owners.partition_point(|&other| other < owner));
             if owners.is_empty() {
                 self.owners.remove(&old);
             }

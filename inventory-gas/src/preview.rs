@@ -1,12 +1,16 @@
-//! What a transaction would change, with nothing changed.
+//! What a transaction or another item would change, with nothing changed.
 
 use ability_system::__private::Hosted;
 use ability_system::{AbilitySystem, ActorEvent, ActorId, ActorView, AttributeId};
 use inventory_core::__private::Follow;
-use inventory_core::{Inventory, Operation, Receipt, Transaction, TransactionError};
+use inventory_core::{
+    ExtractedItem, Inventory, ItemId, Operation, OwnerId, Place, Receipt, Refusal, Transaction,
+    TransactionError,
+};
 
 use crate::__private::OwnersIn;
-use crate::{Event, LinkedInventory};
+use crate::fork::Fork;
+use crate::{Deal, DealError, Event, LinkedInventory, Subject};
 
 /// The outcome of a transaction that was run on a copy of what it concerns.
 #[derive(Clone, Debug)]
@@ -57,6 +61,12 @@ impl Preview {
         self.system.actor(actor).ok()
     }
 
+    /// Whether an item would be [switched on](LinkedInventory::is_usable). One that is tried on is
+    /// the first item of the [receipt](Self::receipt).
+    pub fn is_usable(&self, item: ItemId) -> Option<bool> {
+        self.linked.is_usable(&self.system, item)
+    }
+
     /// The items as they would be, of the owners that the transaction concerns.
     pub fn inventory(&self) -> &Inventory {
         &self.linked.inventory
@@ -66,38 +76,75 @@ impl Preview {
 impl LinkedInventory {
     /// Runs a transaction on a copy, by the same path as [`commit`](Self::commit).
     ///
-    /// The copy has the owners that it names, their actors, whoever those are tied to by effects
-    /// and running abilities, and all their owners. A game's own code that reaches for any other
-    /// actor finds none.
+    /// The copy has the owners that it names, their actors, any other actor that a rule or the game's
+    /// code then asks for by its id, and all their owners. Code that lists the actors sees only those.
     pub fn preview(
         &self,
         system: &AbilitySystem,
         transaction: &Transaction,
     ) -> Result<Preview, TransactionError> {
         let mut owners = self.owners_in(transaction);
-        let mut system = system.fork(owners.iter().filter_map(|&owner| self.links.actor(owner)));
-        owners.extend(system.actors().flat_map(|actor| self.links.owners(actor.id())));
 
-        // An insert is refused if one of its ids lives anywhere, so the copy must have that owner.
-        let mut inserted: Vec<_> = (transaction.operations().iter())
-            .filter_map(
-                |op| if let Operation::Insert { item, .. } = op { Some(item) } else { None },
-            )
-            .collect();
+        for operation in transaction.operations() {
+            if let Operation::Insert { item, .. } = operation {
+                owners.extend(self.twins_of(item));
+            }
+        }
+        self.try_out(system, owners, |linked, system| linked.commit(system, transaction))
+    }
+
+    /// An insert is refused if one of its ids lives anywhere, so a copy must have these owners.
+    pub(crate) fn twins_of(&self, item: &ExtractedItem) -> Vec<OwnerId> {
+        let (mut owners, mut inserted) = (Vec::new(), vec![item]);
         while let Some(item) = inserted.pop() {
             owners.extend(self.inventory.item(item.id()).map(|twin| twin.owner()));
             inserted.extend(item.contents().map(|(_, inner)| inner));
         }
+        owners
+    }
 
-        let mut linked =
-            Self::around(self.inventory.fork(owners.iter().copied()), self.catalog.clone());
-        linked.ledger = self.ledger.fork(system.actors().map(|actor| actor.id()));
-        linked.set_event_limit(&mut system, usize::MAX);
-        for owner in owners {
-            linked.links.set(owner, self.links.actor(owner));
-        }
-        let receipt = linked.commit(&mut system, transaction)?;
+    /// Carries out a deal on a copy, by the same path as [`deal`](Self::deal).
+    pub fn preview_deal(&self, system: &AbilitySystem, deal: &Deal) -> Result<Preview, DealError> {
+        self.try_out(system, self.owners_in_deal(deal), |linked, system| {
+            Ok(linked.deal(system, deal)?.receipt)
+        })
+    }
+
+    /// What would change if an item lay in a place, instead of whatever is in the way there.
+    ///
+    /// Room, ownership, `equip_if` and container rules do not matter, so this works for a vendor's
+    /// stock and with a full bag. Only the `accepts` of the place can refuse the item. What it
+    /// displaces is left out of the copy.
+    pub fn try_on(
+        &self,
+        system: &AbilitySystem,
+        item: impl Into<Subject>,
+        place: impl Into<Place>,
+    ) -> Result<Preview, TransactionError> {
+        let (item, place) = (self.copy_of(&item.into())?, place.into());
+        let container = place.container().id().and_then(|id| self.inventory.container(id));
+        let owner = container.ok_or(Refusal::NoSuchContainer)?.owner();
+        self.try_out(system, vec![owner], |linked, system| {
+            let receipt =
+                linked.change(system, |inventory, lent| inventory.force_on(&item, &place, lent))?;
+            system.reconcile(linked);
+            Ok(receipt)
+        })
+    }
+
+    /// Does `work` on a [`Fork`].
+    fn try_out<E>(
+        &self,
+        system: &AbilitySystem,
+        owners: Vec<OwnerId>,
+        work: impl Fn(&mut Self, &mut AbilitySystem) -> Result<Receipt, E>,
+    ) -> Result<Preview, E> {
+        let (receipt, mut linked, mut system) =
+            Fork::of(self, system, owners).try_out(|linked, system| {
+                linked.set_event_limit(system, usize::MAX);
+                work(linked, system)
+            });
         let events = linked.drain_events(&mut system).collect();
-        Ok(Preview { system, linked, receipt, events })
+        Ok(Preview { system, linked, receipt: receipt?, events })
     }
 }

@@ -3,16 +3,19 @@
 //! Nothing here knows what happened to an item, only that something may have. So doing it twice,
 //! late, or for more items than need it, gives the same result.
 
-use ability_system::__private::{Change, Grant};
+use ability_system::__private::{Change, Grant as Terms};
 use ability_system::{AbilitySystem, ActorId, ActorView};
-use inventory_core::{ContainerId, Inventory, ItemId, ItemView, OwnerId, Placement};
+use gameplay_tags::__private::search;
+use inventory_core::{ContainerId, Inventory, ItemId, ItemKind, ItemView, OwnerId, Placement};
 use smallvec::SmallVec;
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
-use crate::catalog::ItemRules;
+use crate::catalog::Grant;
 use crate::ledger::{Held, ItemEntry, Ledger};
-use crate::{GearCatalog, Granted, Links, Verdict};
+use crate::requirement::Switches;
+use crate::sheet::{Numbers, Sheet};
+use crate::{GearCatalog, Links, Verdict};
 
 /// The actor that an owner's items grant to now, or why there is none.
 #[inline]
@@ -29,22 +32,12 @@ pub(crate) fn recipient<'a>(
     }
 }
 
-/// An item that is in a position to give something.
-#[derive(Clone, Copy)]
-struct Candidate<'a> {
-    item: ItemView<'a>,
-    placement: Placement<'a>,
-    rules: &'a ItemRules,
-    actor: ActorId,
-}
-
 /// A grant that passes its filters, and is to be made or brought to its present terms.
 #[derive(Clone, Copy)]
 struct Due<'a> {
     item: ItemView<'a>,
-    rules: &'a ItemRules,
     actor: ActorId,
-    index: usize,
+    grant: &'a Grant,
 }
 
 pub(crate) struct Reconciler<'a, 'c> {
@@ -53,12 +46,14 @@ pub(crate) struct Reconciler<'a, 'c> {
     pub(crate) links: &'a Links,
     pub(crate) ledger: &'a mut Ledger,
     pub(crate) change: &'a mut Change<'c>,
+    pub(crate) switches: Switches<'a>,
 }
 
 impl<'a> Reconciler<'a, '_> {
     /// Reconciles `items`, which must be sorted, and the weights of `containers`.
     ///
     /// All revoking comes before any granting, and in both, item sets come last.
+    #[inline(always)]
     pub(crate) fn run(&mut self, items: &[ItemId], containers: &[ContainerId]) {
         let _span;
         if Level::DEBUG <= LevelFilter::current() {
@@ -71,7 +66,9 @@ impl<'a> Reconciler<'a, '_> {
         if !self.ledger.touched_sets.is_empty() {
             self.revoke_bonuses();
         }
-        due.iter().for_each(|&due| self.grant(due));
+        for of_item in due.chunk_by(|a, b| a.item.id() == b.item.id()) {
+            self.grant(of_item);
+        }
         if !self.ledger.touched_sets.is_empty() {
             self.grant_bonuses();
         }
@@ -80,38 +77,69 @@ impl<'a> Reconciler<'a, '_> {
         }
     }
 
-    #[inline]
-    fn candidate(&self, item: ItemId) -> Result<Candidate<'a>, Verdict> {
+    /// An item that is in a position to give something, with where it lies and to whom it gives.
+    #[inline(always)]
+    fn candidate(&self, item: ItemId) -> Result<(ItemView<'a>, Placement<'a>, ActorId), Verdict> {
         let item = self.inventory.item(item).ok_or(Verdict::Gone)?;
-        let rules = self.catalog.rules(item.kind()).ok_or(Verdict::Inert)?;
-        let actor = recipient(self.change.system(), self.links, item.owner())?.id();
-        Ok(Candidate { item, placement: item.placement().ok_or(Verdict::Inert)?, rules, actor })
+        if self.catalog.rules(item.kind()).is_none() && item.affixes().is_empty() {
+            return Err(Verdict::Gone);
+        }
+        let (owner, placement) = (item.owner(), item.placement());
+        let actor = recipient(self.change.system(), self.links, owner)?.id();
+        if self.switches.keep_off(item).is_some() {
+            return Err(Verdict::SwitchedOff);
+        }
+        Ok((item, placement.ok_or(Verdict::Inert)?, actor))
     }
 
     /// Takes back what an item should no longer give, and notes what is due.
+    #[inline(never)]
     fn judge(&mut self, id: ItemId, due: &mut SmallVec<[Due<'a>; 16]>) {
-        let candidate = match self.candidate(id) {
+        let (item, placement, actor) = match self.candidate(id) {
             Ok(candidate) => candidate,
             Err(reason) => return self.revoke_all(id, reason),
         };
-        let Candidate { item, placement, rules, actor } = candidate;
-        let mut entry = self.ledger.items.get_mut(&id);
-        if entry.as_ref().is_some_and(|entry| (entry.actor, entry.kind) != (actor, item.kind())) {
-            self.revoke_all(id, Verdict::Gone);
-            entry = None;
-        }
-        for (index, grant) in rules.grants.iter().enumerate() {
-            if let Err(reason) = grant.filter.check(item, &placement) {
-                if let Some(held) = entry.as_mut().and_then(|entry| entry.grants[index].take()) {
-                    trace_revoke(self.catalog, id, actor, grant.granted, reason);
-                    held.revoke(self.change, actor);
-                }
-            } else {
-                due.push(Due { item, rules, actor, index });
+        let (sheet, first) = (self.catalog.sheet(item), due.len());
+        for grant in &sheet.rules.grants {
+            if grant.filter.check(&sheet, None, &placement).is_ok() {
+                due.push(Due { item, actor, grant });
             }
         }
-        if !rules.sets.is_empty() {
-            self.count_pieces(candidate);
+        if !item.affixes().is_empty() {
+            add_affix_grants((item, actor), &sheet, &placement, due);
+            due[first..].sort_unstable_by_key(|due| due.grant.index);
+        }
+
+        match self.ledger.items.get_mut(&id) {
+            Some(entry) if (entry.actor, entry.kind) != (actor, item.kind()) => {
+                self.revoke_all(id, Verdict::Gone);
+            }
+            Some(ItemEntry { grants, .. }) if !grants.is_empty() => {
+                let (due, mut kept) = (&due[first..], 0);
+                let made = &mut grants[..];
+                for at in 0..made.len() {
+                    let (index, held) = made[at];
+                    if search(due, index, |it| it.grant.index).is_ok() {
+                        made[kept] = (index, held);
+                        kept += 1;
+                    } else {
+                        let why = |it: &Grant| it.filter.check(&sheet, it.affix, &placement).err();
+                        trace_revoke(
+                            self.catalog,
+                            self.switches,
+                            (id, item.kind(), index),
+                            actor,
+                            why,
+                        );
+                        held.revoke(self.change, actor);
+                    }
+                }
+                grants.truncate(kept);
+            }
+            _ => {}
+        }
+        if !sheet.rules.sets.is_empty() {
+            self.count_pieces(item, &sheet, &placement, actor);
         }
     }
 
@@ -121,23 +149,27 @@ impl<'a> Reconciler<'a, '_> {
         let Some(ItemEntry { actor, kind, grants, sets, .. }) = self.ledger.close(item) else {
             return;
         };
-        let rules = self.catalog.rules(kind).map_or(&[][..], |rules| &rules.grants);
-        for (grant, held) in rules.iter().zip(grants) {
-            if let Some(held) = held {
-                trace_revoke(self.catalog, item, actor, grant.granted, reason);
-                held.revoke(self.change, actor);
-            }
+        for (index, held) in grants {
+            trace_revoke(self.catalog, self.switches, (item, kind, index), actor, |_| Some(reason));
+            held.revoke(self.change, actor);
         }
         sets.into_iter().for_each(|set| self.count_piece(actor, set, kind, -1));
     }
 
     /// Counts an item towards just those sets whose filters it passes.
-    fn count_pieces(&mut self, Candidate { item, placement, rules, actor }: Candidate<'_>) {
-        for &set in &rules.sets {
-            let passes = self.catalog.set(set).filter.check(item, &placement).is_ok();
+    #[inline(never)]
+    fn count_pieces(
+        &mut self,
+        item: ItemView<'_>,
+        sheet: &Sheet<'_>,
+        placement: &Placement<'_>,
+        actor: ActorId,
+    ) {
+        for &set in &sheet.rules.sets {
+            let passes = self.catalog.set(set).filter.check(sheet, None, placement).is_ok();
             if passes != self.ledger.items.get(&item.id()).is_some_and(|it| it.sets.contains(&set))
             {
-                let sets = &mut self.ledger.open(item, actor, rules.grants.len()).sets;
+                let sets = &mut self.ledger.open(item, actor).sets;
                 sets.retain(|&other| other != set);
                 sets.extend(passes.then_some(set));
                 self.count_piece(actor, set, item.kind(), if passes { 1 } else { -1 });
@@ -145,25 +177,65 @@ impl<'a> Reconciler<'a, '_> {
         }
     }
 
-    /// Makes a grant that is missing, or brings it to its present terms.
-    fn grant(&mut self, Due { item, rules, actor, index }: Due<'_>) {
-        let grant = &rules.grants[index];
-        let (level, source_object) = (grant.level(item), self.catalog.source_object(item));
-        let terms = Grant::new(&source_object, index as u32).level(level).counters(item.counters());
-        match &mut self.ledger.open(item, actor, rules.grants.len()).grants[index] {
-            Some(held) => held.update(self.change, terms),
-            missing => {
-                let (item, what) = (item.id().get(), || self.catalog.granted_name(grant.granted));
-                let reason = "it passes its filters";
-                tracing::debug!(item, %actor, what = what(), level, reason, "grant");
-                *missing = Held::grant(self.change, actor, grant.granted, terms);
+    /// Makes those of one item's grants that are missing, and brings the rest to their terms.
+    #[inline(never)]
+    fn grant(&mut self, due: &[Due<'_>]) {
+        let Due { item, actor, .. } = due[0];
+        let (sheet, source_object) = (self.catalog.sheet(item), self.catalog.source_object(item));
+        let (made, mut further) = (&mut self.ledger.open(item, actor).grants, Numbers::new());
+        let mut at = 0;
+        for &Due { grant, .. } in due {
+            further.clear();
+            let (level, counters) = (grant.level(&sheet), sheet.values_for(grant, &mut further));
+            let terms = Terms::new(&source_object, grant.index).level(level);
+            let terms = terms.counters(counters).values(&further);
+            if let Some((_, held)) = made.get(at).filter(|made| made.0 == grant.index) {
+                held.update(self.change, terms);
+            } else {
+                if self.switches.are_traced() {
+                    std::hint::cold_path();
+                    let (item, what) = (item.id().get(), self.catalog.granted_name(grant.granted));
+                    tracing::debug!(item, %actor, what, level, reason = "it passes its filters", "grant");
+                }
+                let Some(held) = Held::grant(self.change, actor, grant.granted, terms) else {
+                    continue;
+                };
+                if at == made.len() {
+                    made.push((grant.index, held))
+                } else {
+                    made.insert(at, (grant.index, held))
+                }
             }
+            at += 1;
         }
     }
 }
 
+#[inline(never)]
+fn add_affix_grants<'a>(
+    (item, actor): (ItemView<'a>, ActorId),
+    sheet: &Sheet<'a>,
+    placement: &Placement<'_>,
+    due: &mut SmallVec<[Due<'a>; 16]>,
+) {
+    let is_due = |grant: &&Grant| grant.filter.check(sheet, grant.affix, placement).is_ok();
+    due.extend(sheet.affix_grants().filter(is_due).map(|grant| Due { item, actor, grant }));
+}
+
+/// `why` has no answer if the grant's affix is gone.
 #[inline]
-fn trace_revoke(catalog: &GearCatalog, item: ItemId, actor: ActorId, what: Granted, why: Verdict) {
-    let item = item.get();
-    tracing::debug!(item, %actor, what = catalog.granted_name(what), reason = %why, "revoke");
+fn trace_revoke(
+    catalog: &GearCatalog,
+    switches: Switches<'_>,
+    (item, kind, index): (ItemId, ItemKind, u32),
+    actor: ActorId,
+    why: impl FnOnce(&Grant) -> Option<Verdict>,
+) {
+    if switches.are_traced()
+        && let Some(grant) = catalog.grant(kind, index)
+    {
+        std::hint::cold_path();
+        let (item, what) = (item.get(), catalog.granted_name(grant.granted));
+        tracing::debug!(item, %actor, what, reason = %why(grant).unwrap_or(Verdict::Gone), "revoke");
+    }
 }

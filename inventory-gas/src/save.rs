@@ -2,6 +2,8 @@
 
 pub mod v1;
 
+use std::sync::Arc;
+
 use ability_system::__private::{
     Missing, SaveActor, SaveFilter, SaveSystem, SavedActor, SavedSystem, Tally,
 };
@@ -9,14 +11,16 @@ use ability_system::{AbilitySystem, ActorId, ActorView, NoSuchActor};
 use definition_kit::__private::NewInconsistent;
 use definition_kit::Problems;
 use definition_kit::saved::{
-    Inconsistent, NameTable, Reader, Report, State, Versioned, Whole, Writer,
+    Inconsistent, NameTable, Reader, Redirect, Report, State, Versioned, Whole, Writer,
 };
 use inventory_core::__private::{DuplicateItem, Follow, Install, SaveItems, SavedInventory};
 use inventory_core::{ExtractedItem, ItemId, OwnerId};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::{GearCatalog, LinkedInventory, owner_of};
+use crate::ground::SendGround;
+use crate::trade::{SavedTrade, SendTrades};
+use crate::{GearCatalog, Ground, LinkedInventory, owner_of};
 
 definition_kit::records! {
     /// Every actor, item and link.
@@ -27,6 +31,14 @@ definition_kit::records! {
         pub inventory: SavedInventory,
         /// Each owner whose items grant to an actor, with that actor.
         links: Vec<(Whole, Whole)>,
+        /// The open trades.
+        #[serde(default)]
+        pub trades: Vec<SavedTrade>,
+        /// How many trades have ever been opened.
+        #[serde(default)]
+        trades_opened: Whole,
+        #[serde(default)]
+        grounds: Vec<Ground>,
     }
 
     /// One actor with its containers, and perhaps those of its linked owners.
@@ -105,7 +117,7 @@ pub enum RestoreError {
         "the save has a linked owner's containers, and the actor has no such owner to take them"
     )]
     NoSuchOwner,
-    /// One of the items lives elsewhere now.
+    /// One of the items, or some of its units, is with another owner now.
     #[error(transparent)]
     DuplicateItem(#[from] DuplicateItem),
     /// The save contradicts itself.
@@ -152,7 +164,20 @@ impl SavedWorld {
         }
         let system = self.system.load(catalog.abilities().clone(), reader, &mut linked)?;
         linked.inventory.owners().for_each(|owner| linked.refresh_capacities(&system, owner));
+        linked.trades.opened = self.trades_opened.0;
+        self.trades.iter().try_for_each(|trade| linked.resume_trade(trade, reader))?;
+        self.grounds.iter().try_for_each(|ground| linked.resume_ground(&system, ground))?;
         linked.forget_events();
+        linked.lend(&system, |rules| {
+            let inventory = &linked.inventory;
+            self.inventory.report_misfits(
+                inventory,
+                inventory.owners(),
+                Some(rules),
+                |id| id,
+                reader,
+            );
+        });
         Ok((system, linked))
     }
 }
@@ -173,12 +198,11 @@ impl LinkedInventory {
         let mut saved: Vec<OwnerId> = saved.filter(|&owner| owner != own).collect();
         let mut live: Vec<OwnerId> = self.other_owners(actor).collect();
         let mut pairs = vec![(own, owner_of(actor))];
-        pairs.extend(
-            saved
-                .extract_if(.., |owner| ids == Ids::Keep && live.contains(owner))
-                .map(|same| (same, same)),
-        );
-        live.retain(|owner| pairs.iter().all(|pair| pair.1 != *owner));
+        if ids == Ids::Keep {
+            let mut free = FxHashSet::from_iter(live.iter().copied());
+            pairs.extend(saved.extract_if(.., |owner| free.remove(owner)).map(|same| (same, same)));
+            live.retain(|owner| free.contains(owner));
+        }
         if saved.len() > live.len() {
             return Err(RestoreError::NoSuchOwner);
         }
@@ -194,36 +218,47 @@ pub impl LinkedInventory {
     fn save(&self, system: &AbilitySystem, writer: &mut Writer) -> SavedWorld {
         SavedWorld {
             system: system.save(writer),
-            inventory: self.inventory.save(self.inventory.owners(), writer),
+            inventory: self.lend(system, |rules| {
+                self.inventory.save(self.inventory.owners(), Some(rules), writer)
+            }),
             links: self
                 .links
                 .iter()
                 .map(|(owner, actor)| (Whole(owner.get()), Whole::of(actor)))
                 .collect(),
+            trades: self.save_trades(writer),
+            trades_opened: Whole(self.trades.opened),
+            grounds: self.grounds().cloned().collect(),
         }
     }
 
     /// Replaces another inventory. This one takes over its undrained events and their limit, and
     /// never reuses an id that it has given out.
     fn succeed(&mut self, mut old: Self) {
-        self.inventory.number_from(self.inventory.next_id().max(old.inventory.next_id()));
+        self.inventory.count_on_from(&old.inventory);
+        self.trades.opened = self.trades.opened.max(old.trades.opened);
         std::mem::swap(self.inventory.events_mut(), old.inventory.events_mut());
+    }
+
+    /// Sets the renames that an insert follows.
+    fn set_redirects(&mut self, redirects: Arc<dyn Redirect + Send + Sync>) {
+        self.inventory.set_redirects(redirects);
     }
 
     /// One actor by itself.
     fn save_actor(
         &self,
+        system: &AbilitySystem,
         actor: ActorView<'_>,
         filter: &SaveFilter,
         owners: Owners,
         writer: &mut Writer,
     ) -> Result<SavedCharacter, Problems> {
         let others = self.other_owners(actor.id()).filter(|_| owners == Owners::Linked);
+        let owners = std::iter::once(owner_of(actor.id())).chain(others);
         Ok(SavedCharacter {
             actor: actor.save(filter, writer)?,
-            inventory: self
-                .inventory
-                .save(std::iter::once(owner_of(actor.id())).chain(others), writer),
+            inventory: self.lend(system, |rules| self.inventory.save(owners, Some(rules), writer)),
         })
     }
 
@@ -247,15 +282,19 @@ pub impl LinkedInventory {
         let mut belongings = saved.inventory.read(self.catalog.inventory(), reader)?;
         let pairs =
             self.pair_owners(actor, owner_of(saved.actor.id()), belongings.owners(), ids)?;
-        belongings.reassign(|old| pairs.iter().find(|pair| pair.0 == old).map(|pair| pair.1));
+        let heirs = FxHashMap::from_iter(pairs.iter().copied());
+        belongings.reassign(|old| heirs.get(&old).copied());
         let owners: Vec<OwnerId> = pairs.into_iter().map(|pair| pair.1).collect();
+        let mut new_ids = FxHashMap::default();
         if ids == Ids::Renew {
-            let new_id = belongings.renumber(&self.inventory);
-            restoration.import(|old| new_id(ItemId::new(old)).map(ItemId::get));
+            new_ids = belongings.renumber(&self.inventory);
+            restoration.import(|old| new_ids.get(&ItemId::new(old)).map(|new| new.get()));
+        } else {
+            belongings.reclaim(&self.inventory, &owners)?;
         }
-        belongings.check(&self.inventory, &owners)?;
 
         // Nothing can fail from here on. A container that the save lacks comes back empty.
+        owners.iter().for_each(|&owner| _ = self.end_trade(owner));
         let containers = owners.iter().flat_map(|&owner| self.inventory.containers(owner));
         let emptied: Vec<_> =
             containers.filter_map(|c| Some((c.id().owner_and_name()?, c.layout_id()))).collect();
@@ -272,6 +311,10 @@ pub impl LinkedInventory {
             });
         });
         owners.iter().for_each(|&owner| self.refresh_capacities(system, owner));
-        Ok((tally, belongings.leftovers(replaced)))
+        self.lend(system, |rules| {
+            let new_id = |old| new_ids.get(&old).copied().unwrap_or(old);
+            saved.inventory.report_misfits(&self.inventory, owners, Some(rules), new_id, reader);
+        });
+        Ok((tally, belongings.leftovers(&self.inventory, replaced)))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use ability_system::__private::{ReferToAbilities, TagObject};
 use ability_system::{SourceKey, SourceObject};
 use definition_kit::Data;
 use inventory_core::{ItemId, ItemView};
@@ -70,6 +71,18 @@ impl GearCatalog {
     #[inline]
     pub fn source_object(&self, item: ItemView<'_>) -> SourceObject {
         let resolved = self.resolver().and_then(|resolver| resolver.resolve(item));
-        SourceObject::new(item_key(item.id()), resolved.or_else(|| item.instance().cloned()))
+        let data = resolved.or_else(|| item.instance().cloned());
+        let mut object = SourceObject::new(item_key(item.id()), data);
+        self.tag_object(&mut object, item);
+        object
+    }
+
+    #[inline]
+    pub(crate) fn tag_object(&self, object: &mut SourceObject, item: ItemView<'_>) {
+        if self.abilities().reads_with_tags()
+            && let Some(definition) = item.definition()
+        {
+            object.set_tags(definition.tags());
+        }
     }
 }

@@ -3,9 +3,12 @@
 mod check;
 mod demo;
 mod inspect;
+mod list;
 mod new;
+mod odds;
 mod play;
 mod run;
+mod simulate;
 mod starter;
 
 use std::fmt;
@@ -16,6 +19,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use panoply::ContentError;
 
+use crate::scenario::variables::Setting;
 use crate::scenario::{ErrorKind, Failure};
 use crate::schema;
 
@@ -40,6 +44,8 @@ enum Subcommand {
         #[arg(long)]
         json: bool,
     },
+    /// Prints a pack's definitions, with their templates merged in
+    List(list::Arguments),
     /// Runs scenarios
     ///
     /// Standard output has only what they print. Failures and the count go to standard error.
@@ -50,11 +56,36 @@ enum Subcommand {
         /// Saves and loads the realm after each command that has no client connected
         #[arg(long)]
         reload_each_step: bool,
+        /// Overrides a `let` of the scenario
+        #[arg(long = "let", value_name = "NAME=WORD")]
+        settings: Vec<Setting>,
+        /// The seed of the realm. It is also added to the number of each `seed` command
+        #[arg(long, value_name = "S", default_value_t = 0)]
+        seed: u64,
     },
+    /// Plays a scenario for many variables and seeds, and sums up what it records
+    ///
+    /// It uses every core, unless RAYON_NUM_THREADS gives a number.
+    Simulate(simulate::Arguments),
     /// Takes a scenario's commands at a prompt, and tells what each changed
     Play {
         /// A content file, or a folder of them [default: the starter pack]
         pack: Option<PathBuf>,
+    },
+    /// Works out what a loot table gives: each item's chance, and its mean units
+    ///
+    /// The figures are exact. There is no finder, so a weight reads each attribute as 0.
+    Odds {
+        /// A content file, or a folder of them
+        pack: PathBuf,
+        /// The loot table
+        table: String,
+        /// The level of the drop
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        level: u32,
+        /// Prints a JSON array of objects with `item`, `chance` and `mean`
+        #[arg(long)]
+        json: bool,
     },
     /// Says in words what a save holds
     Inspect {
@@ -97,13 +128,18 @@ pub fn main() -> ExitCode {
     let outcome = match Subcommand::parse() {
         Subcommand::Demo => demo::demo(),
         Subcommand::Inspect { save } => inspect::inspect(&save),
+        Subcommand::List(arguments) => list::list(arguments),
         Subcommand::New { dir } => new::new(&dir),
         Subcommand::Check { pack, json } => check::check(&pack, json),
+        Subcommand::Odds { pack, table, level, json } => odds::odds(&pack, &table, level, json),
         Subcommand::Play { pack } => play::play(pack.as_deref()),
         Subcommand::Schema => {
             io::stdout().write_all(schema::file().as_bytes()).map(|()| Status::Success)
         }
-        Subcommand::Run { paths, reload_each_step } => Ok(run::run(&paths, reload_each_step)),
+        Subcommand::Run { paths, reload_each_step, settings, seed } => {
+            Ok(run::run(&paths, reload_each_step, &settings, seed))
+        }
+        Subcommand::Simulate(arguments) => simulate::simulate(&arguments),
     };
     let status = outcome.unwrap_or_else(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => Status::Success,

@@ -26,27 +26,35 @@
 //! ```
 
 // `words` splits a line, `parse` makes a `statement` of the words, and a `session` carries that out
-// on its `world`. The `runner` does so for each line of a file.
+// on its `world`. The `runner` does so for each line of a file, in the order that a `cursor` gives.
 pub(crate) mod answer;
 mod clients;
+mod comparison;
+mod console;
+mod cursor;
 mod error;
 pub(crate) mod labels;
 pub(crate) mod parse;
 mod query;
+pub(crate) mod rewind;
 mod runner;
 mod saves;
 pub(crate) mod session;
+pub(crate) mod stage;
 pub(crate) mod statement;
 pub(crate) mod syntax;
+pub(crate) mod variables;
 mod words;
 pub(crate) mod world;
 
 use std::path::{Path, PathBuf};
 
+pub use console::{Console, Reply};
 pub use error::{ErrorKind, Failure, ScenarioError};
-pub(crate) use error::{Fault, Refusal};
+pub(crate) use error::{Fault, Refusal, Warning};
 use parse::Step;
 pub use runner::Runner;
+use variables::Setting;
 use walkdir::{DirEntry, WalkDir};
 
 /// A well-formed scenario, ready for a [`Runner`].
@@ -60,18 +68,32 @@ impl Scenario {
     /// Reads a file, in any encoding that content may have.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         let path = path.as_ref();
-        let text = panoply::__private::read_text(path).map_err(|cause| {
+        Self::parse(path, &Self::read(path)?)
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<String, ScenarioError> {
+        panoply::__private::read_text(path).map_err(|cause| {
             let advice = cause.help().map(|help| format!("; {help}")).unwrap_or_default();
-            ScenarioError::unreadable(path, format!("{}{advice}", cause.message()))
-        })?;
-        Self::parse(path, &text)
+            let failure = Failure::new(ErrorKind::Io, format!("{}{advice}", cause.message()));
+            let failure = cause.line().into_iter().fold(failure, |it, line| it.at(line, ""));
+            ScenarioError::new(path, vec![failure])
+        })
     }
 
     /// Reads text as if it were the file at `path`: messages name that, and the paths in the
     /// scenario start from its folder. The error has every malformed line.
     pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Self, ScenarioError> {
-        let path = path.as_ref();
-        let steps = parse::file(text).map_err(|failures| ScenarioError::new(path, failures))?;
+        Self::parse_with(path.as_ref(), text, &[])
+    }
+
+    /// As [`parse`](Self::parse), with other words for some of its `let`s.
+    pub(crate) fn parse_with(
+        path: &Path,
+        text: &str,
+        settings: &[Setting],
+    ) -> Result<Self, ScenarioError> {
+        let steps =
+            parse::file(text, settings).map_err(|failures| ScenarioError::new(path, failures))?;
         Ok(Self { path: path.into(), steps })
     }
 

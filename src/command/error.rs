@@ -1,9 +1,10 @@
 //! Why a command or a query was refused.
 
-use crate::save::Inconsistent;
+use crate::save::{Inconsistent, RespawnError};
 use crate::{
-    ActivationError, ActorError, AddContainerError, ApplyError, EffectError, FindContainerError,
-    ItemId, NoSuchActor, Problems, TickError, TransactionError, UnknownName,
+    ActivationError, ActorError, AddContainerError, ApplyError, BestError, DealError, EffectError,
+    FindContainerError, GroundError, ItemId, LootError, NoSuchActor, Problems, TickError,
+    TransactionError, UnknownName,
 };
 
 /// Why a [`Command`](super::Command) or a [`Query`](super::Query) was refused.
@@ -52,6 +53,21 @@ pub enum CommandError {
     /// A transaction was refused.
     #[error(transparent)]
     Transaction(#[from] TransactionError),
+    /// A craft, a purchase, a sale or a step of a trade was refused.
+    #[error(transparent)]
+    Deal(#[from] DealError),
+    /// The best gear was not searched for.
+    #[error(transparent)]
+    Best(#[from] BestError),
+    /// Nothing was dropped on the ground.
+    #[error(transparent)]
+    Ground(#[from] GroundError),
+    /// An actor was not respawned, or the level not changed.
+    #[error(transparent)]
+    Respawn(#[from] RespawnError),
+    /// A loot table gave nothing.
+    #[error(transparent)]
+    Loot(#[from] LootError),
     /// An actor's bases, sets, tags or abilities were not changed.
     #[error(transparent)]
     Actor(#[from] ActorError),
@@ -82,6 +98,11 @@ impl CommandError {
             Self::Tick(error) => error.reason(),
             Self::AddContainer(error) => error.reason(),
             Self::Transaction(error) => error.reason(),
+            Self::Deal(error) => error.reason(),
+            Self::Best(error) => error.reason(),
+            Self::Ground(error) => error.reason(),
+            Self::Respawn(error) => error.reason(),
+            Self::Loot(error) => error.reason(),
             Self::Actor(error) => error.reason(),
             Self::Apply(error) => error.reason(),
             Self::Effect(error) => error.reason(),

@@ -1,14 +1,17 @@
 //! Events with names in place of interned ids.
 
+use std::collections::BTreeMap;
+
 use definition_kit::saved::SavedData;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::ContainerPath;
+use crate::save::SpecSave;
 use crate::{
-    AbilityCatalog, ActorEvent, Content, EffectContext, EffectEvent, Event, InventoryCatalog,
-    InventoryEvent, Location, PileChange,
+    AbilityCatalog, ActorEvent, CallerValues, Content, EffectContext, EffectEvent, Event,
+    InventoryCatalog, InventoryEvent, Location, PileChange,
 };
 
 /// An [`Event`] that serde can write and read. It is one flat object, which has the event's kind
@@ -87,6 +90,10 @@ fn actor_event(event: &ActorEvent, catalog: &AbilityCatalog) -> (String, Value) 
         let effect = catalog.effects().name(it.effect);
         json!({"effect": effect, "source": it.source, "level": it.level, "handle": it.handle})
     };
+    let named = |values: &CallerValues| {
+        let each = values.iter().map(|(name, value)| (catalog.value_names().name(name), value));
+        json!(BTreeMap::from_iter(each))
+    };
     let fields = match event {
         AttributeChanged { attribute, old, new, .. } => {
             json!({"attribute": attributes.name(*attribute), "old": old, "new": new})
@@ -97,17 +104,23 @@ fn actor_event(event: &ActorEvent, catalog: &AbilityCatalog) -> (String, Value) 
         StacksChanged { effect, old, new, .. } => {
             with(about(effect), json!({"old": old, "new": new}))
         }
-        EffectRemoved { effect, premature, stacks, context, .. } => with(
+        EffectDetails { effect, context, values, .. } => {
+            with(about(effect), json!({"context": origin(context), "values": named(values)}))
+        }
+        EffectRemoved { effect, premature, stacks, context, values, .. } => with(
             about(effect),
-            json!({"premature": premature, "stacks": stacks, "context": origin(context)}),
+            json!({
+                "premature": premature, "stacks": stacks, "context": origin(context),
+                "values": named(values),
+            }),
         ),
         ImmunityBlocked { effect, by, .. } => with(about(effect), json!({"by": about(by)})),
         ModifierSkipped { effect, attribute, .. } => {
             with(about(effect), json!({"attribute": attributes.name(*attribute)}))
         }
-        Cue { cue, phase, level, context, .. } => json!({
+        Cue { cue, phase, level, magnitude, tags: hit, context, .. } => json!({
             "cue": tags.name(*cue), "phase": snake_case(phase), "level": level,
-            "context": origin(context),
+            "magnitude": magnitude, "tags": hit.names(tags), "context": origin(context),
         }),
         AbilityGranted(it) | AbilityRevoked(it) => {
             json!({"ability": abilities.name(it.ability), "spec": it.spec})
@@ -115,15 +128,25 @@ fn actor_event(event: &ActorEvent, catalog: &AbilityCatalog) -> (String, Value) 
         AbilityActivated(it) | AbilityCommitted(it) | AbilityEnded(it) | AbilityCancelled(it) => {
             json!({"ability": abilities.name(it.ability), "run": it.run})
         }
+        Launched(shot) => json!({
+            "ability": abilities.name(shot.run.ability), "run": shot.run.run, "level": shot.level,
+            "targets": shot.targets, "context": origin(&shot.context),
+            "specs": Vec::from_iter(shot.specs.iter().map(|spec| SpecSave::of(spec, catalog))),
+        }),
+        Signal { run, tag, data, .. } => json!({
+            "ability": abilities.name(run.ability), "run": run.run, "tag": tags.name(*tag),
+            "data": data.clone().map(SavedData),
+        }),
+        Died { killer, .. } => json!({"killer": killer}),
         Gameplay { event, .. } => json!({
             "tag": tags.name(event.tag), "other": event.other, "magnitude": event.magnitude,
             "tags": event.tags.names(tags), "payload": event.payload.clone().map(SavedData),
         }),
-        DamageReceived { damage, effect, context, .. } => json!({
+        DamageReceived { damage, effect, tags: hit, context, .. } => json!({
             "effect": catalog.effects().name(*effect), "context": origin(context),
             "amount": damage.amount, "shield_lost": damage.shield_lost,
             "health_lost": damage.health_lost, "shield_broken": damage.shield_broken,
-            "depleted": damage.depleted,
+            "depleted": damage.depleted, "tags": hit.names(tags),
         }),
         _ => Value::Null,
     };

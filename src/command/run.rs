@@ -5,10 +5,12 @@ use std::time::Duration;
 use definition_kit::json::{self, is_default};
 use serde::{Deserialize, Serialize};
 
+use super::query::container;
 use super::{Command, CommandError, ContainerPath, InventorySave, NamedOperation, OfActor};
+use crate::save::SaveFilter;
 use crate::{
-    ActivationError, ActorId, EffectHandle, EffectQueryDef, ItemId, Realm, Receipt, Refusal,
-    RunHandle, SourceKey, SpecHandle, TagQueryDef, Transaction, actor_of,
+    ActivationError, ActorId, EffectHandle, EffectQueryDef, ItemId, NewItem, Realm, Receipt,
+    Refusal, RunHandle, SourceKey, SpecHandle, TagQueryDef, Transaction, actor_of,
 };
 
 /// What a command has made or removed.
@@ -24,12 +26,31 @@ pub enum Outcome {
     Piles(Vec<PileOutcome>),
     /// The piles that a despawned actor had. An insert takes each of them back.
     Dropped(Vec<InventorySave>),
+    /// What fell from a loot table. A give takes each of them.
+    Loot(Vec<NewItem>),
+    /// What a deal has done.
+    Dealt {
+        /// The piles that got something that was made, bought, paid out or traded.
+        items: Vec<ItemId>,
+        /// What a purchase cost, or a sale earned.
+        #[serde(default, skip_serializing_if = "is_default", with = "json::whole")]
+        total: u64,
+    },
+    /// The outfit that was put on.
+    Outfit {
+        /// What the formula comes to, unless no outfit gives a number.
+        value: Option<f64>,
+        /// Whether every outfit was tried.
+        exhaustive: bool,
+    },
     /// The effect that was applied, unless it was instant.
     Effect(EffectHandle),
     /// The spec that was learned.
     Spec(SpecHandle),
     /// The run that was started. It may be over already.
     Run(RunHandle),
+    /// The random number that was drawn.
+    Number(f64),
     /// How many effects, specs or runs the command found to remove.
     Count(usize),
 }
@@ -65,6 +86,7 @@ impl Command {
         use Command::*;
         match self {
             Seed(seed) => realm.set_seed(seed),
+            Random => return Ok(Outcome::Number(realm.random())),
             Tick { seconds, nanos } => {
                 let time = Duration::try_from_secs_f64(seconds);
                 let time = time.map_err(|_| CommandError::BadTime(seconds))?;
@@ -73,7 +95,7 @@ impl Command {
             Spawn(archetype) => return Ok(Outcome::Actor(realm.spawn(archetype)?)),
             Despawn(actor) => {
                 let piles = realm.despawn(actor)?;
-                let saves = piles.iter().map(|pile| pile.to_save(realm.inventory().catalog()));
+                let saves = piles.iter().map(|pile| pile.to_save());
                 return Ok(Outcome::Dropped(saves.collect()));
             }
             AddContainer { actor, name, layout } => {
@@ -87,14 +109,53 @@ impl Command {
             BeginPlay(actor) => realm.actor_mut(actor)?.begin_play(),
             Commit(operations) => {
                 *receipt = commit_named(realm, &operations)?;
-                return Ok(piles(realm, receipt, operations.len()));
+                return Ok(piles(receipt, operations.len()));
             }
             Transaction(transaction) => {
                 *receipt = realm.commit(&transaction)?;
-                return Ok(piles(realm, receipt, transaction.len()));
+                return Ok(piles(receipt, transaction.len()));
+            }
+            Deal(named) => {
+                named.containers().iter().try_for_each(|path| container(realm, path).map(drop))?;
+                let typed = named.resolve(realm.content().catalog(), |item| item);
+                return TypedDeal(typed).perform(realm, receipt);
+            }
+            TypedDeal(deal) => {
+                let dealt = realm.deal(deal)?;
+                *receipt = dealt.receipt;
+                return Ok(Outcome::Dealt { items: dealt.items, total: dealt.total });
+            }
+            Best { container: path, formula } => {
+                let best = realm.best(container(realm, &path)?.id(), &formula)?;
+                *receipt = realm.commit(&best.transaction)?;
+                return Ok(Outcome::Outfit { value: best.value, exhaustive: best.is_exhaustive });
+            }
+            Drop { into, loot } => {
+                let dropped = realm.drop_loot(container(realm, &into)?.id(), loot)?;
+                *receipt = dropped.receipt;
+                return Ok(fallen(realm, dropped.items));
+            }
+            RollLoot(loot) => {
+                return Ok(realm.roll_loot(loot).map(|items| fallen(realm, items))?);
+            }
+            DropOnGround(drop) => {
+                return Ok(realm.drop_on_ground(&drop)?.map_or(Outcome::Done, Outcome::Actor));
+            }
+            Respawn { actor, keep } => realm.respawn(actor, &or_progress(keep, realm))?,
+            ChangeLevel { travellers, keep } => {
+                let piles = realm.change_level(&travellers, &or_progress(keep, realm))?;
+                return Ok(Outcome::Dropped(piles.iter().map(|pile| pile.to_save()).collect()));
+            }
+            ApplySpec { actor, spec } => {
+                let spec = realm.load_spec(&spec)?;
+                return Ok(realm
+                    .actor_mut(actor)?
+                    .apply_spec(&spec)?
+                    .map_or(Outcome::Done, Outcome::Effect));
             }
             SetReplication { actor, mode } => realm.actor_mut(actor)?.set_replication(mode),
             AddAbilitySystem(it) => realm.actor_mut(it.actor)?.add_ability_system(it.name)?,
+            SetArchetype(it) => realm.actor_mut(it.actor)?.set_archetype(it.name)?,
             AddAttributeSet(set) => realm.actor_mut(set.actor)?.add_attribute_set(set.name)?,
             RemoveAttributeSet(set) => {
                 realm.actor_mut(set.actor)?.remove_attribute_set(set.name)?
@@ -104,6 +165,7 @@ impl Command {
             }
             AddTag(tag) => realm.actor_mut(tag.actor)?.add_tag(tag.name)?,
             AddReplicatedTag(tag) => realm.actor_mut(tag.actor)?.add_replicated_tag(tag.name)?,
+            AddPublicTag(tag) => realm.actor_mut(tag.actor)?.add_public_tag(tag.name)?,
             RemoveTag(tag) => realm.actor_mut(tag.actor)?.remove_tag(tag.name)?,
             Apply { actor, application } => {
                 let handle = realm.actor_mut(actor)?.apply(application)?;
@@ -181,6 +243,10 @@ impl Command {
     }
 }
 
+fn or_progress(keep: Option<SaveFilter>, realm: &Realm) -> SaveFilter {
+    keep.unwrap_or_else(|| SaveFilter::progress(realm.system().catalog()))
+}
+
 fn commit_named(realm: &mut Realm, operations: &[NamedOperation]) -> Result<Receipt, CommandError> {
     let mut transaction = Transaction::new();
     for operation in operations.iter().cloned() {
@@ -188,21 +254,25 @@ fn commit_named(realm: &mut Realm, operations: &[NamedOperation]) -> Result<Rece
     }
     realm.commit(&transaction).or_else(|error| {
         // The realm can say more than the inventory: that the actor is gone, or what it does have.
-        if *error.refusal() == Refusal::NoSuchContainer
-            && let Some(ContainerPath::Named(owner, name)) =
-                error.operation().and_then(|number| operations[number].container())
-        {
-            realm.container(actor_of(owner), name)?;
+        let blamed = error.operation().filter(|_| *error.refusal() == Refusal::NoSuchContainer);
+        for path in blamed.into_iter().flat_map(|number| operations[number].containers()) {
+            if let ContainerPath::Named(owner, name) = path {
+                realm.container(actor_of(owner), name)?;
+            }
         }
         Err(error.into())
     })
 }
 
-fn piles(realm: &Realm, receipt: &Receipt, operations: usize) -> Outcome {
+fn fallen(realm: &Realm, items: Vec<NewItem>) -> Outcome {
+    Outcome::Loot(items.into_iter().map(|item| item.by_name(realm.inventory().catalog())).collect())
+}
+
+fn piles(receipt: &Receipt, operations: usize) -> Outcome {
     let outcome = |number| PileOutcome {
         item: receipt.item(number),
         rest: receipt.rest(number),
-        extracted: receipt.extracted(number).map(|it| it.to_save(realm.inventory().catalog())),
+        extracted: receipt.extracted(number).map(|it| it.to_save()),
     };
     Outcome::Piles((0..operations).map(outcome).collect())
 }

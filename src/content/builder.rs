@@ -8,8 +8,8 @@ use ability_system::{
     AbilityDef, ArchetypeDef, AttributeHooks, AttributeSetDef, Behavior, CurveDef, CustomMagnitude,
     EffectDef, Execution, Requirement,
 };
-use inventory_core::{CapacityProvider, ContainerRule, ItemDef, LayoutDef};
-use inventory_gas::{ItemSetDef, SourceResolver};
+use inventory_core::{AffixDef, CapacityProvider, ContainerRule, ItemDef, LayoutDef, RarityDef};
+use inventory_gas::{ItemSetDef, LootDef, RecipeDef, SourceResolver};
 use serde::de::DeserializeOwned;
 
 use super::format::Format;
@@ -41,7 +41,7 @@ use super::{Content, ContentError, RedirectKind, load};
 pub struct ContentBuilder {
     sources: Vec<Source>,
     fragment_types: FragmentTypes,
-    recipe: Recipe,
+    pub(super) recipe: Recipe,
 }
 
 impl ContentBuilder {
@@ -52,7 +52,7 @@ impl ContentBuilder {
 
     /// Reads every source, then checks and compiles everything. The error holds all mistakes.
     pub fn build(&self) -> Result<Content, ContentError> {
-        load::load(&self.sources, &self.fragment_types, self.recipe.clone())
+        load::load(&self.sources, &self.fragment_types, &self.recipe)
     }
 
     /// Adds a file, or a folder that is read recursively in name order. In a folder, whatever is
@@ -106,6 +106,30 @@ impl ContentBuilder {
     /// Defines an item.
     pub fn item(&mut self, name: &str, item: ItemDef) -> &mut Self {
         self.recipe.gear.inventory().item(name, item);
+        self
+    }
+
+    /// Defines an affix.
+    pub fn affix(&mut self, name: &str, affix: AffixDef) -> &mut Self {
+        self.recipe.gear.inventory().affix(name, affix);
+        self
+    }
+
+    /// Defines a rarity.
+    pub fn rarity(&mut self, name: &str, rarity: RarityDef) -> &mut Self {
+        self.recipe.gear.inventory().rarity(name, rarity);
+        self
+    }
+
+    /// Defines a loot table.
+    pub fn loot(&mut self, name: &str, table: LootDef) -> &mut Self {
+        self.recipe.gear.loot(name, table);
+        self
+    }
+
+    /// Defines a recipe.
+    pub fn recipe(&mut self, name: &str, recipe: RecipeDef) -> &mut Self {
+        self.recipe.gear.recipe(name, recipe);
         self
     }
 

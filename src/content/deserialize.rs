@@ -12,9 +12,11 @@ use serde::de::{
 use serde::forward_to_deserialize_any;
 
 use super::Diagnostic;
-use super::cursor::{Case, Cursor, find_word};
+use super::cursor::{Case, Cursor, Part, find_word};
 use super::mismatch::{Mismatch, unexpected};
+use super::templates;
 use super::tree::{Entry, Fate, Value};
+use super::untyped::Wanted;
 
 /// Each attempt starts from the top of the value, so without a limit the time would grow with the
 /// square of its size.
@@ -46,8 +48,10 @@ impl Cursor<'_, '_> {
             if let Ok(value) = reader.guard(T::deserialize(reader)) {
                 return Some(value);
             }
-            if let Some(Blame::Mistake(mistake)) = attempt.blame.take() {
-                self.file.report(mistake);
+            match attempt.blame.take() {
+                Some(Blame::Mistake(mistake)) => self.file.report(mistake),
+                Some(Blame::Incomplete) => return None,
+                Some(Blame::Consequence) | None => {}
             }
         }
         self.file.report(self.error("this has too many mistakes to list them all"));
@@ -67,6 +71,8 @@ enum Blame {
     Mistake(Diagnostic),
     /// It follows from a mistake that has been reported.
     Consequence,
+    /// A [partial](Part::Partial) definition lacks a key, which is no mistake.
+    Incomplete,
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +87,12 @@ impl<'a> Reader<'a> {
         Self { at, attempt: self.attempt, except: &[] }
     }
 
+    /// The keys that this table may have, but that are read elsewhere.
+    fn unread_keys(&self) -> impl Iterator<Item = &'static str> + Clone {
+        let of_templates: &[_] = if self.at.part == Part::None { &[] } else { &templates::KEYS };
+        self.except.iter().chain(of_templates).copied()
+    }
+
     /// Blames this node for an error, unless one within it has been blamed.
     fn guard<T>(&self, result: Result<T, Mismatch>) -> Result<T, Mismatch> {
         result.inspect_err(|mismatch| {
@@ -89,6 +101,9 @@ impl<'a> Reader<'a> {
     }
 
     fn take_blame(&self, mismatch: &Mismatch) -> Blame {
+        if self.at.part == Part::Partial && matches!(mismatch, Mismatch::MissingKey(_)) {
+            return Blame::Incomplete;
+        }
         let node = self.at.node;
         node.fate.set(Fate::Dropped);
         let follows = match mismatch {
@@ -121,10 +136,19 @@ impl<'a> Reader<'a> {
         Err(Mismatch::invalid_type(unexpected(&self.at.node.value), visitor))
     }
 
+    /// The value. A spreadsheet's cell is first given the type that is wanted.
+    fn value(&self, wanted: impl FnOnce() -> Wanted) -> Result<&'a Value, Mismatch> {
+        let node = self.at.node;
+        if let Value::Cell(cell) = &node.value {
+            self.guard(cell.settle(wanted(), node.span))?;
+        }
+        Ok(node.value.typed())
+    }
+
     /// Many programs write every number with a fraction.
     fn visit_integer<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-        match self.at.node.value {
+        match *self.value(|| Wanted::Number)? {
             Value::Float(number) if number.fract() == 0.0 && number.abs() < EXACT => {
                 self.guard(visitor.visit_i64(number as i64))
             }
@@ -141,11 +165,22 @@ macro_rules! integers {
     )+};
 }
 
+/// Requests that matter only to a spreadsheet's cell, since any other value has its own type.
+macro_rules! wanting {
+    ($($method:ident($($argument:ty),*) $wanted:ident)+) => {$(
+        fn $method<V: Visitor<'de>>(self, $(_: $argument,)* visitor: V) -> Result<V::Value, Mismatch> {
+            self.value(|| Wanted::$wanted)?;
+            self.deserialize_any(visitor)
+        }
+    )+};
+}
+
 impl<'de> Deserializer<'de> for Reader<'_> {
     type Error = Mismatch;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        self.guard(match &self.at.node.value {
+        self.guard(match self.value(|| Wanted::by(&visitor))? {
+            Value::Cell(cell) => visitor.visit_str(&cell.text),
             Value::Null => visitor.visit_unit(),
             Value::Bool(value) => visitor.visit_bool(*value),
             Value::Signed(number) => visitor.visit_i64(*number),
@@ -179,7 +214,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
-        self.guard(match self.at.node.value {
+        self.guard(match self.value(|| Wanted::Table)? {
             Value::Table(_) => visitor.visit_map(self.entries(Some(fields))),
             _ => self.refuse(&visitor),
         })
@@ -191,7 +226,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
-        self.guard(match &self.at.node.value {
+        self.guard(match self.value(|| Wanted::Text)? {
             Value::Text(word) => visit_word(word, variants, visitor),
             Value::Table(entries) if entries.len() == 1 => {
                 visitor.visit_enum(MapAccessDeserializer::new(self.entries(Some(variants))))
@@ -205,9 +240,19 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
     }
 
+    wanting! {
+        deserialize_bool() Flag
+        deserialize_f32() Number
+        deserialize_f64() Number
+        deserialize_str() Text
+        deserialize_string() Text
+        deserialize_seq() List
+        deserialize_tuple(usize) Size
+        deserialize_map() Table
+    }
+
     forward_to_deserialize_any! {
-        bool f32 f64 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map
-        identifier ignored_any
+        char bytes byte_buf unit unit_struct tuple_struct identifier ignored_any
     }
 }
 
@@ -235,6 +280,11 @@ impl<'de, 'a, I: Iterator<Item = Reader<'a>>> SeqAccess<'de> for Elements<I> {
     ) -> Result<Option<T::Value>, Mismatch> {
         self.0.next().map(|element| element.guard(seed.deserialize(element))).transpose()
     }
+
+    /// So that a definition's short lists get no spare room.
+    fn size_hint(&self) -> Option<usize> {
+        self.0.size_hint().1
+    }
 }
 
 struct Entries<'a> {
@@ -257,8 +307,8 @@ impl<'de> MapAccess<'de> for Entries<'_> {
             let text = match self.fields {
                 None => Some(entry.read_as()),
                 Some(fields) => (table.at)
-                    .recognize(entry, fields.iter().chain(table.except).copied())
-                    .filter(|key| !table.except.contains(key)),
+                    .recognize(entry, fields.iter().copied().chain(table.unread_keys()))
+                    .filter(|key| table.unread_keys().all(|unread| unread != *key)),
             };
             if let Some(text) = text {
                 self.current = Some(entry);

@@ -7,12 +7,16 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use definition_kit::__private::Segments;
 use definition_kit::{KeyPath, Problem, Severity};
+use gameplay_tags::__private::printable;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 /// A place in a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Place {
     pub(super) file: Arc<str>,
+    pub(super) sheet: Option<Arc<str>>,
+    pub(super) cell: Option<String>,
+    /// In a sheet of a workbook, it only puts places in order.
     pub(super) position: Option<Position>,
     pub(super) excerpt: Option<Excerpt>,
 }
@@ -33,8 +37,8 @@ pub(super) struct Excerpt {
 
 /// An error or a warning about content. `Display` prints it as a compiler would, with its line.
 ///
-/// It serializes as `severity` (`"error"` or `"warning"`), `file`, `line`, `column`, `key_path`,
-/// `message` and `help`, with null for what it lacks.
+/// It serializes as `severity` (`"error"` or `"warning"`), `file`, `line`, `column`, `sheet`,
+/// `cell`, `key_path`, `message` and `help`, with null for what it lacks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
 
@@ -47,6 +51,8 @@ struct Details {
     place: Option<Place>,
     /// Where a name that is defined twice was defined first.
     first: Option<Place>,
+    /// For a mistake in a template, a sentence on which definitions it shows in.
+    heirs: Option<String>,
     is_unreadable: bool,
 }
 
@@ -61,14 +67,24 @@ impl Diagnostic {
         self.0.place.as_ref().map(|place| &*place.file)
     }
 
-    /// The line, from 1.
+    /// The sheet, if the file is a workbook.
+    pub fn sheet(&self) -> Option<&str> {
+        self.0.place.as_ref()?.sheet.as_deref()
+    }
+
+    /// The cell, such as `D7`, if the file is a workbook, a CSV or a TSV.
+    pub fn cell(&self) -> Option<&str> {
+        self.0.place.as_ref()?.cell.as_deref()
+    }
+
+    /// The line, from 1. A workbook has no lines.
     pub fn line(&self) -> Option<usize> {
-        self.position().map(|position| position.line)
+        self.position().filter(|_| self.sheet().is_none()).map(|position| position.line)
     }
 
     /// The column in characters, from 1.
     pub fn column(&self) -> Option<usize> {
-        self.position().map(|position| position.column)
+        self.position().filter(|_| self.sheet().is_none()).map(|position| position.column)
     }
 
     /// The keys that lead to it, such as `effects.poison.modifiers[0].value`. A mistake in a file
@@ -127,6 +143,7 @@ impl Diagnostic {
             key_path: None,
             place: None,
             first: None,
+            heirs: None,
             is_unreadable: false,
         }))
     }
@@ -137,7 +154,7 @@ impl Diagnostic {
     }
 
     pub(super) fn in_file(self, file: &str) -> Self {
-        self.at(Place { file: file.into(), position: None, excerpt: None })
+        self.at(Place { file: file.into(), ..Place::default() })
     }
 
     pub(super) fn under(mut self, path: &KeyPath) -> Self {
@@ -159,9 +176,22 @@ impl Diagnostic {
         self
     }
 
+    /// Notes the definitions in which a value of a template is at fault.
+    pub(super) fn inherited_by(mut self, heirs: &[&str]) -> Self {
+        self.0.heirs = match heirs {
+            [] => None,
+            [only] => Some(format!("as inherited by `{only}`")),
+            [first, second] => Some(format!("as inherited by `{first}` and `{second}`")),
+            [first, rest @ ..] => {
+                Some(format!("as inherited by `{first}` and {} more", rest.len()))
+            }
+        };
+        self
+    }
+
     fn render(&self, renderer: &Renderer) -> String {
         let level = if self.severity() == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(self.message()));
+        let mut group = Group::with_title(level.primary_title(printable(self.message())));
         let key_path = self.key_path().map(|path| format!("in {}", printable(path)));
         group = match &self.0.place {
             Some(place) => place.show(group, AnnotationKind::Primary, key_path),
@@ -170,6 +200,7 @@ impl Diagnostic {
         if let Some(first) = &self.0.first {
             group = first.show(group, AnnotationKind::Context, Some("first defined here".into()));
         }
+        group = group.elements(self.0.heirs.iter().map(|it| Level::NOTE.message(printable(it))));
         group = group.elements(self.help().map(|help| Level::HELP.message(printable(help))));
         renderer.render(&[group])
     }
@@ -177,12 +208,24 @@ impl Diagnostic {
 
 impl Place {
     fn show<'a>(&'a self, to: Group<'a>, kind: AnnotationKind, label: Option<String>) -> Group<'a> {
+        if let Some(sheet) = &self.sheet {
+            let cell = self.cell.as_ref().map(|cell| format!("!{cell}")).unwrap_or_default();
+            let path = printable(&format!("{}, {sheet}{cell}", self.file)).into_owned();
+            return to
+                .element(Origin::path(path))
+                .elements(label.map(|it| Level::NOTE.message(it)));
+        }
+        let label = match (&self.cell, label) {
+            (Some(cell), Some(label)) => Some(format!("cell {cell}, {label}")),
+            (cell, label) => label.or(cell.as_ref().map(|cell| format!("cell {cell}"))),
+        };
         if let (Some(position), Some(excerpt)) = (self.position, &self.excerpt) {
-            let snippet = Snippet::source(&excerpt.line).path(&*self.file);
-            let annotation = kind.span(excerpt.marked.clone()).label(label);
+            let Excerpt { line, marked } = excerpt.printable();
+            let snippet = Snippet::source(line).path(printable(&self.file));
+            let annotation = kind.span(marked).label(label);
             return to.element(snippet.line_start(position.line).annotation(annotation));
         }
-        let mut origin = Origin::path(&*self.file);
+        let mut origin = Origin::path(printable(&self.file));
         if let Some(Position { line, column }) = self.position {
             origin = origin.line(line).char_column(column);
         }
@@ -190,9 +233,14 @@ impl Place {
     }
 }
 
-/// A name may hold control characters, which a terminal would obey.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+impl Excerpt {
+    /// With its control characters escaped. Tabs stay, because the renderer turns them into spaces.
+    fn printable(&self) -> Self {
+        let escape = |text: &str| Vec::from_iter(text.split('\t').map(printable)).join("\t");
+        let [start, end] =
+            [self.marked.start, self.marked.end].map(|offset| escape(&self.line[..offset]).len());
+        Self { line: escape(&self.line), marked: start..end }
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -204,11 +252,13 @@ impl fmt::Display for Diagnostic {
 impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let severity = if self.severity() == Severity::Error { "error" } else { "warning" };
-        let mut fields = serializer.serialize_struct("Diagnostic", 7)?;
+        let mut fields = serializer.serialize_struct("Diagnostic", 9)?;
         fields.serialize_field("severity", severity)?;
         fields.serialize_field("file", &self.file())?;
         fields.serialize_field("line", &self.line())?;
         fields.serialize_field("column", &self.column())?;
+        fields.serialize_field("sheet", &self.sheet())?;
+        fields.serialize_field("cell", &self.cell())?;
         fields.serialize_field("key_path", &self.key_path())?;
         fields.serialize_field("message", self.message())?;
         fields.serialize_field("help", &self.help())?;

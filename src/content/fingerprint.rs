@@ -77,7 +77,7 @@ mod tests {
             effects.burn = { duration.curve = "ramp", stacking.by = "source" }
             actors.mage = { attribute_sets = ["Health"], containers.belt = "belt" }
         "#;
-        assert_eq!(Content::from_toml(pack).unwrap().fingerprint(), 8172057122199467529);
+        assert_eq!(Content::from_toml(pack).unwrap().fingerprint(), 10680252354799186694);
     }
 
     #[test]

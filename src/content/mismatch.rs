@@ -35,8 +35,16 @@ pub(super) fn advice<'a>(nearest: Option<&str>, known: impl Iterator<Item = &'a 
     }
 }
 
+/// Whether `written` is `word`, or so close to it that it can hardly be another word.
+pub(super) fn is_near_miss(written: &str, word: &str) -> bool {
+    let most_slips = if word.len() < 9 { 1 } else { 2 };
+    written.len().abs_diff(word.len()) <= 4 * most_slips
+        && strsim::osa_distance(&written.to_lowercase(), &word.to_lowercase()) <= most_slips
+}
+
 pub(super) fn unexpected(value: &Value) -> Unexpected<'_> {
-    match value {
+    match value.typed() {
+        Value::Cell(cell) => Unexpected::Str(&cell.text),
         Value::Null => Unexpected::Unit,
         Value::Bool(value) => Unexpected::Bool(*value),
         Value::Signed(number) => Unexpected::Signed(*number),

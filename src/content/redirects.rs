@@ -1,4 +1,4 @@
-//! Renames, which carry old saves over to today's names.
+//! Renames, which carry old saves over to today's names. Those of tags apply to content too.
 
 use definition_kit::Checker;
 use gameplay_tags::__private::{NameMap, same_name};
@@ -20,10 +20,16 @@ pub enum RedirectKind {
     AttributeSet,
     /// A container layout, or the name that actors give a container.
     Container,
-    /// One tag, without its children.
+    /// One tag, without its children. Definitions that name the old tag get the new one too.
     Tag,
     /// An item's counter.
     Counter,
+    /// An archetype.
+    Archetype,
+    /// An affix.
+    Affix,
+    /// A rarity.
+    Rarity,
 }
 
 impl RedirectKind {
@@ -37,9 +43,12 @@ impl RedirectKind {
         ("containers", Self::Container),
         ("tags", Self::Tag),
         ("counters", Self::Counter),
+        ("actors", Self::Archetype),
+        ("affixes", Self::Affix),
+        ("rarities", Self::Rarity),
     ];
 
-    fn is_known(self, name: &str, catalog: &GearCatalog) -> bool {
+    pub(super) fn is_known(self, name: &str, catalog: &GearCatalog) -> bool {
         let (inventory, abilities) = (catalog.inventory(), catalog.abilities());
         match self {
             Self::Item => inventory.items().id(name).is_some(),
@@ -52,12 +61,15 @@ impl RedirectKind {
                     || inventory.container_names().get(name).is_some()
             }
             Self::Tag => abilities.tags().get(name).is_some(),
+            Self::Archetype => abilities.archetypes().id(name).is_some(),
+            Self::Affix => inventory.affixes().id(name).is_some(),
+            Self::Rarity => inventory.rarities().id(name).is_some(),
             Self::Counter => inventory.value_names().get(name).is_some(),
         }
     }
 }
 
-const KINDS: usize = 8;
+const KINDS: usize = 11;
 
 /// Redirects as they are written: for each kind, old names with their next ones.
 #[derive(Clone, Debug, Default)]
@@ -68,21 +80,37 @@ impl Renames {
         self.0[kind as usize].push((old.into(), new.into()));
     }
 
-    pub(super) fn compile(&self, checker: &mut Checker, catalog: &GearCatalog) -> Redirects {
+    /// The redirects of tags, which change what the definitions mean.
+    pub(super) fn of_tags(&self) -> &[(String, String)] {
+        &self.0[RedirectKind::Tag as usize]
+    }
+
+    /// Follows each chain to its end, and makes the checker follow those of tags.
+    pub(super) fn compile(&self, checker: &mut Checker) -> Redirects {
         let mut redirects = Redirects::default();
         for (key, kind) in RedirectKind::KEYS {
             redirects.0[kind as usize] = checker.within("redirects", key, |checker| {
                 let steps = steps(checker, &self.0[kind as usize]);
-                for (old, &new) in steps.iter() {
-                    if steps.get(new).is_none() && !kind.is_known(new, catalog) {
-                        let message = format!("this leads to `{new}`, which is none of the {key}");
-                        checker.at(old, |checker| _ = checker.warn(message));
-                    }
-                }
                 ends(checker, &steps)
             });
         }
+        for (old, new) in redirects.0[RedirectKind::Tag as usize].iter() {
+            checker.redirect_tag(old, new);
+        }
         redirects
+    }
+
+    /// Warns of each chain whose last name is not in the catalog.
+    pub(super) fn check(&self, checker: &mut Checker, ends: &Redirects, catalog: &GearCatalog) {
+        for (key, kind) in RedirectKind::KEYS {
+            for (old, new) in &self.0[kind as usize] {
+                let is_last_step = ends.get(kind, old).is_some() && ends.get(kind, new).is_none();
+                if is_last_step && !kind.is_known(new, catalog) {
+                    let message = format!("this leads to `{new}`, which is none of the {key}");
+                    checker.within("redirects", key, |c| c.at(&**old, |c| _ = c.warn(message)));
+                }
+            }
+        }
     }
 }
 

@@ -1,13 +1,58 @@
 //! What a file of any format is parsed to: values that know where they were written.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
-/// How many tables and lists may lie within each other.
-pub(super) const MAX_DEPTH: usize = 32;
+use ecow::EcoString;
+use gameplay_tags::__private::same_name;
+use gameplay_tags::MAX_DEPTH;
+
+use super::untyped::Untyped;
 
 pub(super) fn too_deep() -> String {
     format!("this nests deeper than the limit of {MAX_DEPTH}")
+}
+
+/// Collects into a list with no room to spare. A tree has very many short lists.
+pub(super) fn gather<T, E>(all: impl ExactSizeIterator<Item = Result<T, E>>) -> Result<Vec<T>, E> {
+    let mut gathered = Vec::with_capacity(all.len());
+    for each in all {
+        gathered.push(each?);
+    }
+    Ok(gathered)
+}
+
+/// How many tables and lists lie around a value. A tag query takes a table and a list for each of
+/// its levels, so it is counted apart from what lies around it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Depth {
+    outside: usize,
+    in_query: usize,
+}
+
+impl Depth {
+    /// The most brackets that may be open at once. It leaves room for the deepest query in any
+    /// place of a pack, and is below the limit of TOML's parser.
+    pub(super) const MOST_BRACKETS: usize = 2 * MAX_DEPTH + 14;
+
+    /// The depth of an element of a list.
+    pub(super) fn in_list(self) -> Self {
+        self.under("")
+    }
+
+    /// The depth of the value under a key.
+    pub(super) fn under(self, key: &str) -> Self {
+        if self.in_query > 0 || ["all", "any", "none"].iter().any(|list| same_name(list, key)) {
+            Self { in_query: self.in_query + 1, ..self }
+        } else {
+            Self { outside: self.outside + 1, ..self }
+        }
+    }
+
+    /// Whether a table or a list here would be past the limit.
+    pub(super) fn is_too_deep(self) -> bool {
+        self.outside > MAX_DEPTH || self.in_query >= 2 * MAX_DEPTH
+    }
 }
 
 /// A range of bytes in a file's text. The limit on a file's size keeps offsets small.
@@ -38,10 +83,25 @@ pub(super) enum Value {
     /// Only what is too large to be `Signed`.
     Unsigned(u64),
     Float(f64),
-    Text(Box<str>),
+    Text(EcoString),
     List(Vec<Node>),
     /// In the order of the file. A key may be there twice.
     Table(Vec<Entry>),
+    /// A spreadsheet's cell. Once it has been read, it is [typed](Self::typed) as one of the others.
+    Cell(Box<Untyped>),
+}
+
+impl Value {
+    /// A table with no room to spare.
+    pub(super) fn table(mut entries: Vec<Entry>) -> Self {
+        entries.shrink_to_fit();
+        Self::Table(entries)
+    }
+
+    /// Itself, or what a cell has been read as.
+    pub(super) fn typed(&self) -> &Self {
+        if let Self::Cell(cell) = self { cell.typed().unwrap_or(self) } else { self }
+    }
 }
 
 /// What reading has made of a node. One that is not kept has been reported, and is passed over
@@ -55,16 +115,20 @@ pub(super) enum Fate {
     Stray,
 }
 
+/// In a definition that is merged from templates, which of them wrote a value. Elsewhere it is 0.
+pub(super) type Layer = u8;
+
 #[derive(Debug)]
 pub(super) struct Node {
     pub(super) value: Value,
     pub(super) span: Span,
     pub(super) fate: Cell<Fate>,
+    pub(super) layer: Layer,
 }
 
 impl Node {
     pub(super) fn new(value: Value, span: Span) -> Self {
-        Self { value, span, fate: Cell::new(Fate::Kept) }
+        Self { value, span, fate: Cell::new(Fate::Kept), layer: 0 }
     }
 
     /// A table of one entry, for a format that does not write out the keys of a pack.
@@ -78,7 +142,11 @@ impl Node {
     }
 
     pub(super) fn text(&self) -> Option<&str> {
-        if let Value::Text(text) = &self.value { Some(text) } else { None }
+        match self.value.typed() {
+            Value::Text(text) => Some(text),
+            Value::Cell(cell) => Some(&cell.text),
+            _ => None,
+        }
     }
 
     /// Empty, unless it is a table.
@@ -88,14 +156,12 @@ impl Node {
 
     /// Empty, unless it is a list.
     pub(super) fn elements(&self) -> &[Node] {
-        if let Value::List(elements) = &self.value { elements } else { &[] }
+        if let Value::List(elements) = self.value.typed() { elements } else { &[] }
     }
 
     /// The first entry under a key, in any letter case.
     pub(super) fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries()
-            .iter()
-            .find(|entry| gameplay_tags::__private::same_name(entry.read_as(), key))
+        self.entries().iter().find(|entry| same_name(entry.read_as(), key))
     }
 
     /// Whether a value directly in it was dropped.
@@ -107,20 +173,32 @@ impl Node {
 
 #[derive(Debug)]
 pub(super) struct Entry {
-    pub(super) key: Box<str>,
+    pub(super) key: EcoString,
     pub(super) key_span: Span,
+    /// Where the key is written, if `key_span` is in a row of a table of definitions. Else empty.
+    pub(super) heading: Span,
     /// The known key that a misspelled one is taken for, once that has been reported.
-    pub(super) guess: Cell<Option<&'static str>>,
+    #[expect(clippy::redundant_allocation, reason = "half the size, and hardly any entry has one")]
+    pub(super) guess: OnceCell<Box<&'static str>>,
     pub(super) node: Node,
 }
 
 impl Entry {
     pub(super) fn new(key: &str, key_span: Span, node: Node) -> Self {
-        Self { key: key.into(), key_span, guess: Cell::new(None), node }
+        Self { key: key.into(), key_span, heading: Span::default(), guess: OnceCell::new(), node }
     }
 
     pub(super) fn read_as(&self) -> &str {
-        self.guess.get().unwrap_or(&self.key)
+        self.guess().unwrap_or(&self.key)
+    }
+
+    pub(super) fn guess(&self) -> Option<&'static str> {
+        self.guess.get().map(|guess| **guess)
+    }
+
+    /// What to underline for a mistake in the key.
+    pub(super) fn key_mark(&self) -> Span {
+        if self.heading.end() == 0 { self.key_span } else { self.heading }
     }
 
     /// What to underline for a mistake in the value. A table or a list can be long, or be spread

@@ -15,13 +15,19 @@ use rand_pcg::Pcg32;
 /// let arrived: Vec<_> = (0..5).flat_map(|_| network.deliver()).collect();
 /// assert!(network.is_empty() && arrived.len() < 100 && !arrived.is_sorted());
 /// ```
+///
+/// A stream such as TCP is `LossyLink::new(seed).ordered().bandwidth(bytes)`.
 #[derive(Clone, Debug)]
 pub struct LossyLink {
     random: Pcg32,
     loss: f64,
     duplication: f64,
     delay: RangeInclusive<u32>,
+    bandwidth: Option<u64>,
+    is_ordered: bool,
     step: u64,
+    /// With a bandwidth: how many bytes the link could have carried by the time that it is free.
+    busy_until: u64,
     /// By the step at which they arrive.
     in_flight: BTreeMap<u64, Vec<Vec<u8>>>,
 }
@@ -35,7 +41,10 @@ impl LossyLink {
             loss: 0.0,
             duplication: 0.0,
             delay: 0..=0,
+            bandwidth: None,
+            is_ordered: false,
             step: 0,
+            busy_until: 0,
             in_flight: BTreeMap::new(),
         }
     }
@@ -58,15 +67,28 @@ impl LossyLink {
         Self { delay: steps, ..self }
     }
 
+    /// How many bytes it carries in a step, at least 1. Messages past that queue, without limit.
+    #[must_use]
+    pub fn bandwidth(self, bytes_per_step: usize) -> Self {
+        Self { bandwidth: Some(bytes_per_step.max(1) as u64), ..self }
+    }
+
+    /// No message overtakes another. One that is late holds up those behind it.
+    #[must_use]
+    pub fn ordered(self) -> Self {
+        Self { is_ordered: true, ..self }
+    }
+
     /// Sends a message.
     pub fn send(&mut self, message: Vec<u8>) {
+        let departure = self.queue(message.len() as u64);
         if self.happens(self.loss) {
             return;
         }
         if self.happens(self.duplication) {
-            self.launch(message.clone());
+            self.launch(departure, message.clone());
         }
-        self.launch(message);
+        self.launch(departure, message);
     }
 
     /// Takes the messages that arrive in this step, and goes on to the next.
@@ -80,13 +102,28 @@ impl LossyLink {
         self.in_flight.is_empty()
     }
 
+    /// How many bytes are on their way.
+    pub fn bytes_in_flight(&self) -> usize {
+        self.in_flight.values().flatten().map(Vec::len).sum()
+    }
+
+    /// The step in which the last of these bytes leaves.
+    fn queue(&mut self, bytes: u64) -> u64 {
+        let Some(bandwidth) = self.bandwidth else { return self.step };
+        let start = self.busy_until.max(self.step.saturating_mul(bandwidth));
+        self.busy_until = start.saturating_add(bytes);
+        self.step.max(self.busy_until.saturating_sub(1) / bandwidth)
+    }
+
     fn happens(&mut self, chance: f64) -> bool {
         f64::from(self.random.next_u32()) < chance * 2f64.powi(32)
     }
 
-    fn launch(&mut self, message: Vec<u8>) {
+    fn launch(&mut self, departure: u64, message: Vec<u8>) {
         let (least, most) = (u64::from(*self.delay.start()), u64::from(*self.delay.end()));
         let delay = least + self.random.next_u64() % (most.saturating_sub(least) + 1);
-        self.in_flight.entry(self.step + delay).or_default().push(message);
+        let ahead = self.in_flight.last_key_value().filter(|_| self.is_ordered);
+        let arrival = ahead.map_or(0, |(&step, _)| step).max(departure + delay);
+        self.in_flight.entry(arrival).or_default().push(message);
     }
 }

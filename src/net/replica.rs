@@ -1,26 +1,30 @@
 //! The side that follows.
 
+mod events;
 mod known;
+mod lead;
 mod predict;
 mod rebuild;
 mod receive;
 
-pub use predict::Prediction;
-
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ability_system::__private::{Appearance, RebuildActors, ReferToAbilities};
+use ability_system::__private::{RebuildActors, ReferToAbilities};
 use definition_kit::saved::Writer;
+use events::Events;
+pub use events::ReplicaEvent;
 use known::Known;
+use lead::Lead;
 use predict::Pending;
-pub use predict::RequestError;
+pub use predict::{Prediction, RequestError};
 
-use super::message::{self, MAX_CLIENT_MESSAGE, SessionId, Stamp, ToServer};
+use super::channel::Channel;
+use super::message::{self, MESSAGE_SIZES, SessionId, ToServer};
 use super::request::StandIns;
-use super::{Policy, RequestId};
-use crate::{ActorEvent, ActorEventKind, ActorId, Content, ItemId, Realm};
+use super::{Policy, update};
+use crate::{ActorEventKind, ActorId, Content, Realm};
 
 /// The state of a replica's connection to its server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,34 +36,9 @@ pub enum Status {
     ContentMismatch,
     /// It follows the server.
     Connected,
-}
-
-/// Something that a replica tells the game.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum ReplicaEvent {
-    /// The server's whole state has come, after a handshake.
-    Connected,
-    /// An attribute or a tag has changed, a cue is to be shown, or an actor is gone or out of
-    /// sight. A prediction raises these at once, and not again when it is confirmed.
-    Actor(ActorEvent),
-    /// The server has carried a request out.
-    #[non_exhaustive]
-    Confirmed {
-        /// The request.
-        request: RequestId,
-        /// For each split in it, the id that the new pile had while predicted, and its real one.
-        new_piles: Vec<(ItemId, ItemId)>,
-    },
-    /// The server has refused a request, and its prediction is rolled back.
-    #[non_exhaustive]
-    Rejected {
-        /// The request.
-        request: RequestId,
-        /// The refusal's name. `interrupted` means that a new handshake began before the answer
-        /// came; the state that follows shows whether the request had run.
-        reason: String,
-    },
+    /// It has followed the server, and has heard nothing of it for longer than its
+    /// [patience](Replica::with_patience). It keeps its state, takes requests, and goes on trying.
+    Stale,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,10 +46,9 @@ enum Phase {
     Ungreeted,
     /// With the fingerprint of the server's content.
     Greeted(u64),
-    /// With the latest update that it has.
-    Following(Stamp),
-    /// It has dropped a state that could not be true.
-    Lost,
+    Following,
+    /// It has dropped its state. With the frames until it asks for a new session again.
+    Lost(u8),
 }
 
 /// A client's copy of what it may see, with its own requests predicted on top.
@@ -85,52 +63,51 @@ pub struct Replica {
 
     session: SessionId,
     phase: Phase,
-    owes_reply: bool,
+    owes_hello: bool,
+    silence: Duration,
+    patience: Duration,
+    channel: Channel,
     known: Known,
 
     pending: VecDeque<Pending>,
     /// The number in this session of the first that is pending.
     first_pending: u32,
+    /// How many of those that are pending have been handed to the channel.
+    posted: usize,
     requests_made: u64,
     stand_ins: StandIns,
     /// The actors that predictions have changed, and a rollback must make again.
     ahead: BTreeSet<ActorId>,
+    /// Both sides of each trade that the realm was built with. A prediction may have ended it
+    /// since, and left the offered piles of a side that is out of sight.
+    traders: Vec<(ActorId, ActorId)>,
 
-    /// How each actor was last reported.
-    shown: BTreeMap<ActorId, Appearance>,
+    lead: Lead,
     events: Events,
-}
-
-/// The events that wait for the game. The limit keeps a game that never drains them from growing.
-#[derive(Clone, Debug, Default)]
-struct Events(std::collections::VecDeque<ReplicaEvent>);
-
-impl Events {
-    fn push(&mut self, event: ReplicaEvent) {
-        if self.0.len() == 65_536 {
-            self.0.pop_front();
-        }
-        self.0.push_back(event);
-    }
 }
 
 impl Replica {
     /// A replica that waits for a server with this content.
     pub fn new(content: Content) -> Self {
         Self {
-            names: message::dictionary(&content),
+            names: update::dictionary(&content),
             realm: Self::empty_realm(content),
             policy: None,
             session: 0,
             phase: Phase::Ungreeted,
-            owes_reply: false,
+            owes_hello: false,
+            silence: Duration::ZERO,
+            patience: Duration::from_secs(5),
+            channel: Channel::new(*MESSAGE_SIZES.start(), usize::MAX),
             known: Known::default(),
             pending: VecDeque::new(),
             first_pending: 0,
+            posted: 0,
             requests_made: 0,
             stand_ins: StandIns::default(),
             ahead: BTreeSet::new(),
-            shown: BTreeMap::new(),
+            traders: Vec::new(),
+            lead: Lead::default(),
             events: Events::default(),
         }
     }
@@ -149,6 +126,18 @@ impl Replica {
         Self { policy: Some(Arc::new(policy)), ..self }
     }
 
+    /// After how long a silence it is [stale](Status::Stale), which is 5 s by default. After a quarter
+    /// of that it asks an idle server for a sign of life.
+    #[must_use]
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// How long it has heard nothing of the server, by its own [ticks](Self::tick).
+    pub fn silence(&self) -> Duration {
+        self.silence
+    }
+
     /// What the client sees, predictions included. It answers queries, observers, attribute views
     /// and previews as the server's realm does.
     pub fn realm(&self) -> &Realm {
@@ -158,7 +147,8 @@ impl Replica {
     /// The state of its connection to the server.
     pub fn status(&self) -> Status {
         match self.phase {
-            Phase::Following(_) => Status::Connected,
+            Phase::Following if self.silence > self.patience => Status::Stale,
+            Phase::Following => Status::Connected,
             Phase::Greeted(content) if content != self.realm.content().fingerprint() => {
                 Status::ContentMismatch
             }
@@ -183,51 +173,89 @@ impl Replica {
         self.pending.len()
     }
 
-    /// Moves its clock on, so that time left counts down between updates. No timer runs: an effect
-    /// ends when the server says so. Each update sets the clock to the server's.
+    /// Moves its clock on, so that time left counts down between updates. The cooldowns that the
+    /// client's own requests have started end here. Any other effect ends when the server says so.
+    /// Each update sets the clock to the server's.
     pub fn tick(&mut self, time: Duration) {
         let system = &mut self.realm.system;
         system.set_clock(system.elapsed().saturating_add(time));
+        self.lead.tick(time);
+        let before = self.status();
+        self.silence = self.silence.saturating_add(time);
+        if self.status() != before {
+            self.events.push(ReplicaEvent::Stale);
+        }
+        let ended = self.end_cooldowns();
+        self.events.report(&self.realm, &ended);
     }
 
     /// Takes new content, as the server has by a hot reload, and shakes hands again. Every id that
     /// the game has cached keeps its meaning.
     pub fn set_content(&mut self, content: &Content) -> Result<(), crate::ContentError> {
         let content = content.recompile(self.realm.content().catalog().abilities().vocabulary())?;
-        self.names = message::dictionary(&content);
+        self.names = update::dictionary(&content);
         self.drop_state(content);
         Ok(())
     }
 
-    /// The message to send now, if there is anything to say. Requests go out with every one until
-    /// they are answered.
+    /// The message to send now, if there is anything to say. Call it once in each frame, since it
+    /// counts frames to know when a message is lost.
     pub fn outgoing(&mut self) -> Option<Vec<u8>> {
-        let (session, owes_reply) = (self.session, std::mem::take(&mut self.owes_reply));
-        let message = match self.phase {
-            Phase::Greeted(_) if owes_reply => {
+        let (session, owes_hello) = (self.session, std::mem::take(&mut self.owes_hello));
+        Some(message::seal(&match self.phase {
+            Phase::Ungreeted => return None,
+            Phase::Greeted(_) if owes_hello && !self.channel.has_heard() => {
                 ToServer::Hello { session, content: self.realm.content().fingerprint() }
             }
-            Phase::Lost => ToServer::Restart { session },
-            Phase::Following(acknowledged) if owes_reply || !self.pending.is_empty() => {
-                let mut room = MAX_CLIENT_MESSAGE - 64;
-                let requests = self.pending.iter().map_while(|pending| {
-                    room = room.checked_sub(pending.bytes.len() + 3)?;
-                    Some(&pending.bytes[..])
-                });
-                ToServer::Progress {
-                    session,
-                    acknowledged,
-                    first: self.first_pending,
-                    requests: requests.collect(),
-                }
+            Phase::Lost(frames) => {
+                self.phase = Phase::Lost(frames.checked_sub(1).unwrap_or(15));
+                (frames == 0).then_some(ToServer::Restart { session })?
             }
-            _ => return None,
-        };
-        Some(message::seal(&message))
+            Phase::Greeted(_) | Phase::Following => {
+                self.channel.outbox.begin_turn();
+                self.post_requests();
+                self.ask_for_a_sign();
+                ToServer::Packet(session, self.channel.packet(usize::MAX)?)
+            }
+        }))
+    }
+
+    /// An idle server sends nothing, but it does acknowledge a letter with no request in it.
+    fn ask_for_a_sign(&mut self) {
+        let outbox = &mut self.channel.outbox;
+        if self.phase == Phase::Following
+            && self.silence > self.patience / 4
+            && outbox.bytes_waiting() == 0
+        {
+            outbox.post(message::encode(&Vec::<update::SentRequest>::new(), Vec::new()));
+        }
+    }
+
+    /// Hands the channel the next request, and those after it that fit in the same message.
+    fn post_requests(&mut self) {
+        if self.posted < self.pending.len() && self.channel.outbox.is_ready() {
+            let mut size = 0;
+            let requests = Vec::from_iter(self.pending.range(self.posted..).map_while(|pending| {
+                let is_first = size == 0;
+                size += pending.bytes.len() + 8;
+                (is_first || size <= self.channel.segment_size()).then(|| pending.sent())
+            }));
+            self.posted += requests.len();
+            self.channel.outbox.post(message::encode(&requests, Vec::new()));
+        }
     }
 
     /// Takes the events that have happened, in order. Past 65,536 the oldest are dropped.
     pub fn drain_events(&mut self) -> impl Iterator<Item = ReplicaEvent> + '_ {
-        self.events.0.drain(..)
+        self.events.drain()
+    }
+}
+
+/// What an engine's plugin needs, to do no work for actors that are idle.
+#[easy_ext::ext(WatchReplica)]
+pub impl Replica {
+    /// As for a realm.
+    fn take_changed_actors(&mut self) -> Option<Vec<ActorId>> {
+        crate::realm::WatchRealm::take_changed_actors(&mut self.realm)
     }
 }

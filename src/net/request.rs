@@ -2,20 +2,27 @@
 
 use gameplay_tags::__private::Resolve;
 use gameplay_tags::OwnedKey;
+use inventory_gas::__private::{OwnersIn, PlainDrop};
 
-use super::message::LONGEST_REQUEST;
-use crate::command::{Command, ContainerPath, OfActor};
+use super::message::{LONGEST_REQUEST, MAX_PAYLOAD};
+use crate::command::{Command, CommandError, ContainerPath, OfActor};
 use crate::{
-    AbilityId, Activation, ActorId, Content, InputId, ItemId, ItemRef, Key, Operation, Receipt,
-    SourceKey, Transaction, item_key,
+    AbilityId, Activation, ActorId, Content, Craft, Data, Deal, DealError, GroundDrop, InputId,
+    ItemId, ItemRef, Key, Operation, Purchase, Realm, Receipt, Sale, SourceKey, Transaction,
+    item_key,
 };
 
-/// Something that a client asks the server to do. A [`Transaction`] converts into one.
+/// Something that a client asks the server to do. A [`Transaction`], a [`Deal`], a [`Craft`], a
+/// [`Purchase`], a [`Sale`] and a [`GroundDrop`] each convert into one.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Request {
     /// Commit a transaction.
     Commit(Transaction),
+    /// Craft, buy, sell or take a step in a trade.
+    Deal(Deal),
+    /// Drop a pile on the ground.
+    Drop(GroundDrop),
     /// Start an ability of an actor.
     #[non_exhaustive]
     Activate {
@@ -63,6 +70,8 @@ impl Request {
         let catalog = content.catalog().abilities();
         match self {
             Self::Commit(transaction) => Command::Transaction(transaction),
+            Self::Deal(deal) => Command::TypedDeal(deal),
+            Self::Drop(drop) => Command::DropOnGround(drop),
             // A target may be despawned while the request is on its way, which is no reason to
             // refuse.
             Self::Activate { actor, activation } => {
@@ -83,6 +92,7 @@ impl Request {
     pub fn from_command(command: Command, content: &Content) -> Option<Self> {
         match command {
             Command::Transaction(transaction) => Some(Self::Commit(transaction)),
+            Command::TypedDeal(deal) => Some(Self::Deal(deal)),
             other => Self::read(other, content, &StandIns::default()),
         }
     }
@@ -91,27 +101,34 @@ impl Request {
     /// nothing to the name tables, so it is safe for whatever a client sends.
     pub(super) fn read(command: Command, content: &Content, ids: &StandIns) -> Option<Self> {
         let catalog = content.catalog().inventory();
+        let is_known = |path| match path {
+            ContainerPath::Named(_, name) => catalog.container_names().get(&name).is_some(),
+            ContainerPath::ContentsOf(_) => true,
+        };
         Some(match command {
             Command::Commit(operations) => {
                 let real = |item: ItemRef| item.id().map_or(item, |id| ids.real(id).into());
                 let mut transaction = Transaction::new();
                 for operation in operations {
-                    if let Some(ContainerPath::Named(_, name)) = operation.container() {
-                        catalog.container_names().get(&name)?;
-                    }
                     // A client has no piles of its own to bring.
-                    if matches!(operation, Operation::Insert { .. }) {
+                    if matches!(operation, Operation::Insert { .. })
+                        || !operation.containers().all(is_known)
+                    {
                         return None;
                     }
                     transaction = transaction.then(operation.resolve(catalog, real).ok()?);
                 }
                 Self::Commit(transaction)
             }
+            Command::Deal(deal) => Self::Deal(deal.resolve(content.catalog(), |id| ids.real(id))),
             Command::Activate { actor, mut activation, once_at_level: None, .. } => {
                 if let Some(&SourceKey::Number(item)) = activation.required_source() {
                     activation = activation.source_key(item_key(ids.real(ItemId::new(item))));
                 }
                 Self::Activate { actor, activation }
+            }
+            Command::DropOnGround(drop) if drop.item().is_some() => {
+                Self::Drop(drop.with_item(|id| ids.real(id)))
             }
             Command::ReleaseInput(input) => Self::release_input(input.actor, input.name),
             Command::Cancel(ability) => Self::cancel(ability.actor, ability.name),
@@ -119,21 +136,67 @@ impl Request {
         })
     }
 
-    /// The piles that its splits made, in order.
-    pub(super) fn new_piles(&self, receipt: &Receipt) -> Vec<ItemId> {
-        let Self::Commit(transaction) = self else { return Vec::new() };
-        let splits = transaction.operations().iter().enumerate();
-        splits
-            .filter(|(_, it)| matches!(it, Operation::Split { .. }))
-            .filter_map(|(at, _)| receipt.item(at))
-            .collect()
+    /// The game's own data that it brings: the payload of an activation, or the instance objects of
+    /// a transaction. Only a game's [`Policy`](super::Policy) allows a request that has any.
+    pub fn payloads(&self) -> impl Iterator<Item = &Data> {
+        let (payload, operations) = match self {
+            Self::Activate { activation, .. } => (activation.payload_data(), &[][..]),
+            Self::Commit(transaction) => (None, transaction.operations()),
+            Self::Deal(_) | Self::Drop(_) | Self::ReleaseInput { .. } | Self::Cancel { .. } => {
+                (None, &[][..])
+            }
+        };
+        payload.into_iter().chain(operations.iter().filter_map(Operation::instance))
+    }
+
+    /// Whether any of its payloads is over [`MAX_PAYLOAD`].
+    pub(super) fn has_large_payload(&self) -> bool {
+        self.payloads()
+            .any(|data| !serde_json::to_vec(data).is_ok_and(|it| it.len() <= MAX_PAYLOAD))
+    }
+
+    /// Adds the total or the offers that the client sees, so that it gets nothing worse.
+    pub(super) fn bind_to(&mut self, seen: &Realm) {
+        // What cannot be had at any price that the client knows of must not cost it anything.
+        let total = |total, unless_offered| match total {
+            Err(DealError::HiddenPrice) => None,
+            total => Some(total.unwrap_or(unless_offered)),
+        };
+        match self {
+            Self::Deal(Deal::Buy(it)) if it.at_most.is_none() => {
+                it.at_most = total(seen.price(it), 0)
+            }
+            Self::Deal(Deal::Sell(it)) if it.at_least.is_none() => {
+                it.at_least = total(seen.proceeds(it), u64::MAX);
+            }
+            Self::Deal(Deal::Accept { actor, seen: version @ None, .. }) => {
+                *version = Some(seen.trade(*actor).map(|it| it.version()).unwrap_or_default());
+            }
+            _ => {}
+        }
+    }
+
+    /// Lets an activation start while this much is left of its cooldown.
+    pub(super) fn allow_early(&mut self, by: std::time::Duration) {
+        if let Self::Activate { activation, .. } = self {
+            *activation = activation.clone().early_by(by);
+        }
+    }
+
+    /// Carries it out. It gives the receipt, and the first of the piles that were made.
+    pub(super) fn run(&self, realm: &mut Realm) -> Result<(Receipt, Vec<ItemId>), CommandError> {
+        let first = realm.linked.next_item_id().get();
+        let receipt = self.clone().into_command(realm.content()).run_for_receipt(realm)?;
+        let made = first..realm.linked.next_item_id().get();
+        Ok((receipt, made.map(ItemId::new).take(LONGEST_REQUEST).collect()))
     }
 
     pub(super) fn is_too_long(&self) -> bool {
         match self {
             Self::Commit(transaction) => transaction.len() > LONGEST_REQUEST,
+            Self::Deal(deal) => deal.items().len() > LONGEST_REQUEST,
             Self::Activate { activation, .. } => activation.targets().len() > LONGEST_REQUEST,
-            Self::ReleaseInput { .. } | Self::Cancel { .. } => false,
+            Self::Drop(_) | Self::ReleaseInput { .. } | Self::Cancel { .. } => false,
         }
     }
 }
@@ -144,13 +207,45 @@ impl From<Transaction> for Request {
     }
 }
 
+impl From<GroundDrop> for Request {
+    fn from(drop: GroundDrop) -> Self {
+        Self::Drop(drop)
+    }
+}
+
+impl From<Deal> for Request {
+    fn from(deal: Deal) -> Self {
+        Self::Deal(deal)
+    }
+}
+
+impl From<Craft> for Request {
+    fn from(craft: Craft) -> Self {
+        Self::Deal(craft.into())
+    }
+}
+
+impl From<Purchase> for Request {
+    fn from(purchase: Purchase) -> Self {
+        Self::Deal(purchase.into())
+    }
+}
+
+impl From<Sale> for Request {
+    fn from(sale: Sale) -> Self {
+        Self::Deal(sale.into())
+    }
+}
+
 /// One request of one replica.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "reflect", reflect(opaque, Clone, Debug, PartialEq, Hash))]
 pub struct RequestId(pub(super) u64);
 
 /// The real ids of piles that had stand-in ids.
 ///
-/// A predicted split gives its pile a stand-in id, and a later request may name that id before the
+/// A pile that a prediction makes has a stand-in id, and a later request may name that id before the
 /// real one is known. So the server and the replica both remember the most recent pairs.
 #[derive(Clone, Debug, Default)]
 pub(super) struct StandIns(std::collections::BTreeMap<ItemId, ItemId>);
@@ -160,7 +255,7 @@ impl StandIns {
 
     /// The id that a replica gives the first new pile of a request. Real ids never get this high.
     pub(super) fn first(request: u32) -> ItemId {
-        ItemId::new((1 << 61) + u64::from(request) * LONGEST_REQUEST as u64)
+        ItemId::new((1 << 61) + (u64::from(request) << 28))
     }
 
     pub(super) fn pairs(request: u32, piles: &[ItemId]) -> impl Iterator<Item = (ItemId, ItemId)> {
@@ -177,7 +272,7 @@ impl StandIns {
         }
     }
 
-    fn real(&self, item: ItemId) -> ItemId {
+    pub(super) fn real(&self, item: ItemId) -> ItemId {
         self.0.get(&item).copied().unwrap_or(item)
     }
 }

@@ -71,8 +71,8 @@ impl ActorSave {
         format: Format,
     ) -> Result<Self, ActorSaveError> {
         let actor = realm.actor(actor)?;
-        let (header, character) =
-            format.record(|writer| realm.linked.save_actor(actor, filter, owners, writer));
+        let (header, character) = format
+            .record(|writer| realm.linked.save_actor(&realm.system, actor, filter, owners, writer));
         Ok(Self { header, character: Box::new(character?) })
     }
 
@@ -111,8 +111,9 @@ impl ActorSave {
 
     /// Brings the save back onto a live actor, and removes what the save lacks.
     ///
-    /// Items keep their ids, so this is refused if one lives elsewhere by now. Effects and specs
-    /// that the actor has too are updated, never doubled, and abilities come back idle.
+    /// Items keep their ids, so this is refused if one, or some of its units, has gone to another
+    /// owner since the save. Effects and specs that the actor has too are updated, never doubled.
+    /// Passives that were running start again, and other abilities come back idle.
     pub fn restore(&self, realm: &mut Realm, actor: ActorId) -> Result<Restored, RestoreError> {
         self.restore_with(realm, actor, Missing::Remove)
     }
@@ -128,8 +129,8 @@ impl ActorSave {
     }
 
     /// Brings a save from another realm onto a live actor, and keeps what the save lacks.
-    /// Items get new ids, and a source that is not the very same actor here becomes the actor
-    /// itself.
+    /// Items get new ids. An effect whose source is not here keeps the values that the source had
+    /// at the save.
     pub fn import(&self, realm: &mut Realm, actor: ActorId) -> Result<Restored, RestoreError> {
         self.import_with(realm, actor, Missing::Keep)
     }
@@ -152,7 +153,7 @@ impl ActorSave {
     ) -> Result<Restored, RestoreError> {
         let _span = tracing::debug_span!("restore", %actor).entered();
         let Realm { content, system, linked, .. } = realm;
-        let renames = Renames(content);
+        let renames = Renames(content.clone());
         let mut reader = Reader::new(&self.header.names, &renames);
         let (tally, removed) = linked.restore(system, actor, &self.character, how, &mut reader)?;
         Ok(Restored { tally, removed, report: reader.into_report() })

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use gameplay_tags::__private::printable;
+
 use super::Inconsistent;
 
 /// Why a save is refused. No running realm has been touched.
@@ -19,14 +21,14 @@ pub enum LoadError {
     #[error("the save is cut short")]
     Cut,
     /// It fails its checksum, or does not follow its format.
-    #[error("the save is damaged: {cause}")]
+    #[error("the save is damaged: {}", printable(cause))]
     #[non_exhaustive]
     Damaged {
         /// What is wrong; for JSON, with the line.
         cause: String,
     },
     /// A later release wrote it: it has a later format, or a field that this release does not know.
-    #[error("the save has format {version}, and is from a newer release: {cause}")]
+    #[error("the save has format {version}, and is from a newer release: {}", printable(cause))]
     #[non_exhaustive]
     Newer {
         /// Its format.
@@ -44,8 +46,11 @@ pub enum LoadError {
         wanted: &'static str,
     },
     /// It follows the format, but holds something impossible, such as a bag inside itself.
-    #[error("the save contradicts itself: {0}")]
+    #[error("the save contradicts itself: {}", printable(&.0.to_string()))]
     Inconsistent(#[from] Inconsistent),
+    /// The content is that of a Bevy game whose pack has yet to load. Load the save once it has.
+    #[error("the pack has not loaded yet, and a save needs its definitions")]
+    NotLoaded,
 }
 
 impl LoadError {
@@ -59,6 +64,7 @@ impl LoadError {
             Self::Newer { .. } => "newer",
             Self::WrongKind { .. } => "wrong_kind",
             Self::Inconsistent(_) => "inconsistent",
+            Self::NotLoaded => "not_loaded",
         }
     }
 
@@ -73,7 +79,7 @@ impl LoadError {
 
 /// A file could not be read or written. A file that was to be replaced is as it was.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot {action} {}: {source}", path.display())]
+#[error("cannot {action} {}: {source}", printable(&path.to_string_lossy()))]
 pub struct FileError {
     pub(super) action: &'static str,
     pub(super) path: PathBuf,

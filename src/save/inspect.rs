@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use gameplay_tags::__private::printable;
+
 use super::envelope::{self, Body, Header};
 use super::{ActorSave, Format, LoadError, RealmSave, file};
 use crate::{actor_of, owner_of};
@@ -22,7 +24,7 @@ impl Save {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         let (header, body) = envelope::decode(bytes)?;
         Ok(match body {
-            Body::Realm(world) => Self::Realm(RealmSave { header, world }),
+            Body::Realm(world) => Self::Realm(RealmSave { header, world: Box::new(world) }),
             Body::Actor(character) => Self::Actor(ActorSave { header, character }),
         })
     }
@@ -39,7 +41,7 @@ fn heading(f: &mut fmt::Formatter<'_>, of: &str, header: &Header) -> fmt::Result
 }
 
 fn indented(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
-    text.lines().try_for_each(|line| writeln!(f, "  {line}"))
+    text.lines().try_for_each(|line| writeln!(f, "  {}", printable(line)))
 }
 
 impl fmt::Display for Save {
@@ -55,6 +57,9 @@ impl fmt::Display for Save {
                 )?;
                 let links: std::collections::HashMap<_, _> = world.links().collect();
                 let mut belongings = world.inventory.describe(&header.names);
+                for (owner, side) in world.trades.iter().flat_map(|trade| trade.describe()) {
+                    belongings.entry(owner).or_default().push_str(&side);
+                }
                 for (actor, state) in world.system.describe(&header.names) {
                     match links.get(&owner_of(actor)) {
                         Some(&fed) if fed == actor => writeln!(f, "\n{actor}")?,

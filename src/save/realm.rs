@@ -17,19 +17,19 @@ use crate::{Content, ContentError, Realm, actor_of};
 #[derive(Clone, Debug, PartialEq)]
 pub struct RealmSave {
     pub(super) header: Header,
-    pub(super) world: SavedWorld,
+    pub(super) world: Box<SavedWorld>,
 }
 
 impl RealmSave {
     /// Saves a realm. The save borrows nothing, so another thread can write it.
     pub fn of(realm: &Realm, format: Format) -> Self {
         let (header, world) = format.record(|writer| realm.linked.save(&realm.system, writer));
-        Self { header, world }
+        Self { header, world: world.into() }
     }
 
     /// The save in its format.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::encode(&self.header, Body::Realm(&self.world))
+        envelope::encode(&self.header, Body::Realm(&*self.world))
     }
 
     /// Writes it atomically: if this fails or is killed, the earlier file is whole.
@@ -53,6 +53,9 @@ impl RealmSave {
     /// Makes the realm again. A change of content never fails the load: the report lists what had
     /// to be adjusted.
     pub fn load(&self, content: Content) -> Result<(Realm, Report), LoadError> {
+        if content.is_stand_in {
+            return Err(LoadError::NotLoaded);
+        }
         Ok(self.open(content)?)
     }
 
@@ -60,14 +63,14 @@ impl RealmSave {
     /// and its muted events, and never reuses an id that it has given out since the save.
     /// If the save is refused, the realm is untouched.
     pub fn load_into(&self, realm: &mut Realm) -> Result<Report, LoadError> {
-        let (new, report) = self.open(realm.content.clone())?;
+        let (new, report) = self.load(realm.content.clone())?;
         realm.replace_with(new);
         Ok(report)
     }
 
     fn open(&self, content: Content) -> Result<(Realm, Report), Inconsistent> {
         let _span = tracing::debug_span!("load").entered();
-        let renames = Renames(&content);
+        let renames = Renames(content.clone());
         let mut reader = Reader::new(&self.header.names, &renames);
         let (system, linked) = self.world.load(content.catalog(), &mut reader)?;
         for owner in linked.inventory().owners().chain(linked.links().iter().map(|link| link.0)) {
@@ -75,8 +78,16 @@ impl RealmSave {
             Inconsistent::unless(is_an_actor, || format!("{owner} is none of the actors"))?;
         }
         let report = reader.into_report();
-        Ok((Realm { content, system, linked }, report))
+        Ok((Realm::of(content, system, linked), report))
     }
+}
+
+/// Content for a game to hold while its pack loads. It has only what is built in, so a load over it
+/// would leave most of a save out, and is refused.
+pub fn stand_in_content() -> Content {
+    let mut content = Content::builder().build().expect("the built-in content compiles");
+    content.is_stand_in = true;
+    content
 }
 
 impl Realm {
@@ -94,7 +105,7 @@ pub enum ReloadError {
     /// The new content does not compile against the realm's names.
     #[error(transparent)]
     Content(#[from] ContentError),
-    /// The realm is past a limit that saves have.
+    /// The realm's own save does not load, which is a fault in Panoply.
     #[error(transparent)]
     Inconsistent(#[from] Inconsistent),
 }

@@ -1,16 +1,19 @@
 //! The content's redirects, as a reader of saves asks for them.
 
+use std::sync::Arc;
+
 use definition_kit::saved::Redirect;
 use gameplay_tags::__private::DenseId;
-use inventory_gas::__private::ArchetypeContainers;
+use inventory_gas::__private::{ArchetypeContainers, SaveGear};
+use inventory_gas::LinkedInventory;
 
 use crate::content::RedirectKind;
 use crate::{
-    AbilityId, AttributeId, AttributeSetId, ContainerName, Content, EffectId, ItemKind, LayoutId,
-    Tag, ValueName,
+    AbilityId, AbilitySystem, AffixId, ArchetypeId, AttributeId, AttributeSetId, ContainerName,
+    Content, EffectId, ItemKind, LayoutId, RarityId, Realm, Tag, ValueName,
 };
 
-const KINDS: [(&str, RedirectKind); 9] = [
+const KINDS: [(&str, RedirectKind); 12] = [
     (ItemKind::KIND, RedirectKind::Item),
     (EffectId::KIND, RedirectKind::Effect),
     (AbilityId::KIND, RedirectKind::Ability),
@@ -20,11 +23,22 @@ const KINDS: [(&str, RedirectKind); 9] = [
     (ContainerName::KIND, RedirectKind::Container),
     (Tag::KIND, RedirectKind::Tag),
     (ValueName::KIND, RedirectKind::Counter),
+    (ArchetypeId::KIND, RedirectKind::Archetype),
+    (AffixId::KIND, RedirectKind::Affix),
+    (RarityId::KIND, RedirectKind::Rarity),
 ];
 
-pub(super) struct Renames<'a>(pub(super) &'a Content);
+pub(super) struct Renames(pub(super) Content);
 
-impl Renames<'_> {
+impl Realm {
+    /// A realm of these parts. Items that are inserted into it follow its content's redirects.
+    pub(crate) fn of(content: Content, system: AbilitySystem, mut linked: LinkedInventory) -> Self {
+        linked.set_redirects(Arc::new(Renames(content.clone())));
+        Self { content, system, linked }
+    }
+}
+
+impl Renames {
     fn some_archetype_has(&self, container: &str) -> bool {
         let catalog = self.0.catalog();
         let name = catalog.inventory().container_names().get(container);
@@ -33,7 +47,7 @@ impl Renames<'_> {
     }
 }
 
-impl Redirect for Renames<'_> {
+impl Redirect for Renames {
     fn follow(&self, kind: &'static str, name: &str) -> Option<&str> {
         // An ability's own cooldown is an effect that is named after it.
         if let Some(ability) = name.strip_prefix("cooldown:").filter(|_| kind == EffectId::KIND) {

@@ -92,3 +92,28 @@ fn linked_owners_are_saved_on_request_and_newer_piles_are_handed_back() {
     assert!(restored.removed.iter().map(ExtractedItem::id).eq([new]));
     assert!(game.realm.inventory().items(owner_of(account)).map(ItemView::id).eq([old]));
 }
+
+#[test]
+fn a_source_is_never_mistaken_for_the_victim_or_a_stranger() {
+    let pack = r#"effects.curse = { duration = 60, modifiers = [{ attribute = "Armor", value = "source.Might" }] }"#;
+    let mut home = Game::new(pack);
+    let witch = home.foe;
+    home.foe().set_base("Might", 2.0).unwrap();
+    home.hero().set_base("Might", 40.0).unwrap();
+    home.hero().apply(Application::new("curse").source(witch)).unwrap();
+    let save = ActorSave::of(&home.realm, home.hero, Format::Binary).unwrap();
+
+    // The new body has the witch's id and stamp.
+    let mut abroad = Game::new(pack);
+    save.import(&mut abroad.realm, abroad.foe).unwrap();
+    assert_eq!(abroad.realm.attribute(abroad.foe, "Armor"), Some(2.0));
+
+    // In a later run of the program, her id is a stranger's or the victim's.
+    for body in 0..2 {
+        let mut realm = Realm::new(content(pack));
+        realm.tick(std::time::Duration::from_secs(5)).unwrap();
+        let actors = [(); 2].map(|()| realm.spawn("hero").unwrap());
+        save.restore(&mut realm, actors[body]).unwrap();
+        assert_eq!(realm.attribute(actors[body], "Armor"), Some(2.0));
+    }
+}

@@ -18,7 +18,11 @@ fn content() -> Content {
 
 /// A hero, a foe, and the hero's account.
 fn cast() -> (Game, ActorId) {
-    let mut game = Game::with(content());
+    cast_of(content())
+}
+
+fn cast_of(content: Content) -> (Game, ActorId) {
+    let mut game = Game::with(content);
     let account = game.realm.spawn("account").unwrap();
     game.realm.link(account, game.hero).unwrap();
     (game, account)
@@ -84,10 +88,15 @@ fn assert_the_hero_is_back(game: &mut Game) {
 #[test]
 fn a_realm_opens_and_the_fight_goes_on() {
     for name in ["realm.sav", "realm.json"] {
-        let (mut game, _) = cast();
+        let (mut game, account) = cast();
         assert!(
             RealmSave::read(path(name)).unwrap().load_into(&mut game.realm).unwrap().is_empty()
         );
+        // Format 1 does not record archetypes, and lacks nothing else.
+        for (actor, archetype) in [(game.hero, "hero"), (game.foe, "hero"), (account, "account")] {
+            assert_eq!(game.realm.actor(actor).unwrap().archetype(), None);
+            game.realm.actor_mut(actor).unwrap().set_archetype(archetype).unwrap();
+        }
         assert_eq!(game.bytes(), mid_fight().bytes(), "{name}");
         assert_the_hero_is_back(&mut game);
         game.tick(0.5);
@@ -150,4 +159,61 @@ fn the_saves_of_the_lower_crates_open() {
     let (system, _) = save.load(catalog.abilities().clone()).unwrap();
     let hero = system.actors().next().unwrap();
     assert_eq!(hero.effects_of("trance").count(), 1);
+}
+
+/// The pack of the saves, with each of these texts replaced.
+fn updated(edits: &[(&str, &str)]) -> Content {
+    let pack = std::fs::read_to_string(path("pack.toml")).unwrap();
+    let pack = edits.iter().fold(pack, |pack, (old, new)| {
+        assert!(pack.contains(old), "{old}");
+        pack.replace(old, new)
+    });
+    built(Content::builder().toml("pack.toml", &pack).behavior("drum", Drum))
+}
+
+#[test]
+fn an_actor_gains_nothing_from_an_update_until_the_game_names_its_archetype() {
+    let gifts = r#"hero = { tags = ["Kind.Hero"], abilities = ["kick", "echo"],"#;
+    let pouch = r#"belt = "hotbar", pouch = "sockets" }"#;
+    let mut game = Game::with(updated(&[("hero = {", gifts), (r#"belt = "hotbar" }"#, pouch)]));
+    let report = RealmSave::read(path("realm.sav")).unwrap().load_into(&mut game.realm).unwrap();
+    assert!(report.is_empty(), "{report}");
+    let gains = |game: &Game| {
+        let has_pouch = game.realm.container(game.hero, "pouch").is_ok();
+        (game.view().tag_count("Kind.Hero"), game.view().specs_of("echo").count(), has_pouch)
+    };
+    assert_eq!((game.view().archetype(), gains(&game)), (None, (0, 0, false)));
+
+    game.hero().set_archetype("hero").unwrap();
+    assert_eq!(gains(&game), (1, 1, true));
+    assert_the_hero_is_back(&mut game);
+
+    game.hero().forget("echo").unwrap();
+    game.hero().set_archetype("hero").unwrap();
+    RealmSave::of(&game.realm, Format::Binary).load_into(&mut game.realm).unwrap();
+    assert_eq!(gains(&game), (1, 0, true));
+}
+
+#[test]
+fn in_an_actor_save_each_passive_that_can_last_counts_as_running() {
+    let (mut game, _) = cast_of(updated(&[
+        ("chant = {", r#"chant = { activate_on_grant = true, self_effects = ["luck"],"#),
+        ("kick = {}", r#"kick = { activate_on_grant = true, self_effects = ["luck"] }"#),
+    ]));
+    ActorSave::read(path("actor.sav")).unwrap().restore(&mut game.realm, game.hero).unwrap();
+    assert_eq!((game.view().runs().count(), game.view().tag_count("State.Chanting")), (1, 1));
+    assert_eq!(game.value("Might"), 10.0);
+}
+
+#[test]
+fn a_source_whose_values_an_actor_save_lacks_reads_as_0_and_is_reported() {
+    let (mut game, _) = cast_of(updated(&[("caller.Venom", "1 + source.Might")]));
+    game.realm.despawn(game.foe).unwrap();
+    let save = ActorSave::read(path("actor.sav")).unwrap();
+    let report = save.import(&mut game.realm, game.hero).unwrap().report;
+    let lines = Vec::from_iter(report.iter().map(|line| (line.kind, line.name)));
+    assert!(lines.contains(&(AdjustmentKind::UnknownSource, "poison")), "{report}");
+    game.tick(0.5);
+    let (poison, mend) = (2.0, 4.0);
+    assert_eq!(game.value("Health"), 94.0 - poison + mend);
 }

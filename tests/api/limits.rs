@@ -12,7 +12,7 @@ effects.deep = { modifiers = [{ attribute = "Might", value = 1 }], on_apply = ["
 effects.wide = { on_apply = ["wide", "wide", "wide"] }
 effects.mark.duration = "infinite"
 effects.sting.modifiers = [{ attribute = "IncomingDamage", value = 0.001 }]
-abilities.thorns = { triggers = ["Event.Damage.Taken"], target_effects = ["sting"] }
+abilities.thorns = { triggers = ["Event.Damage.Taken"], target_effects = ["sting"], retriggers = true }
 abilities.stance = { duration = "infinite", instancing = "per_execution" }
 abilities.recurse = { behavior = "recurse", instancing = "per_execution" }
 "#;
@@ -51,7 +51,7 @@ fn a_chain_is_cut_past_10_000_applications() {
 }
 
 #[test]
-fn thorns_against_thorns_are_cut() {
+fn thorns_that_answer_thorns_are_cut() {
     let mut game = game();
     let foe = game.foe;
     game.hero().learn("thorns").unwrap();

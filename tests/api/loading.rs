@@ -1,5 +1,6 @@
 //! Changed content, and saves that are refused.
 
+use inventory_core::InventorySave;
 use panoply::save::AdjustmentKind::*;
 use panoply::save::*;
 use panoply::*;
@@ -93,6 +94,91 @@ fn a_report_lists_all_that_todays_content_could_not_take() {
             (ImpossibleValue, "Quest..Done"),
         ]
     );
+}
+
+fn lines(report: &Report) -> Vec<(AdjustmentKind, &str, usize)> {
+    report.iter().map(|line| (line.kind, line.name, line.count)).collect()
+}
+
+const LENIENT: &str = r#"
+containers.quiver = { type = "Container.Quiver", slots = 2 }
+containers.sack = { type = "Container.Bag", slots = 3 }
+containers.sling = { type = "Container.Bag", slots = 3 }
+containers.hands = { type = "Container.Hands", slots = [{ tag = "Slot.Left" }, { tag = "Slot.Right" }] }
+items = { fish = {}, coin.max_stack = 99, pebble = {}, anvil.weight = 9, pike = {}, torch = {}, maul = {} }
+"#;
+
+const STRICT: &str = r#"
+containers.quiver = { type = "Container.Quiver", slots = 2, accepts.all = ["Ammo"] }
+containers.sack = { type = "Container.Bag", slots = 1 }
+containers.sling = { type = "Container.Bag", slots = 3, max_weight = 5 }
+containers.hands = { type = "Container.Hands", slots = [{ tag = "Slot.Left" }, { tag = "Slot.Right" }] }
+[items]
+fish = {}
+coin.max_stack = 10
+pebble = {}
+anvil.weight = 9
+pike.blocks_slots = ["Slot.Right"]
+torch.counters.Fuel = 3
+maul.equip_if = "target.Might >= 15"
+"#;
+
+#[test]
+fn a_report_lists_new_counters_and_each_pile_that_todays_rules_would_refuse() {
+    let mut game = Game::new(LENIENT);
+    let kit =
+        [("quiver", "fish", 1), ("sack", "pebble", 3), ("sling", "anvil", 1), ("hands", "pike", 1)];
+    for (name, item, units) in kit {
+        let container = game.realm.add_container(game.hero, name, name).unwrap();
+        game.realm.give(container, item, units).unwrap();
+    }
+    game.give("hands", "torch");
+    game.give("worn", "maul");
+    game.give("bag", "maul");
+    game.give("bag", NewItem::new("coin").units(50));
+    let actor = ActorSave::of(&game.realm, game.hero, Format::Binary).unwrap();
+
+    let broken = ["anvil", "coin", "fish", "maul", "pebble", "pike", "torch"];
+    let mut expected =
+        Vec::from(broken.map(|it| (PileBreaksRules, it, 1 + usize::from(it == "pebble"))));
+    expected.push((CounterAdded, "torch.Fuel", 1));
+    assert_eq!(lines(&hot_reload(&mut game.realm, &content(STRICT)).unwrap()), expected);
+    assert_eq!(lines(&actor.restore(&mut game.realm, game.hero).unwrap().report), expected);
+    assert_eq!(lines(&actor.import(&mut game.realm, game.foe).unwrap().report), expected);
+}
+
+#[test]
+fn a_report_does_not_list_what_play_had_done_before_the_save() {
+    let mut game = Game::new(
+        "containers.sack = { type = 'Container.Bag', slots.attribute = 'Might' }
+        items = { pebble = {}, maul.equip_if = 'target.Might >= 10' }",
+    );
+    game.realm.add_container(game.hero, "sack", "sack").unwrap();
+    game.give("sack", NewItem::new("pebble").units(5));
+    game.give("worn", "maul");
+    game.hero().set_base("Might", 2.0).unwrap();
+    let actor = ActorSave::of(&game.realm, game.hero, Format::Json).unwrap();
+    let realm = RealmSave::of(&game.realm, Format::Json);
+    assert_eq!(lines(&realm.load_into(&mut game.realm).unwrap()), []);
+    assert_eq!(lines(&actor.import(&mut game.realm, game.foe).unwrap().report), []);
+}
+
+#[test]
+fn items_of_format_1_stay_as_they_were_and_the_report_lists_the_counters_that_they_lack() {
+    let game = Game::new("items.pick.counters.Durability = 25");
+    let save = json!({"version": 1, "inventory": {"last_item": 1, "containers": [{
+        "of": {"owner": [0, "bag"]},
+        "layout": "backpack",
+        "items": [{"id": 1, "item": "pick", "units": 1, "slot": {"number": 0}}],
+    }]}});
+    let mut save: InventorySave = serde_json::from_value(save).unwrap();
+    let catalog = game.realm.inventory().catalog().clone();
+    for expected in [&[(CounterMissing, "pick.Durability", 1)][..], &[]] {
+        let (inventory, report) = save.load(catalog.clone(), Context::EMPTY).unwrap();
+        assert_eq!(lines(&report), expected);
+        assert_eq!(inventory.item(ItemId::new(1)).unwrap().counters(), []);
+        save = InventorySave::of(&inventory);
+    }
 }
 
 #[test]

@@ -14,13 +14,19 @@ impl Behavior for Channel {
         vec![BEATS.declare()]
     }
 
+    fn check(&self, attempt: &ActivationAttempt<'_>) -> Result<(), &'static str> {
+        if attempt.targets().len() > 1 { Err("crowded") } else { Ok(()) }
+    }
+
     fn activate(&self, run: &mut AbilityRun<'_>) {
         if run.commit().is_err() {
             return run.cancel();
         }
-        run.wait(Duration::from_millis(700));
+        let wait = if run.random() < 0.5 { 700 } else { 250 };
+        run.wait(Duration::from_millis(wait));
         run.wait_for_event("Event.Poke").unwrap();
         run.wait_for_release();
+        run.signal("Event.Poke", None).unwrap();
     }
 
     fn resume(&self, run: &mut AbilityRun<'_>) {
@@ -34,6 +40,7 @@ impl Behavior for Channel {
     }
 }
 
+/// Deals damage by chance. A critical hit tells its source, and stings as well.
 struct Strike;
 
 impl Execution for Strike {
@@ -43,6 +50,12 @@ impl Execution for Strike {
 
     fn execute(&self, execution: &mut ExecutionContext<'_>) {
         let damage = execution.captured(0) * execution.random() - execution.captured(1) / 8.0;
+        if execution.random() < 0.3 {
+            let target = execution.target();
+            execution.tag_hit("Hit.Crit");
+            execution.send_event(execution.context().source().unwrap_or(target), "Event.Poke.Hard");
+            execution.apply(target, "sting");
+        }
         execution.modify("IncomingDamage", Op::AddBase, damage);
     }
 }

@@ -2,24 +2,58 @@
 
 use std::time::Duration;
 
-use panoply::command::{Command, OfActor};
+use panoply::command::{Command, ContainerPath, OfActor};
+use panoply::save::SaveFilter;
 use panoply::*;
 
+use super::clocks::TURNS;
 use super::effects::{ATTRIBUTES, EFFECTS, EVENTS, INPUTS, MOODS, learnable};
 use super::gear::ARCHETYPES;
+use super::loot::loot;
 use super::step::detailed;
-use super::{Dice, Step, Verb, actors, piles, transaction};
+use super::{Dice, Step, Verb, actors, deal, piles, transaction};
 
 /// A command over what the realm has, and the piles that lie on the `ground` outside it.
 pub(crate) fn command(realm: &Realm, ground: &[ExtractedItem], dice: &mut Dice) -> Command {
     let Some(actor) = dice.pick_any(&actors(realm)) else {
         return Command::Spawn(dice.pick(ARCHETYPES).into());
     };
-    let chosen = match dice.below(3) {
-        0 => on_items(realm, actor, ground, dice).map(Command::Transaction),
+    let chosen = match dice.below(10) {
+        0 => deal(realm, &Step { verb: dice.pick(Verb::DEALS), roll: dice.roll() })
+            .map(Command::TypedDeal),
+        1..4 => on_items(realm, actor, ground, dice).map(Command::Transaction),
+        // A larger wardrobe takes too long to try.
+        4 if realm.inventory().items(owner_of(actor)).count() <= 6 && dice.one_in(8) => {
+            let container = ContainerPath::Named(owner_of(actor), "worn".into());
+            Some(Command::Best { container, formula: format!("target.{}", dice.pick(ATTRIBUTES)) })
+        }
+        5 if dice.one_in(4) => in_the_world(realm, actor, dice),
         _ => on_actor(realm.actor(actor).unwrap(), dice.pick(&actors(realm)), dice),
     };
     chosen.unwrap_or(Command::tick(Duration::from_nanos(dice.roll() % 2_000_000_000)))
+}
+
+fn in_the_world(realm: &Realm, actor: ActorId, dice: &mut Dice) -> Option<Command> {
+    let drop = |what: GroundDrop, dice: &mut Dice| {
+        Command::DropOnGround(what.archetype(dice.pick(ARCHETYPES)))
+    };
+    Some(match dice.below(6) {
+        0 => drop(GroundDrop::pile(dice.pick_any(&piles(realm))?.id()).at([1.0; 3]), dice),
+        1 => drop(GroundDrop::loot(loot(dice, actor)).only_for([actor]), dice),
+        2 => Command::Respawn { actor, keep: None },
+        3 => Command::Respawn { actor, keep: Some(SaveFilter::new().except_tags(["Mood"])) },
+        4 => {
+            Command::ChangeLevel { travellers: actors(realm).split_off(dice.below(2)), keep: None }
+        }
+        _ => {
+            let spec =
+                realm.system().make_spec(Application::new(dice.name("fx", EFFECTS)).source(actor));
+            Command::ApplySpec {
+                actor: dice.pick(&actors(realm)),
+                spec: realm.save_spec(&spec.ok()?),
+            }
+        }
+    })
 }
 
 fn on_items(
@@ -61,7 +95,7 @@ fn on_actor(view: ActorView<'_>, other: ActorId, dice: &mut Dice) -> Option<Comm
     let (effect, ability, input) = (dice.name("fx", EFFECTS), learnable(dice), dice.pick(INPUTS));
     let (level, stacks) = (dice.pick(&[1.0, 2.0, 3.5, f64::NAN]), dice.pick(&[None, Some(1)]));
     let (mood, rank) = (dice.pick(MOODS), catalog.value_names().intern("Rank"));
-    Some(match dice.below(50) {
+    Some(match dice.below(56) {
         0 => Seed(dice.roll()),
         1 => Spawn(dice.pick(ARCHETYPES).into()),
         2 => Despawn(actor),
@@ -96,8 +130,8 @@ fn on_actor(view: ActorView<'_>, other: ActorId, dice: &mut Dice) -> Option<Comm
         29 => Cancel(of(&ability)),
         30 => CancelRun(view.runs().next()?.0),
         31 => {
-            let [tag, mood] =
-                [dice.pick(EVENTS), mood].map(|it| catalog.tags().intern(it).unwrap());
+            let [tag, mood] = [dice.pick(&[EVENTS, TURNS].concat()), mood]
+                .map(|it| catalog.tags().intern(it).unwrap());
             let event = NewEvent::new(tag).tagged(mood).other(other).magnitude(level);
             SendEvent { actor, event: event.payload(Data::new(&()).unwrap()), allow_gone: false }
         }
@@ -108,7 +142,8 @@ fn on_actor(view: ActorView<'_>, other: ActorId, dice: &mut Dice) -> Option<Comm
                 2 => (Activation::new(ability), Some(level)),
                 _ => (Activation::new(spec?.ability()), None),
             };
-            let activation = activation.target(other).value(rank, 0.1).location([1.0, 0.1, -0.0]);
+            let activation = activation.target(other).target(dice.pick(&[other, other, actor]));
+            let activation = activation.value(rank, 0.1).location([1.0, 0.1, -0.0]);
             Activate { actor, activation, once_at_level, allow_gone: false }
         }
         38..47 => {
@@ -117,6 +152,15 @@ fn on_actor(view: ActorView<'_>, other: ActorId, dice: &mut Dice) -> Option<Comm
             let application = Application::new(again.or(catalog.effects().id(name))?).level(level);
             Apply { actor, application: detailed(application.value(rank, 1.0), other, dice) }
         }
+        47 => AddPublicTag(of(mood)),
+        48 => SetArchetype(of(dice.pick(ARCHETYPES))),
+        49 => SetBase { actor, attribute: "Health".into(), value: 60.0 },
+        50 => Random,
+        51 => Drop {
+            into: ContainerPath::Named(owner_of(actor), "bag".into()),
+            loot: loot(dice, other),
+        },
+        52 => RollLoot(loot(dice, other)),
         _ => return None,
     })
 }

@@ -1,13 +1,15 @@
-//! Random effects and abilities.
+//! Random effects.
 //!
 //! Content with a loop is refused, so everything here has a rank. A lasting modifier reads only
 //! earlier attributes, an effect depends only on the tags of earlier effects, and it chains to, or
-//! is immune to, only later ones.
+//! is immune to, only later ones. Its `active_if` reads only attributes that neither it nor a later
+//! effect modifies.
 
 use serde_json::{Value, json};
 
-use super::Dice;
+use super::modifiers::{executed_modifier, lasting_modifier};
 use super::pack::sometimes;
+use super::{Dice, clocks, conditions};
 
 /// The even ones are fit to be granted.
 pub(super) const EFFECTS: usize = 14;
@@ -30,23 +32,14 @@ pub(super) const ATTRIBUTES: &[&str] = &[
     "MaxShield",
     "Shield",
     "Health",
+    "Fury",
+    "Poise",
 ];
 pub(super) const MOODS: &[&str] = &["Mood.Calm", "Mood.Angry", "Mood.Angry.Very"];
 pub(super) const EVENTS: &[&str] = &["Event.Poke", "Event.Poke.Hard", "Event.Damage.Taken"];
+/// Only archetypes and `add_public_tag` give tags below `Kind`, so every client must see them all.
+pub(super) const PUBLIC_TAGS: &[&str] = &["Kind.Hero", "Kind.Outlaw"];
 pub(super) const INPUTS: &[&str] = &["Fire", "Use"];
-const NUMBERS: &[f64] = &[0.1, 0.3, 0.5, 1.1, 1.5, 2.0, 3.0, 7.0, -0.7, -2.0];
-const OPS: &[&str] = &[
-    "add_base",
-    "add_base",
-    "add_base",
-    "multiply_additive",
-    "divide_additive",
-    "multiply_compound",
-    "add_final",
-    "override",
-    "at_least",
-    "at_most",
-];
 
 pub(super) fn grantable(dice: &mut Dice) -> String {
     format!("fx{}", dice.below(EFFECTS / 2) * 2)
@@ -56,41 +49,77 @@ pub(super) fn learnable(dice: &mut Dice) -> String {
     dice.name("ab", ABILITIES - 1)
 }
 
+/// The first of [`ATTRIBUTES`] that an effect may give a lasting modifier.
+pub(super) fn first_modified(effect: usize) -> usize {
+    match effect {
+        ..6 => 0,
+        6..10 => 4,
+        10..13 => 13,
+        _ => 14,
+    }
+}
+
 pub(super) fn effect(dice: &mut Dice, index: usize) -> Value {
     let is_grantable = index.is_multiple_of(2);
     let is_instant = !is_grantable && dice.one_in(4);
-    let is_periodic = !is_instant && dice.one_in(4);
+    let is_periodic = !is_instant && dice.one_in(if is_grantable { 4 } else { 3 });
     let modifiers: Vec<_> = (0..1 + dice.below(3))
         .map(|_| match is_instant || is_periodic {
             true => executed_modifier(dice, !is_grantable),
-            false => lasting_modifier(dice, !is_grantable),
+            false => lasting_modifier(dice, index, !is_grantable),
         })
         .collect();
     let mut effect = json!({ "modifiers": modifiers, "tags": [format!("Effect.N{index}")] });
+    sometimes!(dice, 3, effect["tags"] = [format!("Effect.N{index}"), "Damage.Fire"]);
+    sometimes!(dice, 5, effect["sends"] = [dice.pick(&["Event.Poke", "Event.Tick", "Event.Tick"])]);
+    if !is_grantable && dice.one_in(2) {
+        add_values(dice, &mut effect);
+    }
+    let has_values = !effect["values"].is_null();
     sometimes!(dice, 2, effect["cues"] = [dice.name("Cue.N", 3)]);
+    sometimes!(dice, 3, effect["replicate"] = dice.pick(&["all", "owner", "none"]));
     sometimes!(dice, 9, effect["cancels_abilities"] = [dice.name("Ability.N", 3)]);
     sometimes!(dice, 9, effect["removes"] = [{ "effects": [dice.name("fx", EFFECTS)] }]);
     sometimes!(dice, 19, effect["removes"] = [{ "owns": { "any": ["Mark"] }, "source": { "none": ["Mood"] } }]);
     if let Some(next) = later(dice, index) {
         sometimes!(dice, 6, effect["on_apply"] = [next]);
         sometimes!(dice, 12, effect["on_apply"] = [{ "effect": next, "if_source": { "any": ["Mood"] } }]);
+        sometimes!(dice, 7, effect["on_apply"] = [{ "effect": next, "if": conditions::gate(dice, has_values) }]);
     }
     if is_instant || is_periodic {
         sometimes!(dice, 4, effect["executions"] = ["strike"]);
     }
     if !is_grantable {
-        sometimes!(dice, 5, effect["chance"] = 0.6);
+        sometimes!(dice, 8, effect["chance"] = 0.6);
+        sometimes!(
+            dice,
+            8,
+            effect["chance"] = dice.pick(&["0.07 * source.Might", "level - 0.4", "1d4 / 3"])
+        );
         sometimes!(dice, 8, effect["can_apply"] = ["alive"]);
         sometimes!(dice, 8, effect["apply_if"] = { "none": [dice.pick(MOODS)] });
+        sometimes!(dice, 5, effect["apply_if"] = conditions::gate(dice, has_values));
     }
     if is_periodic {
-        effect["period"] = json!(dice.pick(&[0.25, 0.5, 1.0]));
+        effect["period"] = clocks::period(dice, is_grantable);
+        if effect["period"]["event"] == "Event.Tick" {
+            // It would set itself off, up to the limit of a chain.
+            effect.as_object_mut().unwrap().remove("sends");
+        }
         sometimes!(dice, 3, effect["execute_on_application"] = true);
     }
     if !is_instant {
         make_lasting(dice, index, &mut effect);
     }
     effect
+}
+
+/// `Rank` is a value that most callers give, and it is then not rolled.
+fn add_values(dice: &mut Dice, effect: &mut Value) {
+    let rolls = ["1d6", "1d6", "rand() * 6", "0.3 * tagged(source.Might)", "1d6 / level"];
+    effect["values"] = json!({ "Roll": dice.pick(&rolls) });
+    sometimes!(dice, 2, effect["values"]["Rank"] = "1d3");
+    sometimes!(dice, 2, effect["modifiers"][0]["value"] = "0.5 * caller.Roll");
 }
 
 fn later(dice: &mut Dice, index: usize) -> Option<String> {
@@ -100,8 +129,11 @@ fn later(dice: &mut Dice, index: usize) -> Option<String> {
 fn make_lasting(dice: &mut Dice, index: usize, effect: &mut Value) {
     let is_grantable = index.is_multiple_of(2);
     let is_timed = !is_grantable && !dice.one_in(4);
-    let durations = [json!(1), json!(2.5), json!(6), json!("level"), json!("1 + rand() * 3")];
-    effect["duration"] = if is_timed { dice.pick(&durations) } else { json!("infinite") };
+    effect["duration"] = if is_timed { clocks::duration(dice) } else { json!("infinite") };
+    if is_timed && effect["period"].is_object() && index % 4 == 1 {
+        // Long enough for its event to come.
+        effect["duration"] = json!(20);
+    }
 
     sometimes!(dice, 2, effect["grants_tags"] = [format!("Mark.N{index}")]);
     sometimes!(dice, 12, effect["blocks_abilities"] = [dice.name("Ability.N", 3)]);
@@ -116,8 +148,28 @@ fn make_lasting(dice: &mut Dice, index: usize, effect: &mut Value) {
     }
     sometimes!(dice, 3, effect["active_if"] = { (dice.pick(&["none", "none", "any"])): conditions });
     sometimes!(dice, 12, effect["active_if"] = { "all": [{ "none": [conditions[0]] }] });
+    let (readable, has_values) =
+        (&ATTRIBUTES[..first_modified(index)], !effect["values"].is_null());
+    let odds = if readable.is_empty() { 8 } else { 2 };
+    sometimes!(
+        dice,
+        odds,
+        effect["active_if"] = conditions::live(dice, readable, &conditions, has_values)
+    );
     if !is_grantable {
-        sometimes!(dice, 6, effect["remove_if"] = { "any": [dice.pick(&conditions)] });
+        sometimes!(dice, 8, effect["remove_if"] = { "any": [dice.pick(&conditions)] });
+        sometimes!(
+            dice,
+            5,
+            effect["remove_if"] = conditions::live(dice, ATTRIBUTES, &conditions, has_values)
+        );
+        sometimes!(dice, 4, effect["ends_with"] = dice.pick(&["source", "activation", "grant"]));
+        if dice.one_in(3) {
+            let amounts =
+                [json!(4), json!(20), json!("6 * level"), json!("2d6"), json!("source.Might")];
+            effect["absorbs"] = json!({ "amount": dice.pick(&amounts) });
+            sometimes!(dice, 3, effect["absorbs"]["tags"] = { (dice.pick(&["any", "none"])): ["Damage.Fire"] });
+        }
     }
     if let Some(next) = later(dice, index) {
         sometimes!(dice, 6, effect["immune_to"] = [{ "effects": [next] }]);
@@ -128,11 +180,14 @@ fn make_lasting(dice: &mut Dice, index: usize, effect: &mut Value) {
             sometimes!(dice, 8, effect[key] = [next]);
         }
     }
-    if dice.one_in(2) {
+    if dice.one_in(5) {
+        effect["stacking"] = json!({ "by": "strongest" });
+        sometimes!(dice, 2, effect["stacking"]["limit"] = dice.pick(&[1, 2]));
+    } else if dice.one_in(2) {
         let mut stacking = json!({ "limit": dice.pick(&[0, 1, 1, 2, 3]) });
         sometimes!(dice, 3, stacking["by"] = "source");
         sometimes!(dice, 2, stacking["duration"] = dice.pick(&["keep", "extend"]));
-        sometimes!(dice, 2, stacking["period"] = "keep");
+        sometimes!(dice, 2, stacking["period"] = dice.pick(&["keep", "reset", "reset"]));
         sometimes!(dice, 2, stacking["expiration"] = dice.pick(&["remove_one", "refresh"]));
         if let Some(next) = later(dice, index).filter(|_| stacking["limit"] != 0) {
             sometimes!(dice, 3, stacking["overflow"] = [next]);
@@ -143,98 +198,13 @@ fn make_lasting(dice: &mut Dice, index: usize, effect: &mut Value) {
             );
         }
         effect["stacking"] = stacking;
-    }
-}
-
-fn lasting_modifier(dice: &mut Dice, may_snapshot: bool) -> Value {
-    // Few attributes get most of the modifiers, so that they meet.
-    let rank = if dice.one_in(2) { dice.pick(&[1, 4]) } else { dice.below(ATTRIBUTES.len()) };
-    let value = magnitude(dice, &ATTRIBUTES[..rank], may_snapshot);
-    let mut modifier =
-        json!({ "attribute": ATTRIBUTES[rank], "op": dice.pick(OPS), "value": value });
-    sometimes!(dice, 3, modifier["channel"] = dice.pick(&[1, 2, 9]));
-    if modifier["op"] == "override" {
-        sometimes!(dice, 2, modifier["priority"] = dice.pick(&[-1, 1]));
-    }
-    modifier
-}
-
-fn executed_modifier(dice: &mut Dice, may_snapshot: bool) -> Value {
-    let mut value = magnitude(dice, ATTRIBUTES, may_snapshot);
-    if dice.one_in(4) {
-        value = json!(dice.pick(&[
-            "floor(rand() * 6)",
-            "if(target.has(Mood.Angry) or source.has(Mood), 4, 1)",
-            "clamp(source.Might - target.Armor, 1, 9)",
-            "1 / target.Load",
-        ]));
-    }
-    if dice.one_in(2) {
-        let attribute =
-            dice.pick(&["IncomingDamage", "IncomingDamage", "IncomingHealing", "Stamina"]);
-        return json!({ "attribute": attribute, "value": value });
-    }
-    json!({ "attribute": dice.pick(ATTRIBUTES), "op": dice.pick(OPS), "value": value })
-}
-
-fn magnitude(dice: &mut Dice, readable: &[&str], may_snapshot: bool) -> Value {
-    let number = dice.pick(NUMBERS);
-    let side = dice.pick(&["source", "target"]);
-    match (dice.below(13), dice.pick_any(readable)) {
-        (0 | 1, _) => json!(format!("{number} * level")),
-        (2, _) => json!({ "curve": "ramp", "scale": number }),
-        (3, _) => json!(format!("{number} * caller.Rank")),
-        (4, _) => {
-            dice.pick(&[json!({ "set_by_caller": "Rank" }), json!({ "custom": "half_level" })])
-        }
-        (5 | 6, Some(read)) => json!(format!("0.1 * {side}.{read}")),
-        (7, Some(read)) => json!(format!("0.3 * base({side}.{read})")),
-        (8, Some(read)) => {
-            let mut value = json!({
-                "attribute": read, "from": side, "coefficient": 0.1, "pre_add": number, "post_add": 1,
-            });
-            match dice.below(3) {
-                0 => value["up_to_channel"] = json!(dice.below(2)),
-                _ => value["read"] = json!(dice.pick(&["current", "base", "bonus"])),
-            }
-            value
-        }
-        (9, _) if may_snapshot => {
-            json!({ "formula": format!("0.1 * {side}.{}", dice.pick(ATTRIBUTES)), "snapshot": true })
-        }
-        _ => json!(number),
-    }
-}
-
-pub(super) fn ability(dice: &mut Dice, index: usize) -> Value {
-    let mut ability = json!({ "tags": [format!("Ability.N{}", index % 3)] });
-    sometimes!(dice, 2, ability["cost"] = { "Mana": dice.pick(&[json!(5), json!("3 * level")]) });
-    sometimes!(dice, 6, ability["cost"] = { "Stamina": 30, "Mana": 1 });
-    sometimes!(dice, 3, ability["cooldown"] = dice.pick(&[0.5, 2.0]));
-    sometimes!(dice, 6, ability["activate_if"] = { "none": [dice.pick(MOODS)] });
-    sometimes!(dice, 2, ability["owned_tags"] = [dice.name("Busy.N", 2)]);
-    sometimes!(dice, 6, ability["blocks"] = [dice.name("Ability.N", 3)]);
-    sometimes!(dice, 6, ability["cancels"] = [dice.name("Ability.N", 3)]);
-    sometimes!(dice, 2, ability["self_effects"] = [dice.name("fx", EFFECTS)]);
-    sometimes!(dice, 2, ability["target_effects"] = [dice.name("fx", EFFECTS)]);
-    sometimes!(dice, 3, ability["instancing"] = "per_execution");
-    sometimes!(dice, 2, ability["input"] = dice.pick(INPUTS));
-    sometimes!(dice, 7, ability["activate_on_grant"] = true);
-    sometimes!(dice, 8, ability["server_only"] = true);
-    sometimes!(
-        dice,
-        2,
-        ability["duration"] = dice.pick(&[json!(1), json!(3.5), json!("infinite")])
-    );
-    sometimes!(dice, 3, ability["behavior"] = "channel");
-    if dice.one_in(4) {
-        let trigger = dice.pick(EVENTS);
-        ability["triggers"] = json!([trigger]);
-        sometimes!(dice, 3, ability["trigger_if"] = { "none": ["Mood.Calm"] });
-        if trigger == "Event.Damage.Taken" {
-            // Without it, damage that answers damage would spend every case at the chain limit.
-            ability["cooldown"] = json!(0.5);
+        if !is_grantable && effect["period"].is_null() && dice.one_in(2) {
+            let (side, read) = (
+                dice.pick(&["source", "target"]),
+                ATTRIBUTES[dice.pick(&[1, 4]).max(first_modified(index))],
+            );
+            let value = json!({ "formula": format!("0.2 * {side}.{read}"), "snapshot": true });
+            effect["modifiers"][0] = json!({ "attribute": read, "op": "add_base", "value": value });
         }
     }
-    ability
 }

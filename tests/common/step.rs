@@ -5,9 +5,14 @@ use std::time::Duration;
 use panoply::*;
 use proptest::prelude::*;
 
-use super::effects::{ATTRIBUTES, EFFECTS, EVENTS, INPUTS, MOODS, learnable};
+use super::clocks::TURNS;
+use super::effects::{ATTRIBUTES, EFFECTS, EVENTS, INPUTS, MOODS, PUBLIC_TAGS, learnable};
 use super::gear::ARCHETYPES;
-use super::{Dice, transaction};
+use super::loot::loot;
+use super::{BOND, Dice, TIE, VIGIL, deal, transaction};
+
+/// How the catalog's name of an effect begins if an item or an affix spells its modifiers out.
+pub(crate) const UNNAMED: &str = "modifiers:";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verb {
@@ -23,10 +28,23 @@ pub(crate) enum Verb {
     Select,
     /// Sets a pile's state, tags, counter or instance object.
     Edit,
+    /// Adds an affix, removes one, or rolls a pile anew.
+    Enchant,
+    /// Sorts a container, or moves as much as fits.
+    Stow,
+    Craft,
+    /// Buys or sells.
+    Shop,
+    /// Takes a step in a trade between two owners.
+    Barter,
+    /// Rolls a loot table, mostly into a bag.
+    Plunder,
     /// Several operations in one transaction.
     Trade,
     Tick,
     Apply,
+    /// Applies several effects from one source, so that they meet.
+    Volley,
     Remove,
     Revise,
     SetBase,
@@ -37,6 +55,10 @@ pub(crate) enum Verb {
     Cancel,
     Release,
     Event,
+    /// Starts or ends the turn of an actor.
+    Turn,
+    /// Draws a random number.
+    Draw,
     Link,
     Unlink,
     EndPlay,
@@ -45,19 +67,47 @@ pub(crate) enum Verb {
     Despawn,
     /// Gives or takes an attribute set, an ability system or a container.
     Reshape,
+    /// Revives an actor that is dead, or else kills one in one of three ways.
+    Fate,
+    SetArchetype,
 }
 
-use Verb::*;
+use Verb::{Craft, *};
 
 impl Verb {
     pub(crate) const ON_ITEMS: &[Self] = &[
         Give, Give, Move, Transfer, Equip, Equip, Swap, Split, Merge, Take, Destroy, Select, Edit,
-        Edit,
+        Edit, Enchant, Enchant, Stow, Stow,
     ];
-    const FREQUENT: &[Self] = &[Tick, Tick, Apply, Apply, Apply, Activate, Activate, Tag];
+    pub(crate) const DEALS: &[Self] = &[Craft, Shop, Barter, Barter];
+    const FREQUENT: &[Self] =
+        &[Tick, Tick, Apply, Apply, Volley, Activate, Activate, Activate, Tag, Turn, Turn, SetBase];
     const RARE: &[Self] = &[
-        Trade, Trade, Remove, Revise, SetBase, Learn, Forget, Cancel, Release, Event, Link, Link,
-        Unlink, EndPlay, BeginPlay, BeginPlay, Spawn, Despawn, Reshape,
+        Trade,
+        Trade,
+        Plunder,
+        Remove,
+        Revise,
+        SetBase,
+        Learn,
+        Forget,
+        Cancel,
+        Release,
+        Event,
+        Draw,
+        Link,
+        Link,
+        Unlink,
+        EndPlay,
+        BeginPlay,
+        BeginPlay,
+        Spawn,
+        Despawn,
+        Reshape,
+        Fate,
+        Fate,
+        Fate,
+        SetArchetype,
     ];
 }
 
@@ -70,7 +120,16 @@ pub(crate) struct Step {
 
 impl Step {
     pub(crate) fn random(dice: &mut Dice) -> Self {
-        let verbs = dice.pick(&[Verb::ON_ITEMS, Verb::FREQUENT, Verb::RARE]);
+        let verbs = dice.pick(&[
+            Verb::ON_ITEMS,
+            Verb::ON_ITEMS,
+            Verb::FREQUENT,
+            Verb::FREQUENT,
+            Verb::FREQUENT,
+            Verb::RARE,
+            Verb::RARE,
+            Verb::DEALS,
+        ]);
         Self { verb: dice.pick(verbs), roll: dice.roll() }
     }
 }
@@ -92,7 +151,11 @@ pub(crate) fn steps_of(verbs: Vec<Verb>, most: usize) -> impl Strategy<Value = V
 
 /// Two heroes, a beast and an account with no ability system, with items spread among them.
 pub(crate) fn start(content: Content) -> Realm {
-    let mut realm = Realm::new(content);
+    populate(Realm::new(content))
+}
+
+/// Adds what [`start`] begins with.
+pub(crate) fn populate(mut realm: Realm) -> Realm {
     for &archetype in ARCHETYPES {
         realm.spawn(archetype).unwrap();
     }
@@ -131,6 +194,10 @@ pub(crate) fn play(realm: &mut Realm, step: &Step) -> Outcome {
         };
         return outcome!(realm.commit(&transaction).map(results));
     }
+    if Verb::DEALS.contains(&step.verb) {
+        let deal = deal(realm, step).ok_or("no_such_container")?;
+        return outcome!(realm.deal(deal).map(|it| (it.items, it.total)));
+    }
     let dice = &mut Dice::new(step.roll);
     let actors = actors(realm);
     if step.verb == Spawn || actors.is_empty() {
@@ -143,7 +210,13 @@ pub(crate) fn play(realm: &mut Realm, step: &Step) -> Outcome {
     let actor = if dice.one_in(3) { actors[0] } else { dice.pick(&actors) };
     let other = dice.pick(&actors);
     match step.verb {
+        Fate => fate(realm, actor, other, dice),
         Tick => outcome!(realm.tick(Duration::from_millis(dice.pick(&[1, 250, 500, 730, 2_000])))),
+        Draw => Ok(realm.random().to_string()),
+        Plunder => match realm.container(actor, "bag") {
+            Ok(bag) => outcome!(realm.drop_loot(bag, loot(dice, other)).map(|it| it.items.len())),
+            Err(_) => outcome!(realm.roll_loot(loot(dice, other)).map(|items| items.len())),
+        },
         Link => outcome!(realm.link(other, actor)),
         Unlink => outcome!(realm.unlink(other)),
         Despawn => outcome!(
@@ -159,24 +232,56 @@ pub(crate) fn play(realm: &mut Realm, step: &Step) -> Outcome {
     }
 }
 
+fn fate(realm: &mut Realm, actor: ActorId, other: ActorId, dice: &mut Dice) -> Outcome {
+    // Revival comes first, or most of the play would be among the dead.
+    let dead = actors(realm).into_iter().find(|&it| realm.actor(it).unwrap().is_dead());
+    if let Some(dead) = dead.filter(|_| !dice.one_in(4)) {
+        return outcome!(realm.actor_mut(dead).unwrap().set_base("Health", 60.0));
+    }
+    let mut actor = realm.actor_mut(actor).unwrap();
+    match dice.below(3) {
+        0 => outcome!(actor.set_base("Health", 0.0)),
+        1 => outcome!(actor.apply("doom")),
+        _ => outcome!(actor.apply(Application::new("damage").value("Damage", 1e3).source(other))),
+    }
+}
+
 fn act(actor: &mut ActorMut<'_>, other: ActorId, verb: Verb, dice: &mut Dice) -> Outcome {
     let view = actor.view();
     let effects: Vec<_> = view.effects().map(|it| (it.handle(), it.effect())).collect();
-    let specs: Vec<_> = view.abilities().map(|spec| spec.ability()).collect();
+    let specs = view.abilities().map(|spec| spec.ability());
+    let specs = Vec::from_iter(specs.filter(|&it| view.catalog().abilities().name(it) != VIGIL));
     let (effect, held) = (dice.pick_any(&effects), dice.pick_any(&specs));
     let ability = learnable(dice);
     let level = dice.pick(&[1.0, 1.0, 2.0, 3.5, 0.0]);
+    let again = effect.map(|it| it.1).filter(|&it| {
+        let name = view.catalog().effects().name(it);
+        !name.ends_with(TIE) && !name.starts_with(UNNAMED)
+    });
     let unknown = |result: Result<usize, UnknownName>| {
         result.map(|n| n.to_string()).map_err(|_| "unknown_name")
     };
     match (verb, effect) {
         (Apply, _) => {
-            let application = match (dice.below(8), effect) {
+            let application = match (dice.below(11), again) {
                 (0, _) => Application::new(dice.pick(&["damage", "damage", "heal"])),
-                (1 | 2, Some((_, again))) => Application::new(again),
+                (1 | 2, Some(again)) => Application::new(again),
+                (3, _) => Application::new(dice.pick(&["rally", "sting"])),
+                (4, _) => {
+                    Application::new(dice.pick(&["keepsake", "keepsake", BOND])).source(other)
+                }
                 _ => Application::new(dice.name("fx", EFFECTS).as_str()),
             };
             outcome!(actor.apply(detailed(application.level(level), other, dice)))
+        }
+        (Volley, _) => {
+            // The odd ones have the keys that a grant cannot have.
+            let landed = (1..EFFECTS).step_by(2).filter(|index| {
+                let application = Application::new(format!("fx{index}").as_str());
+                let application = application.level(level.max(1.0)).value("Rank", 1.0);
+                !dice.one_in(3) && actor.apply(application.source(other)).is_ok()
+            });
+            Ok(landed.count().to_string())
         }
         (Remove, Some((handle, _))) if dice.one_in(2) => outcome!(actor.remove(handle)),
         (Remove, Some((_, effect))) => unknown(actor.remove_stacks(effect, 1)),
@@ -189,11 +294,15 @@ fn act(actor: &mut ActorMut<'_>, other: ActorId, verb: Verb, dice: &mut Dice) ->
             outcome!(actor.set_base("Stamina", dice.pick(&[0.0, 30.0])))
         }
         (SetBase, _) => {
-            outcome!(actor.set_base(dice.pick(ATTRIBUTES), dice.pick(&[0.0, 2.0, 12.3, 200.0])))
+            let attribute = dice.pick(&[ATTRIBUTES, &["Might", "Armor"]]);
+            outcome!(actor.set_base(dice.pick(attribute), dice.pick(&[0.0, 2.0, 12.3, 200.0])))
         }
-        (Tag, _) => outcome!(match dice.below(4) {
+        (Tag, _) => outcome!(match dice.below(8) {
             0 => actor.add_tag(dice.pick(MOODS)),
             1 => actor.add_replicated_tag(dice.pick(MOODS)),
+            2 => actor.add_public_tag(dice.pick(MOODS)),
+            3 => actor.add_public_tag(dice.pick(PUBLIC_TAGS)),
+            4 => actor.remove_tag(dice.pick(PUBLIC_TAGS)),
             _ => actor.remove_tag(dice.pick(MOODS)),
         }),
         (Learn, _) => outcome!(actor.learn(Learning::new(ability.as_str()).level(level))),
@@ -208,17 +317,27 @@ fn act(actor: &mut ActorMut<'_>, other: ActorId, verb: Verb, dice: &mut Dice) ->
                 (1, _) | (_, None) => Activation::by_input(dice.pick(INPUTS)),
                 (_, Some(held)) => Activation::new(held),
             };
-            outcome!(actor.activate(if dice.one_in(8) {
+            let own = actor.view().id();
+            let targets = match dice.below(8) {
+                0 => vec![],
+                1 => vec![other, other],
+                2 | 3 => vec![other, own, other],
+                _ => vec![other],
+            };
+            let activation = targets.into_iter().fold(activation, Activation::target);
+            outcome!(actor.activate(if dice.one_in(3) {
                 activation
             } else {
-                activation.target(other)
+                activation.value("Rank", 1.0)
             }))
         }
         (Cancel, _) => unknown(actor.cancel(ability.as_str())),
-        (Event, _) => {
-            let event = NewEvent::new(dice.pick(EVENTS)).other(other).magnitude(level);
+        (Event | Turn, _) => {
+            let tag = dice.pick(if verb == Turn { TURNS } else { EVENTS });
+            let event = NewEvent::new(tag).other(other).magnitude(level);
             outcome!(actor.send_event(event.tagged(dice.pick(MOODS))))
         }
+        (SetArchetype, _) => unknown(actor.set_archetype(dice.pick(ARCHETYPES)).map(|()| 0)),
         (Reshape, _) if !view.has_ability_system() => outcome!(actor.add_ability_system("hero")),
         (Reshape, _) if dice.one_in(2) => outcome!(actor.add_attribute_set("Combat")),
         (Reshape, _) => outcome!(actor.remove_attribute_set("Combat")),

@@ -1,7 +1,10 @@
 //! Random transactions over what a realm has.
 
-use panoply::{ContainerView, Data, ItemId, ItemView, NewItem, Place, Realm, Transaction};
+use panoply::{
+    Cell, ContainerView, Data, ItemId, ItemView, NewItem, Place, Realm, Transaction, Turn,
+};
 
+use super::affixes::{LEVELS, RARITIES, new_affix};
 use super::gear::{COUNTERS, DYNAMIC_TAGS, ITEMS, STACKING_ITEMS, STATES};
 use super::{Dice, Step, Verb, piles};
 
@@ -58,6 +61,14 @@ fn operation(
                 worn.and_then(|it| inventory.container(it)).map_or(to, |it| place(it, dice)),
             )
         }
+        Verb::Stow => match dice.below(7) {
+            0 | 1 => so_far.sort(pile.container().id()),
+            2 => so_far.transfer_all(pile.container().id(), container.id()),
+            3 => so_far.transfer_alike(pile.container().id(), container.id()),
+            4 => so_far.transfer_units(item, units, to),
+            5 => so_far.transfer_partial(item, to),
+            _ => so_far.equip_partial(item, to),
+        },
         Verb::Swap => so_far.swap(item, dice.pick(piles).id()),
         Verb::Split => so_far.split(item, units.min(2), to),
         Verb::Merge => {
@@ -74,12 +85,22 @@ fn operation(
             let hotbar = dice.pick_any(&hotbars.copied().collect::<Vec<_>>())?.id();
             so_far.select(if dice.one_in(5) { hotbar.into() } else { hotbar.slot(dice.below(2)) })
         }
-        _ => match dice.below(9) {
+        Verb::Enchant => match (dice.below(5), dice.pick_any(pile.affixes())) {
+            (0 | 1, Some(affix)) => {
+                so_far.remove_affix(item, inventory.catalog().affixes().name(affix.id()))
+            }
+            (0, None) => so_far.remove_affix(item, "af0"),
+            (2, _) => so_far.roll(item, dice.pick(RARITIES), dice.pick(LEVELS)),
+            (3, _) => so_far.turn_into(item, dice.name("it", ITEMS).as_str()),
+            _ => so_far.add_affix(item, new_affix(dice)),
+        },
+        _ => match dice.below(10) {
             0 | 1 => so_far.set_state(item, dice.pick(STATES)),
             2 => so_far.clear_state(item),
             3 => so_far.set_tags(item, [dice.pick(DYNAMIC_TAGS), dice.pick(DYNAMIC_TAGS)]),
             4 => so_far.clear_counter(item, dice.pick(COUNTERS)).clear_tags(item),
             5 => so_far.set_instance(item, Data::new(&dice.name("engraving", 3)).unwrap()),
+            6 => so_far.add_counter(item, dice.pick(COUNTERS), 1),
             _ => so_far.set_counter(item, dice.pick(COUNTERS), dice.below(6) as i64 - 1),
         },
     })
@@ -87,6 +108,10 @@ fn operation(
 
 fn place(container: ContainerView<'_>, dice: &mut Dice) -> Place {
     match dice.one_in(3) {
+        true if container.grid().is_some() => {
+            let cell = Cell::new(dice.below(4) as u16, dice.below(4) as u16);
+            container.id().slot(cell.turned(dice.pick(&[Turn::None, Turn::None, Turn::Quarter])))
+        }
         true => container.id().slot(dice.below(container.capacity().min(8) + 1)),
         false => container.id().into(),
     }
@@ -96,5 +121,6 @@ fn new_item(dice: &mut Dice) -> NewItem {
     let index = dice.below(ITEMS);
     let units = if index < STACKING_ITEMS { 1 + dice.below(6) as u64 } else { 1 };
     let item = NewItem::new(format!("it{index}").as_str()).units(units);
+    let item = if dice.one_in(5) { item.affix(new_affix(dice)) } else { item };
     if dice.one_in(4) { item.counter("Rank", dice.below(4) as i64) } else { item }
 }

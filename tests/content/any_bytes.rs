@@ -12,8 +12,14 @@ const SAMPLES: &[(&str, &str)] = &[
     ("a.json", CURVES_JSON),
     ("a.json", ATTRIBUTES_JSON),
     ("a.csv", CURVES_CSV),
+    ("a.csv", include_str!("../scenarios/workbench/expedition/kit.csv")),
+    ("a.csv", include_str!("../scenarios/workbench/spellbook/effects.csv")),
     ("a.csv", ATTRIBUTES_CSV),
     ("a.ini", TAGS_INI),
+    ("a.csv", include_str!("../scenarios/files/levels-down.csv")),
+    ("a.csv", include_str!("../scenarios/files/notes-column.csv")),
+    ("a.csv", include_str!("../scenarios/files/tag-table.csv")),
+    ("a.csv", include_str!("../scenarios/files/unquoted-decimal-comma.csv")),
 ];
 
 /// What means something in one format or another.
@@ -53,6 +59,13 @@ const TOKENS: &[&str] = &[
     "\"\"",
     "sep=",
     "BaseValue",
+    "Name",
+    "Level",
+    "Tag",
+    "Notes",
+    "#",
+    "%",
+    "“",
 ];
 
 fn load_and_report(name: &str, bytes: &[u8]) {

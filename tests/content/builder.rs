@@ -199,10 +199,10 @@ fn a_redirect_to_nothing_known_is_a_warning() {
 
 #[test]
 fn files_that_the_game_has_read_are_decoded_and_checked_like_those_on_disk() {
-    let windows_1252 = b"items.epee.name = '\xc9p\xe9e'";
+    let utf16 = "\u{feff}items.epee.name = 'Épée'".encode_utf16().flat_map(u16::to_le_bytes);
     let other_tool = br#"{ "tabSize": 4 }"#;
     let mut builder = Content::builder();
-    builder.file("gear.toml", *windows_1252).found_file("editor.json", *other_tool);
+    builder.file("gear.toml", Vec::from_iter(utf16)).found_file("editor.json", *other_tool);
     let content = builder.build().unwrap();
     assert_eq!(
         content.catalog().inventory().items().find("epee").unwrap().1.display_name(),

@@ -33,6 +33,7 @@ fn what_is_not_content_is_passed_over() {
         ("save.json", r#"{ "panoply_save": 1, "of": { "items": ["#),
         ("atlas.json", r#"{ "frames": { "axe": { "x": 0 } }, "layers": [] }"#),
         ("names.json", r#"[{ "name": "Ash" }]"#),
+        ("releases.json", r#"[{ "tag": "v1.0", "name": "First" }]"#),
         ("duel.scenario", "spawn hero adventurer"),
         ("axe.png", "\0"),
         ("desktop.ini", "[.ShellClassInfo]\nIconResource=axe.ico,0"),
@@ -49,6 +50,11 @@ fn what_is_not_content_is_passed_over() {
 fn json_whose_only_table_is_misspelled_is_not_passed_over() {
     let found = mistakes(load(&[("a.json", r#"{ "itmes": { "axe": { "weight": 1 } } }"#)]));
     assert_eq!(found, ["1: itmes: there is no key `itmes` here (did you mean `items`?)"]);
+    for json in
+        [r#"{ "itmes": { "axe": {} } }"#, r#"{ "efects": {} }"#, r#"{ "declaredTags": ["A"] }"#]
+    {
+        assert!(mistakes(load(&[("a.json", json)]))[0].contains("did you mean"), "{json}");
+    }
 }
 
 #[test]
@@ -92,12 +98,11 @@ fn links_are_followed_and_each_file_is_read_once() {
 fn any_usual_encoding_and_line_ending_gives_the_same_names() {
     for (name, text) in [("pack.toml", PACK_TOML), ("pack.json", PACK_JSON)] {
         let marked = format!("\u{feff}{text}");
-        let variants: [Vec<u8>; 7] = [
+        let variants: [Vec<u8>; 6] = [
             text.replacen('é', "e\u{301}", 1).into(),
             marked.clone().into(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            text.chars().map(|latin| latin as u8).collect(),
             text.replace('\n', "\r\n").into(),
             text.replace('\n', "\r").into(),
         ];
@@ -111,4 +116,15 @@ fn any_usual_encoding_and_line_ending_gives_the_same_names() {
 fn utf16_without_its_mark_is_named_as_the_cause() {
     let bytes: Vec<_> = PACK_TOML.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert!(mistakes(load(&[("pack.toml", bytes)]))[0].contains("UTF-16"));
+}
+
+#[test]
+fn a_file_in_a_code_page_is_refused_with_its_line() {
+    for name in ["a.toml", "a.json", "a.csv", "a.tsv", "a.ini"] {
+        for bytes in [&b"one\r\ntwo\r\n\xcc\xe5\xf7"[..], b"\xef\xbb\xbfone\rtwo\r\xe9p\xe9e"] {
+            let found = mistakes(load(&[(name, bytes)]));
+            let start = "3: -: this line is not valid UTF-8 (save the file as UTF-8";
+            assert!(found.len() == 1 && found[0].starts_with(start), "{found:?}");
+        }
+    }
 }

@@ -66,3 +66,28 @@ fn a_ring_of_immunities_is_found_in_every_form() {
         assert!(told[0].contains("depends on itself"), "{query}: {told:?}");
     }
 }
+
+#[test]
+fn a_query_in_a_file_nests_32_deep_and_no_deeper() {
+    let formats = [
+        (
+            "a.toml",
+            "effects = { a = { duration = 1, immune_to = [{ tags = QUERY }] } }",
+            "{ all = [",
+        ),
+        (
+            "a.toml",
+            "[containers.a]\ntype = 'A'\nslots = [{ tag = 'A', accepts = QUERY }]",
+            "{ any = [",
+        ),
+        ("a.json", r#"{ "effects": { "a": { "apply_if": QUERY } } }"#, r#"{ "none": ["#),
+    ];
+    for (name, pack, open) in formats {
+        let nested = |depth| {
+            let query = format!("{}\"A\"{}", open.repeat(depth), "] }".repeat(depth));
+            load(&[(name, pack.replace("QUERY", &query))])
+        };
+        nested(32).unwrap();
+        assert!(mistakes(nested(33))[0].contains("32"));
+    }
+}

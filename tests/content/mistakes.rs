@@ -150,7 +150,7 @@ fn a_diagnostic_serializes_for_tools() {
             "severity": "error",
             "file": "<toml>",
             "line": 2,
-            "column": 1,
+            "column": 1, "sheet": null, "cell": null,
             "key_path": "items.axe.wieght",
             "message": "there is no key `wieght` here",
             "help": "did you mean `weight`?",
@@ -216,4 +216,19 @@ fn an_effect_may_not_be_suppressed_by_the_ability_that_it_gives() {
 fn each_likely_slip_gets_a_warning() {
     let content = Content::from_toml(include_str!("samples/slips.toml")).unwrap();
     insta::assert_snapshot!(crate::support::brief(content.warnings()).join("\n"));
+}
+
+#[test]
+fn a_mistake_in_modifiers_is_reported_where_they_are_written() {
+    let pack = r#"attribute_sets.Combat.Armor = 0
+        items.helm.bonuses.Armor = { attribute = "Health", snapshot = true }
+        items.ring = { grants = [{}], requires = "level > 2" }
+        item_sets.pair = { pieces = ["helm"], bonuses = [
+            { pieces = 1, modifiers = [{ attribute = "Armour", value = 1 }] },
+            { pieces = 1, modifiers = [{ attribute = "Armor", value = "item.Quality" }] },
+        ] }
+        affixes.firm = { rolls.Might = 1, bonuses.Armor = "roll.Mite" }"#;
+    let mut found = in_toml(pack);
+    found.sort();
+    insta::assert_snapshot!(found.join("\n"));
 }

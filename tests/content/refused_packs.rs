@@ -1,13 +1,15 @@
-//! The packs in `tests/scenarios/content-errors`, each of which has one mistake.
+//! The packs in the `-errors` folders of `tests/scenarios`, each of which has one mistake.
 
 use std::fs;
 use std::path::Path;
 
 use panoply::Content;
 
+const FOLDERS: [&str; 3] = ["content-errors", "combat-errors", "rolled-gear-errors"];
+
 /// For each pack in name order: its first line, and the report of its mistakes.
-fn reports() -> Vec<(String, String)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/scenarios/content-errors");
+fn reports(folder: &str) -> Vec<(String, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/scenarios").join(folder);
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|e| e.unwrap().path()).collect();
     paths.sort();
     assert!(!paths.is_empty());
@@ -23,7 +25,7 @@ fn reports() -> Vec<(String, String)> {
 
 #[test]
 fn each_is_refused_with_the_names_on_its_first_line() {
-    for (first_line, report) in reports() {
+    for (first_line, report) in FOLDERS.into_iter().flat_map(reports) {
         for name in first_line.strip_prefix("# error mentions:").unwrap().split_whitespace() {
             assert!(report.contains(name), "`{name}` is not in:\n{report}");
         }
@@ -32,6 +34,8 @@ fn each_is_refused_with_the_names_on_its_first_line() {
 
 #[test]
 fn their_messages_stay_as_they_are() {
-    let reports: Vec<_> = reports().into_iter().map(|(_, report)| report).collect();
-    insta::assert_snapshot!("content_errors", reports.join("\n\n\n"));
+    for folder in FOLDERS {
+        let reports: Vec<_> = reports(folder).into_iter().map(|(_, report)| report).collect();
+        insta::assert_snapshot!(folder.replace('-', "_"), reports.join("\n\n\n"));
+    }
 }

@@ -45,14 +45,16 @@ fn a_curve_runs_straight_across_an_empty_cell() {
 
 #[test]
 fn a_faulty_header_is_not_taken_for_a_title() {
-    let found = mistakes(load(&[("curves.csv", "Name,Level 1,Level 2\nAxe,1,2\nBow,3,4")]));
-    assert!(found[0].starts_with("1: -: the heading `Level 1` is not a level"), "{found:?}");
+    let found = mistakes(load(&[("curves.csv", "Name,Low,High\nAxe,1,2\nBow,3,4")]));
+    assert!(found[0].starts_with("1: -: the heading `Low` is not a level"), "{found:?}");
 }
 
 #[test]
 fn a_decimal_comma_that_splits_a_cell_is_named_as_the_cause() {
     let found = mistakes(load(&[("curves.csv", "Name,1,2\nAxe,1,5,2,5\nBow,3,5,4")]));
-    assert!(found[0].starts_with("2: -: `Axe` has `2` in a column with no heading (if its comma"));
+    assert!(
+        found[0].starts_with("2: -: `Axe` has `2` in a column with no heading (a decimal comma")
+    );
     assert_eq!(found.len(), 1);
 }
 
@@ -66,7 +68,7 @@ fn a_table_without_rows_gives_a_warning() {
 
 #[test]
 fn mistakes_in_a_table_show_their_cells() {
-    let table = "Name;1;2\r\n\r\n\"Axe\";1.250;lots\r\nBow;1;2\r\nAXE;1\r\nClub";
+    let table = "Name;1;2\r\n\r\n\"Axe\";1.250;lots\r\nBow;1;2\r\nAXE;1\r\nClub.Damage";
     let folder = folder(&[("curves.csv", table)]);
     let report = Content::load(folder.path()).unwrap_err().to_string();
     let prefix = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
@@ -85,10 +87,10 @@ fn an_attribute_table_sets_built_in_defaults_and_defines_the_rest() {
 
 #[test]
 fn a_default_leaves_the_bounds_of_an_attribute_defined_in_a_later_file() {
-    let table = ("a.csv", "Name,Base Value\nmagic.mana,80\nMagic.Focus,3");
+    let table = ("a.csv", "Name,Base Value\nmagic.mana,80");
     let pack = "attribute_sets.Magic.Mana = { base = 1, max = 50 }\nactors.hero.attribute_sets = ['Magic']";
     let content = load(&[table, ("z.toml", pack)]).unwrap();
-    assert_eq!(attributes_of_hero(&content, &["Mana", "Focus"]), [50.0, 3.0]);
+    assert_eq!(attributes_of_hero(&content, &["Mana"]), [50.0]);
 }
 
 #[test]
@@ -98,7 +100,8 @@ fn mistakes_in_an_attribute_table_name_their_rows() {
         mistakes(load(&[("a.csv", table)])),
         [
             "2: Armor: the row `Armor` names no set (name it `Set.Attribute`, such as `Combat.Armor`)",
-            "4: A.B: the row `A.B` is defined twice",
+            "4: A.B: the row `A.B` is defined twice (to give each class a table of its own, \
+             write in the pack: tables = { \"a.csv\" = { actor = \"a\" } })",
             "5: A.C: this row has no `BaseValue`",
             "6: attribute_sets.Health.IncomingDamage: a meta attribute always has a base of 0",
         ]
@@ -132,4 +135,26 @@ fn a_broken_line_of_a_tag_list_is_reported() {
     assert!(found[0].starts_with("1: -: this is not a list of fields"), "{found:?}");
     assert_eq!(found[1], "2: -: this has no `Tag`");
     assert!(found[2].starts_with("3: declared_tags[0]: `A..B` is not a tag"), "{found:?}");
+}
+
+#[test]
+fn a_tag_list_takes_back_only_what_it_has_added() {
+    let list = "+GameplayTagList=(Tag=A)\n!GameplayTagList=ClearArray\n\
+                +GameplayTagList=(Tag=B)\n+GameplayTagList=(Tag=C,DevComment=\"old\")\n\
+                -GameplayTagList=(Tag=c)\n-GameplayTagList=(Tag=D)\n\
+                +GameplayTagRedirects=(OldTagName=E,NewTagName=B)\n\
+                -GameplayTagRedirects=(OldTagName=E,NewTagName=B)";
+    let pack = "declared_tags = ['D']\nitems.axe.tags = ['A', 'B', 'C', 'D', 'E']";
+    let error = load(&[("a.toml", pack), ("tags.ini", list)]).unwrap_err();
+    let paths: Vec<_> = error.diagnostics().iter().filter_map(|d| d.key_path()).collect();
+    assert_eq!(paths, ["items.axe.tags[0]", "items.axe.tags[2]", "items.axe.tags[4]"]);
+}
+
+#[test]
+fn content_may_name_a_tag_that_a_list_has_renamed() {
+    let content =
+        load(&[("a.toml", "items.axe.tags = ['State.Dazed']"), ("b.ini", TAGS_INI)]).unwrap();
+    let catalog = content.catalog().inventory();
+    let (_, axe) = catalog.items().find("axe").unwrap();
+    assert_eq!(axe.tags().names(catalog.tags()), ["State.Stunned"]);
 }

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use panoply::net::{Access, LossyLink, Replica, ReplicaEvent, Request, Server, Status};
-use panoply::{Activation, ActorId, Content, Realm, Transaction};
+use panoply::{Activation, ActorId, Content, Realm, Transaction, Verdict};
 use proptest::prelude::*;
 
-use crate::common::{self, Dice, Pack, Step, Verb, packs, play, steps};
-use crate::sight::{sight, tags_of_effects};
+use crate::common::{self, Dice, Pack, STATS, Step, Verb, packs, play, steps};
+use crate::sight::{knows_gear, reckoned, sight, tags_of_effects};
 use crate::table::{self, id, reseal};
 
 struct Player {
@@ -119,6 +119,10 @@ impl Game {
 
     /// The server plays the step, or a client asks for it if it can.
     fn take_turn(&mut self, step: &Step) {
+        // A trade shows piles that `sight` takes for hidden. `market` plays those.
+        if step.verb == Verb::Barter {
+            return;
+        }
         let dice = &mut Dice::new(!step.roll);
         let player = &mut self.players[dice.below(2)];
         let seen = player.replica.realm();
@@ -132,6 +136,7 @@ impl Game {
                     Activation::new(ability).target(dice.pick(&common::actors(seen))),
                 ))
             }),
+            Verb::Craft | Verb::Shop => common::deal(seen, step).map(Request::from),
             _ => common::transaction(seen, step).map(Request::from),
         };
         if request.is_some_and(|request| player.replica.request(request).is_ok()) {
@@ -142,11 +147,53 @@ impl Game {
     }
 }
 
+/// What a replica works out for the piles that it sees, as far as it is sent what that rests on.
+fn assert_gear_agrees(
+    pack: &Pack,
+    seen: &Realm,
+    truth: &Realm,
+    owned: &[ActorId],
+    hides_nothing: bool,
+) {
+    for pile in common::piles(seen) {
+        let (id, real) = (pile.id(), truth.inventory().item(pile.id()).unwrap());
+        let written = &pack.tree["items"][seen.inventory().catalog().items().name(pile.kind())];
+        if pile.contents().is_none() && real.contents().is_none() || hides_nothing {
+            for &stat in STATS {
+                assert_eq!(seen.stat(id, stat), truth.stat(id, stat), "{stat} of {real:?}");
+            }
+        }
+        let wearer = truth.links().actor(real.owner());
+        let grants = truth.why(id).unwrap().grants;
+        let is_judged =
+            grants.iter().any(|it| matches!(it.verdict, Verdict::InForce | Verdict::SwitchedOff));
+        let reads_tags = written["requires"].as_str().is_some_and(|it| it.contains("has("));
+        let is_known = hides_nothing && !reads_tags && wearer.is_some();
+        if is_judged || is_known {
+            assert_eq!(seen.is_usable(id), truth.is_usable(id), "{real:?} {}", written["requires"]);
+        }
+        // A tooltip's formulas may read a mood that the server keeps to itself.
+        let moods = |realm: &Realm, wearer| realm.actor(wearer).unwrap().tag_count("Mood");
+        let is_told = |it| owned.contains(&it) && moods(seen, it) == moods(truth, it);
+        if is_known && wearer.is_some_and(is_told) {
+            assert_eq!(
+                seen.describe(id).unwrap().to_string(),
+                truth.describe(id).unwrap().to_string()
+            );
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(common::config(24))]
 
     #[test]
-    fn once_quiet_every_replica_has_what_its_client_may_see(pack in packs(), steps in steps(60), seed: u64) {
+    fn once_quiet_every_replica_has_what_its_client_may_see(mut pack in packs(), steps in steps(60), seed: u64) {
+        let hides_nothing = seed.is_multiple_of(3);
+        if hides_nothing {
+            ["attribute_sets", "effects"].into_iter().for_each(|kind| pack.strip(kind, &["replicate"]));
+            pack.tree["containers"].as_object_mut().unwrap().values_mut().for_each(|it| it["replicate"] = "all".into());
+        }
         let mut game = Game::random(&pack, seed);
         for step in &steps {
             game.take_turn(step);
@@ -159,9 +206,15 @@ proptest! {
             let seen = player.replica.realm();
             prop_assert_eq!(player.answered, player.asked);
             prop_assert_eq!(sight(seen, None), sight(&game.realm, Some(&player.owned)));
+            assert_gear_agrees(&pack, seen, &game.realm, &player.owned, hides_nothing);
             for actor in game.realm.system().actors() {
                 let mirror = seen.actor(actor.id()).unwrap();
-                prop_assert!(tags_of_effects(actor).iter().all(|(tag, count)| mirror.tag_count(tag.as_str()) >= *count));
+                for (tag, count) in tags_of_effects(actor, Some(&player.owned)) {
+                    prop_assert_eq!(mirror.tag_count(tag), count, "{} of {:?}", tag, actor);
+                }
+                let knows_all = hides_nothing && knows_gear(&game.realm, actor, &player.owned);
+                let [found, expected] = [mirror, actor].map(|it| reckoned(it, actor, &player.owned, knows_all));
+                prop_assert_eq!(found, expected);
                 prop_assert!(mirror.tags().all(|(tag, _)| mirror.tag_count(tag) <= actor.tag_count(mirror.catalog().tags().name(tag))));
             }
         }

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use panoply::net::{ReplicaEvent, Request};
 use panoply::{
-    Activation, AttributeView, ItemId, ItemView, Observer, ObserverHandler, Remaining,
+    Activation, AttributeView, Deal, ItemId, ItemView, Observer, ObserverHandler, Remaining,
     ReplicationMode, Transaction, owner_of,
 };
 
-use crate::table::{ALICE, BOB, Table};
+use crate::table::{ALICE, BOB, Table, id};
 
 #[test]
 fn a_confirmed_prediction_shows_no_flicker_and_repeats_no_cue() {
@@ -23,10 +23,7 @@ fn a_confirmed_prediction_shows_no_flicker_and_repeats_no_cue() {
 
     table.sync();
     assert_eq!(table.events(ALICE), ["confirmed"]);
-    assert_eq!(
-        table.events(BOB),
-        ["+Cue.Stone", "Armor 5", "Cooldown.harden x1", "Cooldown x1", "!Cue.Flash"]
-    );
+    assert_eq!(table.events(BOB), ["+Cue.Stone", "Armor 5", "!Cue.Flash"]);
 }
 
 #[test]
@@ -57,6 +54,7 @@ fn a_prediction_outlasts_an_update_that_does_not_answer_it_and_counts_down() {
     table.events(ALICE);
 
     table.realm.tick(Duration::from_secs(1)).unwrap();
+    table.replicas[ALICE].tick(Duration::from_secs(1));
     table.realm.actor_mut(hero).unwrap().set_base("Mana", 45.0).unwrap();
     let (_, update) = table.server.update(&table.realm).remove(ALICE);
     table.replicas[ALICE].receive(&update).unwrap();
@@ -113,6 +111,7 @@ fn a_minimal_actor_is_not_predicted() {
     table.realm.actor_mut(hero).unwrap().set_replication(ReplicationMode::Minimal);
     let helm = table.give(table.container(ALICE, "bag"), "helm", 1);
     table.sync();
+    table.events(ALICE);
 
     table.replicas[ALICE].request(Transaction::new().equip(helm, worn)).unwrap();
     table.replicas[ALICE].request(Request::activate(hero, "harden")).unwrap();
@@ -141,7 +140,9 @@ fn a_pile_that_is_only_predicted_can_be_moved_on() {
 
     let real = table.realm.inventory().container(table.chest).unwrap().item_at(0).unwrap();
     assert_eq!(real.units(), 20);
-    let first = table.replicas[ALICE].drain_events().next();
+    let first = table.replicas[ALICE]
+        .drain_events()
+        .find(|it| matches!(it, ReplicaEvent::Confirmed { .. }));
     assert!(
         matches!(first, Some(ReplicaEvent::Confirmed { new_piles, .. }) if new_piles == [(guess, real.id())])
     );
@@ -178,4 +179,43 @@ fn an_observer_hears_of_a_predicted_move_once() {
     table.sync();
     observer.sync(table.replicas[ALICE].realm().inventory(), &mut log);
     assert_eq!(log.0, ["entered", "changed"]);
+}
+
+#[test]
+fn a_declined_trade_takes_the_offer_of_an_unseen_partner_along() {
+    let mut table = Table::new();
+    let [own, other] = [ALICE, BOB].map(|client| table.container(client, "bag"));
+    let helm = table.give(other, "helm", 1);
+    table.server.client_mut(id(ALICE)).unwrap().see_only([]);
+    table.realm.deal(Deal::Trade(own, other)).unwrap();
+    table.realm.deal(Deal::offer(helm)).unwrap();
+    table.sync();
+    assert!(table.sees(ALICE, helm));
+
+    table.replicas[ALICE].request(Deal::Decline(table.heroes[ALICE])).unwrap();
+    table.sync();
+    assert!(!table.sees(ALICE, helm));
+}
+
+#[test]
+fn an_acceptance_is_stale_if_the_offer_before_it_came_out_otherwise_than_predicted() {
+    let mut table = Table::new();
+    let [own, other] = [ALICE, BOB].map(|client| table.container(client, "bag"));
+    let (hero, coins) = (table.heroes[ALICE], table.give(own, "coin", 5));
+    table.realm.deal(Deal::Trade(own, other)).unwrap();
+    table.sync();
+
+    table.give(own, "coin", 90);
+    table.replicas[ALICE].request(Deal::offer(coins)).unwrap();
+    table.replicas[ALICE].request(Deal::accept(hero)).unwrap();
+    table.sync();
+    assert_eq!(table.events(ALICE), ["confirmed", "rejected: stale_offer"]);
+
+    let split = table.replicas[ALICE].request(Transaction::new().split(coins, 5, own)).unwrap();
+    let few = table.replicas[ALICE].prediction(split).unwrap().new_piles()[0];
+    for deal in [Deal::Withdraw(coins), Deal::offer(few), Deal::accept(hero)] {
+        table.replicas[ALICE].request(deal).unwrap();
+    }
+    table.sync();
+    assert_eq!(table.events(ALICE), ["confirmed"; 4]);
 }

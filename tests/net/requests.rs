@@ -1,9 +1,9 @@
 //! What a client may ask, and what the server does with those that it should not.
 
 use panoply::command::Command;
-use panoply::net::{Asker, MAX_CLIENT_MESSAGE, MessageError, Request, RequestError};
+use panoply::net::{Asker, MAX_CLIENT_MESSAGE, MAX_PAYLOAD, MessageError, Request, RequestError};
 use panoply::save::{Format, RealmSave};
-use panoply::{Activation, ContainerId, ItemId, ItemRef, Operation, Transaction};
+use panoply::{Activation, ContainerId, Data, ItemId, ItemRef, Operation, Transaction};
 use serde_json::json;
 
 use crate::table::{ALICE, BOB, Table, id, reseal};
@@ -40,6 +40,7 @@ fn forbidden(table: &mut Table) -> Vec<Request> {
         Request::activate(hero, "ascend"),
         Request::activate(hero, Activation::by_input("jump")),
         Request::activate(hero, Activation::new("bolt").target(rival).value("Damage", 9999.0)),
+        Request::activate(hero, Activation::new("harden").payload(Data::new(&7).unwrap())),
         Request::release_input(rival, "jump"),
         Request::cancel(hero, "harden"),
     ];
@@ -73,7 +74,7 @@ fn the_server_refuses_the_same_from_a_client_that_does_not_check() {
 
 /// A real message from Alice, in which one request has been replaced by other text.
 fn message_with(table: &mut Table, request: &str) -> Vec<u8> {
-    let padding = Request::release_input(table.heroes[ALICE], "x".repeat(1000));
+    let padding = Request::release_input(table.heroes[ALICE], "x".repeat(1100));
     let content = table.realm.content();
     let honest = serde_json::to_vec(&padding.clone().into_command(content)).unwrap();
     table.replicas[ALICE].request(padding).unwrap();
@@ -137,6 +138,42 @@ fn a_policy_lets_a_client_drop_its_own_items_and_the_game_gets_them() {
 }
 
 #[test]
+fn a_policy_allows_a_payload_up_to_the_limit() {
+    fn takes_text(asker: &Asker<'_>) -> bool {
+        let mut payloads = asker.request().payloads();
+        asker.is_allowed_but_for_payload() && payloads.all(|data| data.get::<String>().is_ok())
+    }
+    let mut table =
+        Table::with(|server| server.with_policy(takes_text), |it| it.with_policy(takes_text));
+    let [hero, rival] = table.heroes;
+    // The quotes count too.
+    let text = |bytes: usize| Data::new(&"x".repeat(bytes - 2)).unwrap();
+    let harden = |actor, data| Request::activate(actor, Activation::new("harden").payload(data));
+    let replica = &mut table.replicas[ALICE];
+    assert_eq!(
+        replica.request(harden(hero, Data::new(&7).unwrap())),
+        Err(RequestError::NotAllowed)
+    );
+    assert_eq!(replica.request(harden(rival, text(9))), Err(RequestError::NotAllowed));
+    assert_eq!(replica.request(harden(hero, text(MAX_PAYLOAD + 1))), Err(RequestError::TooLarge));
+
+    let large = harden(hero, text(MAX_PAYLOAD + 1)).into_command(table.realm.content());
+    let message = message_with(&mut table, &serde_json::to_string(&large).unwrap());
+    let answers = table.server.receive(&mut table.realm, id(ALICE), &message).unwrap();
+    assert_eq!(answers[0].outcome, Err("too_large"));
+    table.sync();
+
+    table.replicas[ALICE].request(harden(hero, text(MAX_PAYLOAD))).unwrap();
+    assert_eq!(table.replicas[ALICE].realm().attribute(hero, "Mana"), Some(30.0), "predicted");
+    table.sync();
+    let payload = |it: panoply::ActiveEffect<'_>| it.spec().context().payload().cloned();
+    assert_eq!(
+        table.realm.actor(hero).unwrap().effects().find_map(payload),
+        Some(text(MAX_PAYLOAD))
+    );
+}
+
+#[test]
 fn a_request_that_arrives_again_does_not_run_again() {
     let mut table = Table::new();
     let [hero, rival] = table.heroes;
@@ -172,7 +209,7 @@ fn malformed_oversized_and_flooding_clients_are_refused_and_others_are_served() 
     assert_eq!(receive(ALICE, b"hello"), Err(MessageError::Malformed));
     assert_eq!(receive(ALICE, &reseal(vec![200; 9])), Err(MessageError::OtherProtocol));
     assert_eq!(receive(ALICE, &vec![0; MAX_CLIENT_MESSAGE + 1]), Err(MessageError::TooLarge));
-    assert_eq!((0..40).map(|_| receive(ALICE, b"")).last(), Some(Err(MessageError::Flooding)));
+    assert_eq!((0..512).map(|_| receive(ALICE, b"")).last(), Some(Err(MessageError::Flooding)));
 
     table.replicas[BOB].request(Request::activate(table.heroes[BOB], "harden")).unwrap();
     table.sync();
@@ -187,7 +224,10 @@ fn a_burst_of_requests_is_spread_over_updates_and_none_is_lost() {
     (0..256).for_each(|_| _ = table.replicas[ALICE].request(bolt.clone()).unwrap());
     assert_eq!(table.replicas[ALICE].request(bolt), Err(RequestError::TooMany));
 
-    table.exchange();
+    while let Some(message) = table.replicas[ALICE].outgoing() {
+        assert!(message.len() <= 1_200);
+        table.answers.extend(table.server.receive(&mut table.realm, id(ALICE), &message).unwrap());
+    }
     assert_eq!(table.answers.len(), 64);
     table.sync();
     assert_eq!(table.realm.attribute(rival, "Attack"), Some(10.0 - 256.0));

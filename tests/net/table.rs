@@ -16,14 +16,22 @@ items.lockbox = { holds = "secret" }
 items.charm = { counters = { Roll = 0 }, grants = [{ effect = "rolled" }] }
 items.helm = { grants = [{ effect = "plated", states = ["Equipped"] }] }
 
+affixes.whispering = { pool = "prefix", rolls = { Secret = [0, 9_000_000_000_000] }, grants = [{ effect = "rolled" }, { modifiers = [{ attribute = "Threat", value = "roll.Secret" }] }] }
+rarities.fabled = { affixes = { prefix = 1 } }
+
 effects.rolled = { duration = "infinite", modifiers = [{ attribute = "Threat", value = "caller.Roll" }] }
 effects.menace = { duration = "infinite", modifiers = [{ attribute = "Armor", value = "target.Threat" }] }
 effects.stoneskin = { duration = 10, cues = ["Cue.Stone"], modifiers = [{ attribute = "Armor", value = 5 }] }
 effects.flash = { cues = ["Cue.Flash"] }
+effects.veil = { duration = 10, cues = ["Cue.Veil"], grants_tags = ["State.Veiled"], replicate = "owner" }
+effects.whisper = { cues = ["Cue.Whisper"], replicate = "owner" }
+effects.brand = { duration = 10, period = 1, cues = ["Cue.Brand"], grants_tags = ["State.Branded"], replicate = "none" }
+effects.omen = { cues = ["Cue.Omen"], replicate = "none" }
 effects.lucky = { duration = 10, chance = 0.999 }
 effects.zap = { modifiers = [{ attribute = "Attack", value = -1 }] }
 
 abilities.harden = { cost = { Mana = 20 }, cooldown = 3, activate_if = { none = ["State.Silenced"] }, self_effects = ["stoneskin", "flash", "lucky"] }
+abilities.sneak = { self_effects = ["veil", "whisper", "brand", "omen"] }
 abilities.bolt = { target_effects = ["zap"] }
 abilities.ascend = { server_only = true, input = "jump" }
 
@@ -143,28 +151,35 @@ impl Table {
         self.replicas[client].realm().inventory().item(item).is_some()
     }
 
-    /// A client's new events, in short.
+    /// A client's new answers, and its events of attributes, tags and cues, in short.
     pub(crate) fn events(&mut self, client: usize) -> Vec<String> {
         let catalog = self.replicas[client].realm().system().catalog().clone();
-        let describe = |event| match event {
-            ReplicaEvent::Actor(ActorEvent::AttributeChanged { attribute, new, .. }) => {
-                format!("{} {}", catalog.attributes()[attribute].name(), new.unwrap_or(f64::NAN))
-            }
-            ReplicaEvent::Actor(ActorEvent::TagChanged { tag, new, .. }) => {
-                format!("{} x{new}", catalog.tags().name(tag))
-            }
-            ReplicaEvent::Actor(ActorEvent::Cue { cue, phase, .. }) => {
-                let sign = [(CuePhase::Added, "+"), (CuePhase::Removed, "-")]
-                    .into_iter()
-                    .find(|it| it.0 == phase);
-                format!("{}{}", sign.map_or("!", |it| it.1), catalog.tags().name(cue))
-            }
-            ReplicaEvent::Actor(ActorEvent::Despawned { .. }) => "gone".into(),
-            ReplicaEvent::Confirmed { .. } => "confirmed".into(),
-            ReplicaEvent::Rejected { reason, .. } => format!("rejected: {reason}"),
-            other => format!("{other:?}").to_lowercase(),
+        let describe = |event| {
+            Some(match event {
+                ReplicaEvent::Actor(ActorEvent::AttributeChanged { attribute, new, .. }) => {
+                    format!(
+                        "{} {}",
+                        catalog.attributes()[attribute].name(),
+                        new.unwrap_or(f64::NAN)
+                    )
+                }
+                ReplicaEvent::Actor(ActorEvent::TagChanged { tag, new, .. }) => {
+                    format!("{} x{new}", catalog.tags().name(tag))
+                }
+                ReplicaEvent::Actor(ActorEvent::Cue { cue, phase, .. }) => {
+                    let sign = [(CuePhase::Added, "+"), (CuePhase::Removed, "-")]
+                        .into_iter()
+                        .find(|it| it.0 == phase);
+                    format!("{}{}", sign.map_or("!", |it| it.1), catalog.tags().name(cue))
+                }
+                ReplicaEvent::Actor(ActorEvent::Despawned { .. }) => "gone".into(),
+                ReplicaEvent::Confirmed { .. } => "confirmed".into(),
+                ReplicaEvent::Rejected { reason, .. } => format!("rejected: {reason}"),
+                ReplicaEvent::Connected => "connected".into(),
+                _ => return None,
+            })
         };
-        self.replicas[client].drain_events().map(describe).collect()
+        self.replicas[client].drain_events().filter_map(describe).collect()
     }
 }
 

@@ -5,6 +5,7 @@ use panoply::{ContainerId, Content, ItemId, Realm, owner_of};
 use proptest::prelude::*;
 
 use crate::common::*;
+use crate::model;
 use crate::saves::{formats, ids, ids_within};
 use crate::support::*;
 
@@ -14,6 +15,8 @@ fn other_packs() -> impl Strategy<Value = Pack> {
         "it1",
         "it3",
         "it7",
+        "af2",
+        "rare",
         "fx3",
         "fx4",
         "ab1",
@@ -23,7 +26,7 @@ fn other_packs() -> impl Strategy<Value = Pack> {
         "Ward",
         "Slot.Head",
     ];
-    (packs(), prop::sample::subsequence(NAMES, 0..5)).prop_map(|(pack, lost)| {
+    (thrifty_packs(), prop::sample::subsequence(NAMES, 0..5)).prop_map(|(pack, lost)| {
         let rename = |text: String, name: &str| text.replace(name, &format!("{name}x"));
         let text = lost.into_iter().fold(pack.tree.to_string(), rename);
         Pack { tree: serde_json::from_str(&text).unwrap() }
@@ -52,14 +55,21 @@ proptest! {
 
     #[test]
     fn a_load_under_other_content_keeps_every_pile(
-        pack in packs(), other in other_packs(), format in formats(), before in steps(70), after in steps(40),
+        pack in thrifty_packs(), other in other_packs(), format in formats(), before in steps(70), after in steps(40),
     ) {
         let old = played(&pack, &before);
         let (mut new, _) = RealmSave::of(&old, format).load(other.content()).unwrap();
         assert_eq!(holdings(&new), holdings(&old));
+        model::check_lives(&other, &new);
 
         let (back, _) = RealmSave::of(&new, format).load(old.content().clone()).unwrap();
-        let places = |realm: &Realm| Vec::from_iter(piles(realm).iter().map(|it| (it.container().id(), it.slot(), it.state())));
+        // Piles get new places where slots become a grid, or a grid slots.
+        let is_in_grid = |realm: &Realm, id| realm.inventory().item(id).unwrap().cell().is_some();
+        let places = |realm: &Realm| {
+            let kept = piles(realm).into_iter().filter(|it| is_in_grid(&old, it.id()) == is_in_grid(&new, it.id()));
+            Vec::from_iter(kept.map(|it| (it.container().id(), it.slot(), it.state())))
+        };
+        assert_eq!(holdings(&back), holdings(&old));
         assert_eq!(places(&back), places(&old));
 
         play_on(&mut new, &after);
@@ -75,6 +85,7 @@ proptest! {
         let held = holdings(&realm);
         hot_reload(&mut realm, &other.content()).unwrap();
         assert_eq!(holdings(&realm), held);
+        model::check_lives(&other, &realm);
         assert_playable(realm, &after);
     }
 
@@ -89,11 +100,20 @@ proptest! {
 
         let mut realm = if import { start(other.content()) } else { Realm::new(other.content()) };
         let actor = if import { actors(&realm)[0] } else { realm.spawn("hero").unwrap() };
-        let had = ids(&realm).len();
+        let had = Vec::from_iter(piles(&realm).iter().map(|pile| (pile.id(), pile.kind())));
         let restored = if import { save.import(&mut realm, actor) } else { save.restore(&mut realm, actor) };
-        let handed_back = ids_within(&restored.unwrap().removed).len();
+        let handed_back = ids_within(&restored.unwrap().removed);
         assert_eq!(realm.inventory().items(owner_of(actor)).count(), save.pile_count());
-        assert_eq!(ids(&realm).len() + handed_back, had + save.pile_count());
+        // A starting item with the id of a saved pile may be that pile, if it is or was the same item.
+        let mut shared = 0;
+        for &(id, kind) in &had {
+            let now = realm.inventory().item(id).map(|pile| pile.kind());
+            assert!(handed_back.contains(&id) || now.is_some());
+            assert!(!handed_back.contains(&id) || now != Some(kind));
+            shared += usize::from(!import && !handed_back.contains(&id));
+        }
+        assert_eq!(ids(&realm).len() + handed_back.len() + shared, had.len() + save.pile_count());
+        model::check_lives(&other, &realm);
         assert_playable(realm, &after);
     }
 }

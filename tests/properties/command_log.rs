@@ -45,6 +45,8 @@ fn a_log_replays_to_the_same_save_and_events_and_reaches_every_kind_of_each() {
     for roll in 0..24 {
         let (pack, dice) = (Pack::new(roll), &mut Dice::new(!roll));
         let (mut game, mut replay) = (start(pack.content()), start(pack.renumbered_content()));
+        game.set_effect_details(true);
+        replay.set_effect_details(true);
         let mut ground = Vec::new();
         for _ in 0..250 {
             let typed = command(&game, &ground, dice);
@@ -67,6 +69,7 @@ fn a_log_replays_to_the_same_save_and_events_and_reaches_every_kind_of_each() {
                 let operations = line["commit"].as_array().into_iter().flatten();
                 let objects = operations.chain([&line]).filter_map(Value::as_object);
                 reached.extend(objects.flat_map(|object| object.keys().cloned()));
+                reached.extend(line.as_str().map(String::from));
             }
         }
         assert_same(&game, &replay);
@@ -95,7 +98,9 @@ fn objects(value: &Value, path: String, found: &mut Vec<String>) {
         _ => return,
     };
     for (key, child) in children {
-        if !["data", "payload", "instance", "values", "counters", "objects"].contains(&&*key) {
+        if !["data", "payload", "instance", "values", "counters", "rolls", "objects", "spec"]
+            .contains(&&*key)
+        {
             objects(child, format!("{path}/{key}"), found);
         }
     }
@@ -114,7 +119,7 @@ fn an_unknown_key_anywhere_in_a_command_is_refused_with_the_cause() {
                 let mut line = line.clone();
                 line.pointer_mut(&path).unwrap()["unheard_of"] = 1.into();
                 let Err(error) = line.to_string().parse::<Command>() else { panic!("read {line}") };
-                let causes = ["`unheard_of`", "a single key", "expected an "];
+                let causes = ["`unheard_of`", "a single key", "expected an ", "or a cell"];
                 assert!(causes.iter().any(|it| error.to_string().contains(it)), "{line}: {error}");
             }
             let _ = typed.run(&mut game);

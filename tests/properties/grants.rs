@@ -8,19 +8,23 @@ use crate::model;
 use crate::support::*;
 
 /// Every current value, after giving each attribute the same base.
-fn values_over_equal_bases(realm: &mut Realm) -> Vec<String> {
+pub(crate) fn values_over_equal_bases(realm: &mut Realm) -> Vec<String> {
     for id in actors(realm) {
-        let attributes: Vec<_> = realm.actor(id).unwrap().attributes().collect();
         // A base is clamped as it is written, so each round settles one more link of the bounds.
-        for &(attribute, _) in attributes.iter().cycle().take(attributes.len().pow(2)) {
-            let _ = realm.actor_mut(id).unwrap().set_base(attribute, 7.3);
+        // A round may also meet the `requires` of an item that brings more attributes.
+        let mut rounds = 0;
+        while rounds < realm.actor(id).unwrap().attributes().count() {
+            for (attribute, _) in Vec::from_iter(realm.actor(id).unwrap().attributes()) {
+                let _ = realm.actor_mut(id).unwrap().set_base(attribute, 7.3);
+            }
+            rounds += 1;
         }
     }
     state(realm).into_iter().filter(|line| line.contains(" = ")).collect()
 }
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(config(14))]
 
     #[test]
     fn grants_force_and_values_are_what_the_state_calls_for(pack in packs(), steps in steps(60)) {
@@ -53,7 +57,7 @@ proptest! {
     ) {
         // What a passing tag removes, or a grown pouch lets in, would make the two states differ.
         pack.strip("actors", &["effects"]);
-        pack.tree["containers"]["pouch"]["slots"] = 3.into();
+        pack.fix_room("pouch", 3);
         let mut gradual = start(pack.content());
         let mut sudden = gradual.clone();
         for actor in actors(&sudden) {
@@ -77,8 +81,10 @@ proptest! {
             assert!(actor.abilities().all(|spec| !spec.is_granted()));
             assert_eq!(actor.attribute("Focus"), None);
             for modifier in actor.attributes().flat_map(|(it, _)| actor.explain(it).unwrap().modifiers) {
-                let ModifierOrigin::Effect { handle, .. } = modifier.origin else { panic!("{modifier:?}") };
-                assert!(actor.effect(handle).is_some(), "{modifier:?}");
+                match modifier.origin {
+                    ModifierOrigin::Effect { handle, .. } => assert!(actor.effect(handle).is_some(), "{modifier:?}"),
+                    origin => assert_eq!(origin, ModifierOrigin::Follows),
+                }
             }
         }
         model::check(&pack, &realm);

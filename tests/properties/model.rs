@@ -1,14 +1,22 @@
 //! What a realm should hold, worked out slowly from the pack as it was written.
 //!
 //! The model shares no code with the library. It takes from the realm only what cannot be derived:
-//! where piles lie, links, bases, loose tags, applied effects and running abilities.
+//! where piles lie, their counters and rolls, links, bases, loose tags, applied effects and running abilities.
 
 mod attributes;
+mod bounds;
+mod force;
+mod formula;
 mod items;
+mod life;
+mod rounds;
+mod sheet;
 
-use std::collections::BTreeMap;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 
-use panoply::{ActorId, ActorView, Realm, SourceKey, SourceObject};
+use panoply::{ActorId, ActorView, EffectHandle, ItemId, Realm, SourceKey, SourceObject};
+pub(crate) use rounds::Rounds;
 use serde_json::Value;
 
 use crate::common::{Pack, actors};
@@ -16,17 +24,22 @@ use crate::common::{Pack, actors};
 /// The ability that random packs give through effects alone.
 const LENT_ABILITY: &str = "ab5";
 
+type Numbers = BTreeMap<String, f64>;
+
 /// A grant, or a lasting effect however it came.
 #[derive(Clone, Debug)]
 struct Held {
     name: String,
+    /// Where the pack spells out its modifiers, if it has no name of its own.
+    pointer: Option<String>,
     key: Option<SourceKey>,
     level: f64,
-    /// The caller value `Rank`, which is the only one that lasting modifiers read.
-    rank: f64,
+    /// What its formulas read as `item.X` and `roll.X`, under those names.
+    numbers: Numbers,
     stacks: u32,
     source: ActorId,
-    is_granted: bool,
+    /// A grant has none.
+    applied: Option<EffectHandle>,
     is_in_force: bool,
 }
 
@@ -34,23 +47,42 @@ struct Model<'a> {
     pack: &'a Value,
     realm: &'a Realm,
     effects: BTreeMap<ActorId, Vec<Held>>,
+    /// The current values that have been worked out from `effects` as they now are.
+    values: RefCell<BTreeMap<(ActorId, String), Option<f64>>>,
+    /// The items that are switched off.
+    off: BTreeSet<ItemId>,
+    /// In a round: the bases of the attributes whose sets come and go with such items.
+    bases: BTreeMap<(ActorId, String), Option<f64>>,
+    /// Whether it has had to take the realm's word for something.
+    has_asked_realm: Cell<bool>,
 }
 
 /// Panics where the realm departs from the model.
 pub(crate) fn check(pack: &Pack, realm: &Realm) {
-    let mut model = Model { pack: &pack.tree, realm, effects: BTreeMap::new() };
+    let mut model = Model::new(pack, realm);
+    let rounds = Rounds::of(pack, realm);
+    model.off.clone_from(&rounds.off);
+    model.settle();
+    model.check_switches(&rounds);
+    model.check_stats();
     for id in actors(realm) {
-        let actor = realm.actor(id).unwrap();
-        let effects = model.lasting_effects(actor);
-        model.check_effects(actor, &effects);
-        model.check_abilities(actor, &effects);
-        model.check_tags(actor, &effects);
+        let (actor, effects) = (realm.actor(id).unwrap(), &model.effects[&id]);
+        model.check_effects(actor, effects);
+        model.check_abilities(actor, effects);
+        model.check_tags(actor);
         model.check_sets(actor);
-        model.effects.insert(id, effects);
-    }
-    for id in actors(realm) {
-        model.check_attributes(realm.actor(id).unwrap());
+        model.check_attributes(actor);
         model.check_containers(id);
+    }
+    check_lives(pack, realm);
+}
+
+/// The part of [`check`] that also holds while some piles are inert.
+pub(crate) fn check_lives(pack: &Pack, realm: &Realm) {
+    let model = Model::new(pack, realm);
+    for actor in realm.system().actors() {
+        model.check_life(actor);
+        model.check_bounds(actor);
     }
 }
 
@@ -95,13 +127,28 @@ fn assert_same_bag<T: PartialOrd + std::fmt::Debug>(
 }
 
 impl<'a> Model<'a> {
+    fn new(pack: &'a Pack, realm: &'a Realm) -> Self {
+        Self {
+            pack: &pack.tree,
+            realm,
+            effects: BTreeMap::new(),
+            values: RefCell::default(),
+            off: BTreeSet::new(),
+            bases: BTreeMap::new(),
+            has_asked_realm: Cell::new(false),
+        }
+    }
+
     fn definition(&self, effect: &Held) -> &'a Value {
-        &self.pack["effects"][&effect.name]
+        match &effect.pointer {
+            Some(pointer) => self.pack.pointer(pointer).unwrap(),
+            None => &self.pack["effects"][&effect.name],
+        }
     }
 
     /// Each count of each tag that the actor should have.
-    fn tags(&self, actor: ActorView<'a>, effects: &[Held]) -> Vec<&'a str> {
-        let catalog = actor.catalog();
+    fn tags(&self, actor: ActorView<'a>) -> Vec<&'a str> {
+        let (catalog, effects) = (actor.catalog(), &self.effects[&actor.id()]);
         let loose = actor.tags().map(|(tag, _)| catalog.tags().name(tag));
         let owned = actor.runs().flat_map(|(_, ability)| {
             names(&self.pack["abilities"][catalog.abilities().name(ability)]["owned_tags"])
@@ -111,69 +158,24 @@ impl<'a> Model<'a> {
         loose.filter(|tag| is_under(tag, "Mood")).chain(owned).chain(granted).collect()
     }
 
-    fn lasting_effects(&self, actor: ActorView<'a>) -> Vec<Held> {
-        let catalog = actor.catalog();
-        let rank = catalog.value_names().get("Rank");
-        let applied = actor.effects().filter(|effect| !effect.is_granted()).map(|effect| Held {
-            name: catalog.effects().name(effect.effect()).to_owned(),
-            key: key(effect.source_object()),
-            level: effect.spec().level(),
-            rank: rank.and_then(|rank| effect.spec().value(rank)).unwrap_or(0.0),
-            stacks: effect.stacks(),
-            source: effect.spec().context().source().unwrap_or(actor.id()),
-            is_granted: false,
-            is_in_force: false,
-        });
-        let mut effects: Vec<_> = applied.chain(self.grants(actor, "effect")).collect();
-        effects.sort_by(|a, b| b.level.partial_cmp(&a.level).unwrap().then(a.key.cmp(&b.key)));
-
-        // Nothing depends on itself, so asking again and again comes to rest.
-        loop {
-            let verdicts: Vec<_> =
-                (0..effects.len()).map(|at| self.is_in_force(actor, &effects, at)).collect();
-            if effects.iter().map(|effect| effect.is_in_force).eq(verdicts.iter().copied()) {
-                return effects;
-            }
-            effects
-                .iter_mut()
-                .zip(verdicts)
-                .for_each(|(effect, verdict)| effect.is_in_force = verdict);
-        }
-    }
-
-    /// The best grants must come first in `effects`.
-    fn is_in_force(&self, actor: ActorView<'a>, effects: &[Held], at: usize) -> bool {
-        let (effect, definition) = (&effects[at], self.definition(&effects[at]));
-        let own_tags: Vec<_> = names(&definition["tags"]).collect();
-        let matches = |query: &Value| {
-            let is_named =
-                query["effects"].is_null() || names(&query["effects"]).any(|it| it == effect.name);
-            is_named && holds(&query["tags"], &own_tags)
-        };
-        let mut in_force = effects.iter().filter(|other| other.is_in_force);
-        let is_immune =
-            in_force.any(|other| list(&self.definition(other)["immune_to"]).iter().any(matches));
-        let better =
-            effects[..at].iter().filter(|it| it.is_granted && it.name == effect.name).count();
-        let limit = definition["stacking"]["limit"].as_u64().unwrap_or(0) as usize;
-        let is_outranked = limit > 0 && better >= limit;
-        holds(&definition["active_if"], &self.tags(actor, effects))
-            && !(effect.is_granted && (is_immune || is_outranked))
-    }
-
     fn check_effects(&self, actor: ActorView<'a>, effects: &[Held]) {
         let found = actor.effects().map(|it| {
             let name = actor.catalog().effects().name(it.effect());
-            (name, key(it.source_object()), it.spec().level(), it.is_granted(), it.is_in_force())
+            (
+                name,
+                key(it.source_object()),
+                it.spec().level(),
+                (!it.is_granted()).then(|| it.handle()),
+                it.is_in_force(),
+            )
         });
         let expected = effects
             .iter()
-            .map(|it| (&*it.name, it.key.clone(), it.level, it.is_granted, it.is_in_force));
+            .map(|it| (&*it.name, it.key.clone(), it.level, it.applied, it.is_in_force));
         assert_same_bag(actor, found, expected);
 
         for effect in effects {
-            let condition = &self.definition(effect)["remove_if"];
-            let is_due = !condition.is_null() && holds(condition, &self.tags(actor, effects));
+            let is_due = self.condition(actor, effect, "remove_if") == Some(true);
             assert!(!is_due, "{actor:?} still has {effect:?}");
         }
     }
@@ -196,8 +198,8 @@ impl<'a> Model<'a> {
         );
     }
 
-    fn check_tags(&self, actor: ActorView<'a>, effects: &[Held]) {
-        let tags = self.tags(actor, effects);
+    fn check_tags(&self, actor: ActorView<'a>) {
+        let tags = self.tags(actor);
         for wanted in
             tags.iter().copied().filter(|tag| !is_under(tag, "Mood")).chain(["Mark", "Busy"])
         {

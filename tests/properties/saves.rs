@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use panoply::save::{ActorSave, Format, Missing, RealmSave, hot_reload};
+use panoply::save::{ActorSave, AdjustmentKind, Format, Missing, RealmSave, hot_reload};
 use panoply::{ActorId, Content, ExtractedItem, ItemId, Realm, owner_of};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -15,7 +15,7 @@ pub(crate) fn formats() -> impl Strategy<Value = Format> {
     prop_oneof![Just(Format::Binary), Just(Format::Json)]
 }
 
-fn reloaded(realm: &Realm, format: Format, content: Content) -> Realm {
+pub(crate) fn reloaded(realm: &Realm, format: Format, content: Content) -> Realm {
     let bytes = RealmSave::of(realm, format).to_bytes();
     let (loaded, report) = RealmSave::from_bytes(&bytes).unwrap().load(content).unwrap();
     assert!(report.is_empty(), "{report}");
@@ -31,14 +31,7 @@ fn ids_of(realm: &Realm, actor: ActorId) -> BTreeSet<ItemId> {
 }
 
 pub(crate) fn ids_within<'a>(piles: impl IntoIterator<Item = &'a ExtractedItem>) -> Vec<ItemId> {
-    let mut waiting: Vec<_> = piles.into_iter().collect();
-    let mut ids = Vec::new();
-    while let Some(pile) = waiting.pop() {
-        ids.push(pile.id());
-        waiting.extend(pile.contents().map(|(_, inner)| inner));
-    }
-    ids.sort();
-    ids
+    sorted(unpacked(piles).into_iter().map(ExtractedItem::id))
 }
 
 proptest! {
@@ -76,25 +69,32 @@ proptest! {
 
     #[test]
     fn a_restore_neither_doubles_nor_loses_an_item(
-        pack in packs(), format in formats(), who: Index, keep: bool,
+        pack in thrifty_packs(), format in formats(), who: Index, keep: bool,
         before in steps(50), between in steps(12), after in steps(10),
     ) {
         let mut realm = played(&pack, &before);
         let Some(&actor) = actors(&realm).get(who.index(4)) else { return Ok(()) };
         let save = ActorSave::from_bytes(&ActorSave::of(&realm, actor, format).unwrap().to_bytes()).unwrap();
         let saved = ids_of(&realm, actor);
+        let kinds: Vec<_> = realm.inventory().items(owner_of(actor)).map(|pile| pile.kind()).collect();
         play_on(&mut realm, &between);
         let (untouched, had) = (realm.clone(), ids_of(&realm, actor));
         let elsewhere = &ids(&realm) - &had;
+        let shares_a_kind = |&id: &ItemId| kinds.contains(&untouched.inventory().item(id).unwrap().kind());
 
         match save.restore_with(&mut realm, actor, if keep { Missing::Keep } else { Missing::Remove }) {
             Ok(restored) => {
                 assert_eq!(ids_of(&realm, actor), saved);
                 assert_eq!(piles(&realm).len(), saved.len() + elsewhere.len());
-                assert_eq!(ids_within(&restored.removed), Vec::from_iter(&had - &saved));
+                // A newer pile may have been split from a saved one, whose units have come back.
+                let handed_back = BTreeSet::from_iter(ids_within(&restored.removed));
+                assert!(handed_back.is_subset(&(&had - &saved)));
+                assert!((&(&had - &saved) - &handed_back).iter().all(shares_a_kind));
             }
             Err(error) => {
-                assert_eq!(error.reason() == "duplicate_item", realm.actor(actor).is_ok() && !saved.is_disjoint(&elsewhere), "{error}");
+                let is_gone = realm.actor(actor).is_err();
+                assert_eq!(error.reason(), if is_gone { "no_such_actor" } else { "duplicate_item" });
+                assert!(is_gone || elsewhere.iter().any(shares_a_kind));
                 assert_same(&untouched, &realm);
             }
         }
@@ -106,21 +106,14 @@ proptest! {
 
     #[test]
     fn an_import_brings_every_pile_under_a_new_id(
-        pack in packs(), format in formats(), there in steps(50), here in steps(20), after in steps(10),
+        pack in thrifty_packs(), format in formats(), there in steps(50), here in steps(20), after in steps(10),
     ) {
         let origin = played(&pack, &there);
         let Some(&traveller) = actors(&origin).first() else { return Ok(()) };
         let save = ActorSave::of(&origin, traveller, format).unwrap();
         let mut realm = played(&pack, &here);
-        let actor = realm.spawn("hero").unwrap();
         let natives = ids(&realm);
-        let goods = |realm: &Realm, actor| {
-            let name = |kind| realm.inventory().catalog().items().name(kind).to_owned();
-            let piles = realm.inventory().items(owner_of(actor));
-            let mut goods: Vec<_> = piles.map(|it| (name(it.kind()), it.units(), it.slot(), it.counter("Rank"))).collect();
-            goods.sort();
-            goods
-        };
+        let actor = realm.spawn("hero").unwrap();
 
         save.import(&mut realm, actor).unwrap();
         let first = ids_of(&realm, actor);
@@ -129,7 +122,10 @@ proptest! {
         assert_eq!(ids_within(&again.removed), Vec::from_iter(first));
         assert_eq!(goods(&realm, actor), goods(&origin, traveller));
         assert_eq!(&ids(&realm) - &ids_of(&realm, actor), natives);
-        assert_eq!(realm.actor(actor).unwrap().effects().count(), effects);
+        // A passive that the save does not know, as of one who was out of play, has its try each time.
+        if again.report.iter().all(|it| it.kind != AdjustmentKind::NewPassive) {
+            assert_eq!(realm.actor(actor).unwrap().effects().count(), effects);
+        }
         model::check(&pack, &realm);
         play_on(&mut realm, &after);
         model::check(&pack, &realm);

@@ -27,12 +27,17 @@ proptest! {
     fn a_refused_call_changes_nothing(pack in packs(), steps in steps(60)) {
         let mut realm = start(pack.content());
         for step in &steps {
-            let before = realm.clone();
+            let mut before = realm.clone();
             let outcome = play(&mut realm, step);
             let mut events = events(&mut realm);
             match outcome {
                 Ok(_) | Err("stack_full") => continue,
-                Err("chance") => assert_same_lines(&state(&before), &state(&realm)),
+                // These may use up random numbers.
+                Err("chance" | "requirements") if step.verb == Verb::Apply => {
+                    before.set_seed(step.roll);
+                    realm.set_seed(step.roll);
+                    assert_same(&before, &realm);
+                }
                 Err(_) => assert_same(&before, &realm),
             }
             if outcome == Err("immune") {
@@ -45,7 +50,7 @@ proptest! {
     #[test]
     fn rearranging_conserves_units(
         pack in calm_packs(),
-        steps in steps_of(vec![Verb::Move, Verb::Transfer, Verb::Equip, Verb::Swap, Verb::Split, Verb::Merge, Verb::Edit, Verb::Link, Verb::SetBase], 80),
+        steps in steps_of(vec![Verb::Move, Verb::Transfer, Verb::Equip, Verb::Swap, Verb::Split, Verb::Merge, Verb::Stow, Verb::Barter, Verb::Edit, Verb::Link, Verb::SetBase], 80),
     ) {
         let mut realm = start(pack.content());
         let totals = units_by_kind(&realm);
@@ -80,12 +85,20 @@ proptest! {
     fn a_preview_equals_doing_it(pack in packs(), steps in steps(80)) {
         let mut realm = start(pack.content());
         for step in &steps {
+            if let Some(deal) = deal(&realm, step) {
+                let (preview, done) = (realm.preview_deal(deal.clone()), realm.deal(deal));
+                assert_eq!(preview.as_ref().map(|it| it.receipt()), done.as_ref().map(|it| &it.receipt));
+                assert_same_lines(preview.as_ref().map_or(&[], |it| it.events()), &Vec::from_iter(realm.drain_events()));
+                continue;
+            }
             let Some(transaction) = transaction(&realm, step) else {
                 play_on(&mut realm, &[*step]);
                 continue;
             };
             let preview = realm.preview(&transaction);
+            let foreseen = realm.can_commit(&transaction);
             let done = realm.commit(&transaction);
+            assert_eq!(foreseen.as_ref().err(), done.as_ref().err());
             assert_eq!(preview.as_ref().map(|it| it.receipt()), done.as_ref());
             let Ok(preview) = preview else { continue };
             assert_same_lines(preview.events(), &realm.drain_events().collect::<Vec<_>>());

@@ -89,7 +89,8 @@ fn sealed(payload: &[u8]) -> Vec<u8> {
 fn a_binary_save_with_a_further_field_or_variant_is_newer() {
     // No names, a realm, and then its three fields: an empty system, an empty inventory, no links.
     assert!(Save::from_bytes(&sealed(&[0, 0, 3, 0, 0, 0])).is_ok());
-    assert_eq!(refusal(&sealed(&[0, 0, 100, 0, 0, 0, 1])).0, "newer");
+    // Three more fields are for trades and the ground, so a seventh is unknown.
+    assert_eq!(refusal(&sealed(&[0, 0, 100, 0, 0, 0, 0, 0, 0, 1])).0, "newer");
     assert_eq!(refusal(&sealed(&[0, 100, 0])).0, "newer");
 }
 

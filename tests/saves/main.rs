@@ -16,7 +16,10 @@ mod samples;
 mod scenes;
 mod transcript;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
 
 fn folder(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves").join(name)
@@ -54,6 +57,26 @@ fn every_save_of_format_2_opens_and_plays_on_as_it_did() {
 }
 
 #[test]
+fn the_samples_of_format_2_use_every_field() {
+    fn note(value: &Value, is_used: &mut BTreeMap<String, bool>) {
+        value.as_array().into_iter().flatten().for_each(|element| note(element, is_used));
+        for (key, value) in value.as_object().into_iter().flatten() {
+            let blanks = [json!(null), json!(false), json!(0), json!("0"), json!([]), json!("no")];
+            *is_used.entry(key.clone()).or_default() |= !blanks.contains(value);
+            note(value, is_used);
+        }
+    }
+    let mut is_used = BTreeMap::new();
+    let today = scenes::samples().into_iter();
+    for (_, bytes) in today.filter(|(name, _)| name.ends_with(".json")) {
+        note(&serde_json::from_slice(&bytes).unwrap(), &mut is_used);
+    }
+    let unused = Vec::from_iter(is_used.iter().filter(|it| !it.1).map(|it| it.0));
+    // Only what a server sends has these.
+    assert_eq!(unused, ["grid", "limits"]);
+}
+
+#[test]
 fn a_save_that_is_made_today_plays_on_like_the_sample_of_its_scene() {
     for (name, bytes) in scenes::samples() {
         let recorded = samples::recorded(&folder("format-2"), &name);
@@ -63,7 +86,11 @@ fn a_save_that_is_made_today_plays_on_like_the_sample_of_its_scene() {
 
 #[test]
 fn a_binary_save_is_at_most_half_as_large_again_as_in_format_1() {
-    for (name, bytes) in scenes::samples().iter().filter(|(name, _)| !name.ends_with(".json")) {
+    // Format 1 cannot hold the duel, rolled gear, grids, trades or the ground.
+    let is_compared = |name: &str| {
+        ![".json", "duel", "rolled", "market", "journey"].iter().any(|it| name.contains(it))
+    };
+    for (name, bytes) in scenes::samples().iter().filter(|(name, _)| is_compared(name)) {
         let old = std::fs::read(folder("format-1/scenes").join(name)).unwrap();
         assert!(2 * bytes.len() <= 3 * old.len(), "{name}: {} and {}", old.len(), bytes.len());
     }

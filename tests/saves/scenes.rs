@@ -24,11 +24,16 @@ pub(crate) fn samples() -> Vec<(String, Vec<u8>)> {
         samples
             .push((format!("{name}.json"), String::from_iter(json.lines().map(str::trim)).into()));
     };
-    let (fight, ancient) = (fight(), ancient());
+    let (fight, ancient, duel, rolled) = (fight(), ancient(), duel(), rolled());
+    let journey = journey();
     let realms = [
         ("realm-empty", &Realm::new(content())),
         ("realm-fight", &fight),
         ("realm-ancient", &ancient),
+        ("realm-duel", &duel),
+        ("realm-rolled", &rolled),
+        ("realm-market", &market()),
+        ("realm-journey", &journey),
         ("realm-random-1", &random_play(1)),
         ("realm-random-2", &random_play(2)),
         ("realm-random-3", &random_play(3)),
@@ -53,6 +58,9 @@ pub(crate) fn samples() -> Vec<(String, Vec<u8>)> {
         ("actor-only", &fight, only, Owners::Own),
         ("actor-except", &fight, except, Owners::Own),
         ("actor-ancient", &ancient, SaveFilter::new(), Owners::Own),
+        ("actor-duel", &duel, SaveFilter::new(), Owners::Own),
+        ("actor-rolled", &rolled, SaveFilter::new(), Owners::Own),
+        ("actor-journey", &journey, SaveFilter::new(), Owners::Own),
     ];
     for (name, realm, filter, owners) in actors {
         let hero = ActorId::from(0);
@@ -166,6 +174,102 @@ fn fight() -> Realm {
     actor.apply("luck").unwrap();
     realm.actor_mut(wisp).unwrap().end_play();
     realm.despawn(ghost).unwrap();
+    realm.tick(Duration::from_millis(1500)).unwrap();
+    realm
+}
+
+/// Charges in use, a cast and a channel under way, clocks that count turns, a pool and tied effects.
+fn duel() -> Realm {
+    let (mut realm, [hero, imp, _]) = cast();
+    let ghost = realm.spawn("ghost").unwrap();
+    let worn = realm.container(hero, "worn").unwrap();
+    give(&mut realm, worn, "torch");
+
+    let mut actor = realm.actor_mut(hero).unwrap();
+    for effect in ["warded", "kindled"] {
+        actor.apply(effect).unwrap();
+    }
+    actor.apply(Application::new("bleeding").source(imp)).unwrap();
+    actor.apply(Application::new("burning").source(ghost).level(2.5)).unwrap();
+    for ability in ["dash", "meteor", "pin"] {
+        actor.learn(ability).unwrap();
+    }
+    for ability in ["dash", "dash", "meteor", "pin", "ignite"] {
+        actor.activate(Activation::new(ability).target(imp)).unwrap();
+    }
+    actor.send_event("Event.Turn").unwrap();
+    realm.actor_mut(imp).unwrap().send_event("Event.Turn").unwrap();
+    realm.despawn(ghost).unwrap();
+    realm.tick(Duration::from_millis(1500)).unwrap();
+    realm
+}
+
+/// Rarities, affixes and rolls, on an item that is switched on and on one that is switched off.
+fn rolled() -> Realm {
+    let (mut realm, [hero, ..]) = cast();
+    realm.set_seed(7);
+    let [bag, worn] = ["bag", "worn"].map(|it| realm.container(hero, it).unwrap());
+    let maul = give(&mut realm, worn, "maul");
+    commit(&mut realm, Transaction::new().roll(maul, "rare", 1));
+    let mighty = NewAffix::new("mighty").roll("Might", 2).roll("Omen", -(1 << 53) - 1);
+    let girdle = give(&mut realm, worn, NewItem::new("girdle").affix(mighty).affix("mending"));
+    realm.drop_loot(bag, "hoard").unwrap();
+    realm.tick(Duration::from_millis(1500)).unwrap();
+    assert_eq!([maul, girdle].map(|it| realm.is_usable(it)), [Some(false), Some(true)]);
+    realm
+}
+
+/// Grids with turned piles and overflow, and an open trade that one side has accepted.
+fn market() -> Realm {
+    let (mut realm, [hero, ..]) = cast();
+    let pedlar = realm.spawn("pedlar").unwrap();
+    let [bag, grid] = [hero, pedlar].map(|it| realm.container(it, "bag").unwrap());
+    let mut put = |item: &str, cell: Cell| {
+        commit(&mut realm, Transaction::new().give(grid.slot(cell), item)).unwrap()
+    };
+    let pike = put("pike", Cell::new(1, 0).turned(Turn::Quarter));
+    put("hook", Cell::new(2, 4).turned(Turn::Half));
+    realm.actor_mut(pedlar).unwrap().apply("cramp").unwrap();
+    assert_eq!(realm.inventory().container(grid).unwrap().overflow(), 1);
+
+    let arrows = give(&mut realm, bag, NewItem::new("arrow").units(12));
+    let offers = [Deal::offer_units(arrows, 5), Deal::offer(pike)];
+    for deal in [Deal::Trade(bag, grid)].into_iter().chain(offers).chain([Deal::accept(pedlar)]) {
+        realm.deal(deal).unwrap();
+    }
+    realm
+}
+
+/// An actor that has come from another realm and been restored, piles with a past, passives in each
+/// state, and loot on the ground.
+fn journey() -> Realm {
+    let (mut home, [hero, imp, account]) = cast();
+    let ghost = home.spawn("ghost").unwrap();
+    home.actor_mut(hero).unwrap().apply(Application::new("haunt").source(ghost)).unwrap();
+    let traveller = ActorSave::of(&home, hero, Format::Binary).unwrap();
+    let (mut realm, _) = cast();
+    traveller.import(&mut realm, hero).unwrap();
+
+    let [bag, stash] = [hero, account].map(|it| realm.container(it, "bag").unwrap());
+    let helm = give(&mut realm, bag, "helm");
+    let arrows = give(&mut realm, bag, NewItem::new("arrow").units(12));
+    let checkpoint = ActorSave::of(&realm, hero, Format::Binary).unwrap();
+    commit(&mut realm, Transaction::new().split(arrows, 5, bag.slot(3)));
+    checkpoint.restore(&mut realm, hero).unwrap();
+    let change = Transaction::new().split(arrows, 3, stash).turn_into(ItemRef::ResultOf(0), "bolt");
+    commit(&mut realm, change.clear_counter(helm, "Charge"));
+    let coins = give(&mut realm, stash, NewItem::new("coin").units(9));
+    let drop = GroundDrop::units(coins, 2).at([1.5, 0.0, -2.0]).only_for([hero]);
+    realm.drop_on_ground(&drop).unwrap();
+
+    // The hero's vigil runs. The imp's is cut short by its death, and its omen waits for a revival.
+    for passive in ["vigil", "omen"] {
+        realm.actor_mut(hero).unwrap().learn(passive).unwrap();
+    }
+    let mut actor = realm.actor_mut(imp).unwrap();
+    actor.learn("vigil").unwrap();
+    actor.set_base("Health", 0.0).unwrap();
+    actor.learn("omen").unwrap();
     realm.tick(Duration::from_millis(1500)).unwrap();
     realm
 }

@@ -97,6 +97,16 @@ fn play_realm(mut realm: Realm) -> Vec<String> {
         }
     };
     let tick = |seconds| move |it: &mut Realm| it.tick(Duration::from_secs(seconds)).unwrap();
+    if before.iter().any(|line| line.starts_with("trade")) {
+        then("every actor accepts", &mut realm, &|realm| {
+            actors.iter().for_each(|&actor| _ = realm.deal(Deal::accept(actor)));
+        });
+    }
+    if realm.grounds().next().is_some() {
+        then("the dead come back", &mut realm, &|realm| {
+            actors.iter().for_each(|&it| _ = realm.actor_mut(it).unwrap().set_base("Health", 9.0));
+        });
+    }
     then("one second", &mut realm, &tick(1));
     then("every actor rolls and plays", &mut realm, &|realm| {
         for &actor in &actors {
@@ -146,7 +156,28 @@ fn changes(before: &[String], after: &[String]) -> Vec<String> {
 fn realm_state(realm: &Realm) -> Vec<String> {
     let links = realm.links().iter().map(|(owner, to)| format!("{}>{}", owner.get(), id(to)));
     let links = format!("links {}", Vec::from_iter(links).join(" "));
-    [system_state(realm.system()), inventory_state(realm.inventory()), vec![links]].concat()
+    let sides = realm.system().actors().filter_map(|actor| realm.trade(actor.id()));
+    let trades = Vec::from_iter(sides.map(trade_state));
+    let grounds = Vec::from_iter(realm.grounds().map(|ground| ground_state(realm, ground)));
+    let (system, inventory) = (system_state(realm.system()), inventory_state(realm.inventory()));
+    [system, inventory, vec![links], trades, grounds].concat()
+}
+
+fn ground_state(realm: &Realm, ground: &Ground) -> String {
+    let takers = realm.system().actors().map(ActorView::id).filter(|&it| ground.is_open_to(it));
+    let (at, by) = (part("at", ground.location()), part("by", ground.dropped_by().map(id)));
+    format!(
+        "ground {}{at}{by} for {}",
+        id(ground.actor()),
+        Vec::from_iter(takers.map(id)).join(" ")
+    )
+}
+
+fn trade_state(side: TradeView<'_>) -> String {
+    let offers = side.offers().map(|(item, units)| format!(" item {} x{units}", item.get()));
+    let (own, other) = (id(side.actor()), id(side.partner().actor()));
+    let accepted = part("accepted", side.has_accepted().then_some(true));
+    format!("trade {own}>{other}{}{accepted}", String::from_iter(offers))
 }
 
 fn id(actor: ActorId) -> String {
@@ -186,6 +217,10 @@ fn time(remaining: Remaining) -> Option<Duration> {
     if let Remaining::Finite(time) = remaining { Some(time) } else { None }
 }
 
+fn events(remaining: Remaining) -> Option<u64> {
+    if let Remaining::Events(count) = remaining { Some(count) } else { None }
+}
+
 fn source_object(object: Option<&SourceObject>) -> String {
     part("of", object.map(SourceObject::key)) + &data("data", object.and_then(SourceObject::data))
 }
@@ -219,6 +254,8 @@ fn system_state(system: &AbilitySystem) -> Vec<String> {
                 ),
                 format!(" level={:?} x{}", spec.level(), effect.stacks()),
                 part("left", time(effect.remaining()).zip(time(effect.duration()))),
+                part("events", events(effect.remaining()).zip(events(effect.duration()))),
+                part("absorbs", effect.absorb()),
                 part("granted", effect.is_granted().then_some(true)),
                 part("suppressed", effect.suppression().map(|_| true)),
                 part("from", context.source().map(id)),
@@ -275,11 +312,18 @@ fn inventory_state(inventory: &Inventory) -> Vec<String> {
                 item.dynamic_tags().iter().map(|it| format!(" {}", catalog.tags().name(it))),
             );
             notes.sort();
+            notes.extend(item.rarity().map(|it| format!(" {}", catalog.rarities().name(it))));
+            for affix in item.affixes() {
+                let mut rolls = Vec::from_iter(affix.rolls().iter().map(name));
+                rolls.sort();
+                notes.push(format!(" [{}{}]", catalog.affixes().name(affix.id()), rolls.concat()));
+            }
             lines.push(
                 [
                     format!("{}:{} item {}", place(container), item.slot(), item.id().get()),
                     format!(" {} x{}", catalog.items().name(item.kind()), item.units()),
                     format!(" {}", catalog.tags().name(item.state())),
+                    item.cell().map(|cell| format!(" at {cell}")).unwrap_or_default(),
                     part("overflow", item.is_overflow().then_some(true)),
                     notes.concat(),
                     data("instance", item.instance()),

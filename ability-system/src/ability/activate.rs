@@ -3,126 +3,49 @@
 use definition_kit::UnknownName;
 use gameplay_tags::__private::Resolve;
 use smallvec::SmallVec;
+use tracing::Level;
+use tracing::level_filters::LevelFilter;
 
-use super::commit::{commit, reconcile_payment};
+use super::activation::copy_targets;
 use super::run::call_behavior;
 use super::{
-    Cause, Choice, Ending, Holder, Launch, Run, Spec, Terms, Variables, Waits, cancel_runs,
-    end_run, give_spec, start_passives,
+    Cause, Choice, Holder, Launch, Run, Spec, Terms, Variables, Waits, cancel_runs, cast,
+    give_spec, start_passives,
 };
-use crate::effect::{self, Status};
 use crate::id::Serial;
 use crate::step::{ChainCut, Step, react};
 use crate::timer::{Phase, Timer};
 use crate::values::finite;
 use crate::{
-    AbilityDefinition, Activation, ActorEvent, ActorId, ActorView, AttributeId, Host, Instancing,
-    MOST_PER_ACTOR, NoSuchActor, Remaining, RunHandle, SourceKey, actor,
+    AbilityDefinition, AbilityId, Activation, ActivationError, ActorEvent, ActorId, ActorView,
+    Host, RunEvent, RunHandle, SourceKey, actor, in_place,
 };
-
-/// Why an ability did not start, or did not commit. They are tried in the order listed here.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ActivationError {
-    /// The system has an inventory, and was given `()` as its host, which cannot pay item costs.
-    #[error("the ability system has an inventory: pass that as the host, and not `()`")]
-    WrongHost,
-    /// The level, a caller value or the location is not finite.
-    #[error("the level, a caller value or the location is not a finite number")]
-    BadValue,
-    /// The catalog has no such ability.
-    #[error(transparent)]
-    UnknownName(#[from] UnknownName),
-    /// The actor is gone.
-    #[error(transparent)]
-    NoSuchActor(#[from] NoSuchActor),
-    /// The actor has no spec that fits.
-    #[error("the actor does not have the ability")]
-    NotGranted,
-    /// The spec is running, and runs once at a time.
-    #[error("the ability is already running")]
-    AlreadyActive,
-    /// A running ability, or an effect in force, blocks its tags.
-    #[error("the ability is blocked")]
-    Blocked,
-    /// The actor's tags fail `activate_if`.
-    #[error("the actor's tags do not allow the ability")]
-    Requirements,
-    /// The actor has the cooldown's tag.
-    #[error("the ability is cooling down")]
-    #[non_exhaustive]
-    Cooldown {
-        /// How long until it is ready.
-        remaining: Remaining,
-    },
-    /// Paying would take a base below its minimum, or the actor lacks the attribute.
-    #[error("the actor cannot afford the ability")]
-    #[non_exhaustive]
-    Cost {
-        /// The first attribute that falls short.
-        attribute: AttributeId,
-    },
-    /// What granted the ability cannot pay for it.
-    #[error("the item that gives the ability lacks the charges, units or ammunition")]
-    ItemCost,
-    /// It has `target_effects`, and was given no target.
-    #[error("the ability needs a target")]
-    NoTarget,
-    /// The actor has as many running activations as it can.
-    #[error("the actor already has 4,096 running activations, which is the limit")]
-    TooMany,
-    /// It would have taken a chain past its limit.
-    #[error("the chain is past its limit of 32 deep or 10,000 applications and activations")]
-    ChainCut,
-    /// A behavior tried to commit a run that is over.
-    #[error("the run is over")]
-    Over,
-}
-
-impl ActivationError {
-    /// The refusal's name, as scenarios spell it.
-    pub fn reason(&self) -> &'static str {
-        match self {
-            Self::WrongHost => "wrong_host",
-            Self::BadValue => "bad_value",
-            Self::NoSuchActor(error) => error.reason(),
-            Self::UnknownName(_) => "unknown_name",
-            Self::NotGranted => "not_granted",
-            Self::AlreadyActive => "already_active",
-            Self::Blocked => "blocked",
-            Self::Requirements => "requirements",
-            Self::Cooldown { .. } => "cooldown",
-            Self::Cost { .. } => "cost",
-            Self::ItemCost => "item_cost",
-            Self::NoTarget => "no_target",
-            Self::TooMany => "too_many",
-            Self::ChainCut => "chain_cut",
-            Self::Over => "over",
-        }
-    }
-}
 
 /// Specs in the order that an activation tries them: by highest level, then those from no item,
 /// then by lowest item id.
+#[inline]
 pub(crate) fn rank_specs<'a>(specs: impl Iterator<Item = &'a Spec>) -> SmallVec<[&'a Spec; 4]> {
-    let mut specs: SmallVec<[&Spec; 4]> = specs.collect();
+    let mut ranked = SmallVec::<[&Spec; 4]>::new();
+    specs.for_each(|spec| ranked.push(spec));
     let tie = |spec: &'a Spec| {
         let key = spec.terms.source_key();
         let grant = if let Holder::Grant(index) = spec.holder { Some(index) } else { None };
         (matches!(key, Some(SourceKey::Number(_))), key, grant, spec.serial)
     };
-    specs.sort_unstable_by(|a, b| {
+    ranked.sort_unstable_by(|a, b| {
         b.terms.level.total_cmp(&a.terms.level).then_with(|| tie(a).cmp(&tie(b)))
     });
-    specs
+    ranked
 }
 
 impl<'a> ActorView<'a> {
+    #[inline]
     pub(crate) fn require_host(self, host: &dyn Host) -> Result<(), ActivationError> {
         if self.system.lacks(host) { Err(ActivationError::WrongHost) } else { Ok(()) }
     }
 
     /// The specs that fit, in the order that they are tried.
+    #[inline(always)]
     fn candidates(self, activation: &Activation) -> Result<SmallVec<[&'a Spec; 4]>, UnknownName> {
         let specs = self.state.abilities.specs.iter().filter(|spec| {
             activation.source.as_ref().is_none_or(|key| spec.terms.source_key() == Some(key))
@@ -142,6 +65,15 @@ impl<'a> ActorView<'a> {
         })
     }
 
+    /// The ability that an activation is for, even if it would be refused. For an input it is that of
+    /// the spec which is tried first.
+    pub fn ability_for(self, activation: &Activation) -> Option<AbilityId> {
+        match &activation.choice {
+            Choice::Ability(ability) => self.catalog().abilities().id(ability.key()),
+            _ => Some(self.candidates(activation).ok()?.first()?.ability),
+        }
+    }
+
     /// The first spec that can start, or else the first one's refusal.
     pub(crate) fn choose_spec(
         self,
@@ -150,53 +82,13 @@ impl<'a> ActorView<'a> {
         host: &dyn Host,
     ) -> Result<Serial, ActivationError> {
         let mut first_refusal = None;
-        for spec in self.candidates(activation)? {
+        for spec in &self.candidates(activation)? {
             match self.may_start(spec, launch, host) {
                 Ok(()) => return Ok(spec.serial),
                 Err(refusal) => _ = first_refusal.get_or_insert(refusal),
             }
         }
         Err(first_refusal.unwrap_or(ActivationError::NotGranted))
-    }
-
-    fn may_start(
-        self,
-        spec: &Spec,
-        launch: &Launch<'_>,
-        host: &dyn Host,
-    ) -> Result<(), ActivationError> {
-        let def = &self.catalog().abilities()[spec.ability];
-        let abilities = &self.state.abilities;
-        let runs_alone = def.instancing == Instancing::PerActor || spec.holder == Holder::Once;
-        if runs_alone && abilities.all_running().any(|run| run.spec == spec.serial) {
-            return Err(ActivationError::AlreadyActive);
-        }
-        if self.blocks(def) {
-            return Err(ActivationError::Blocked);
-        }
-        if !def.activate_if.matches(&self) {
-            return Err(ActivationError::Requirements);
-        }
-        let terms = launch.over(&spec.terms);
-        self.price(def, spec.holder, &terms, &mut self.system.random.clone(), host)?;
-        if launch.targets.is_empty() && !def.target_effects.is_empty() {
-            return Err(ActivationError::NoTarget);
-        }
-        if abilities.runs.len() >= MOST_PER_ACTOR {
-            return Err(ActivationError::TooMany);
-        }
-        Ok(())
-    }
-
-    fn blocks(self, ability: &AbilityDefinition) -> bool {
-        let catalog = self.catalog();
-        let by_runs =
-            self.state.abilities.all_running().map(|run| &catalog.abilities()[run.ability].blocks);
-        let in_force = self.state.effects.iter().filter(|active| active.status == Status::InForce);
-        let by_effects =
-            in_force.map(|active| &catalog.effects()[active.spec.effect].blocks_abilities);
-        !ability.tags.is_empty()
-            && by_runs.chain(by_effects).any(|blocked| ability.tags.has_any(blocked))
     }
 }
 
@@ -224,7 +116,7 @@ pub(crate) fn activate(
     actor: ActorId,
     activation: &Activation,
 ) -> Result<RunHandle, ActivationError> {
-    let launch = activation.launch(step.catalog)?;
+    let launch = activation.launch(step.system)?;
     let spec = step.view(actor).choose_spec(activation, &launch, step.host)?;
     react(step, actor, |step| start(step, actor, spec, &launch))
         .map_err(|ChainCut| ActivationError::ChainCut)?
@@ -236,7 +128,7 @@ pub(crate) fn activate_once(
     activation: &Activation,
     level: f64,
 ) -> Result<RunHandle, ActivationError> {
-    let launch = activation.launch(step.catalog)?;
+    let launch = activation.launch(step.system)?;
     let terms =
         Terms { level: finite(level).ok_or(ActivationError::BadValue)?, ..Terms::plain(actor) };
     let (Choice::Ability(ability), true) =
@@ -246,7 +138,8 @@ pub(crate) fn activate_once(
     };
     let (ability, _) = step.catalog.abilities().find(ability.key())?;
     let (holder, variables) = (Holder::Once, Variables::default());
-    let spec = Spec { serial: Serial::MAX, ability, holder, terms, input: None, variables };
+    let spec =
+        Spec { serial: Serial::MAX, ability, holder, terms, input: None, variables, owed: None };
     step.view(actor).may_start(&spec, &launch, step.host)?;
     let start = |step: &mut Step<'_>| {
         let spec = give_spec(step, actor, ability, holder, spec.terms);
@@ -268,87 +161,92 @@ pub(super) fn try_start(step: &mut Step<'_>, actor: ActorId, spec: Serial, launc
     }
 }
 
-fn start(
+/// Starts a spec, whatever stands in its way.
+pub(super) fn start(
     step: &mut Step<'_>,
     actor: ActorId,
     spec: Serial,
     launch: &Launch<'_>,
 ) -> Result<RunHandle, ActivationError> {
-    let (serial, now, older_passives) =
-        (step.system.take_serial(), step.system.now, step.system.scratch.passives.len());
+    let (serial, older_passives) = (step.system.take_serial(), step.system.scratch.passives.len());
     let spec = step.system.actors[actor].abilities.spec(spec).ok_or(ActivationError::NotGranted)?;
     let def = &step.catalog.abilities()[spec.ability];
+    let (ability, spec, holder, input, terms) =
+        (spec.ability, spec.serial, spec.holder, spec.input, launch.over(&spec.terms));
+    let _span;
+    if Level::DEBUG <= LevelFilter::current() {
+        let ability = step.catalog.abilities().name(ability);
+        _span = tracing::debug_span!("activation", %actor, ability).entered();
+    }
+    let handle = RunHandle { actor, serial };
+    step.emit_to_owners(ActorEvent::AbilityActivated(RunEvent { actor, ability, run: handle }));
+    // A passive that starts again has done most of this before.
+    let is_new = launch.cause != Cause::Restarted;
+    if is_new && !def.cancels.is_empty() {
+        step.because_of(ability, |step| {
+            cancel_runs(step, actor, |_, other| other.tags.has_any(&def.cancels));
+        });
+    }
+    let (own_values, targets) = (launch.values.clone(), copy_targets(&launch.targets));
     let run = Run {
         serial,
-        ability: spec.ability,
-        spec: spec.serial,
-        holder: spec.holder,
-        terms: launch.over(&spec.terms),
-        own_values: launch.values.clone(),
-        targets: launch.targets.into(),
-        input: spec.input,
-        ends_at: def.duration.filter(|&duration| duration > 0).map(|duration| now + duration),
+        ability,
+        spec,
+        holder,
+        terms,
+        own_values,
+        targets,
+        input,
+        ends_at: None,
+        cast_time: None,
         waits: Waits::default(),
         variables: Variables::default(),
         ending: None,
         is_busy: false,
     };
-    let ability = step.catalog.abilities().name(run.ability);
-    let _span = tracing::debug_span!("activation", %actor, ability).entered();
-    step.emit(ActorEvent::AbilityActivated(run.event(actor)));
-    cancel_runs(step, actor, |_, other| other.tags.has_any(&def.cancels));
-    insert_run(step, actor, run);
-    step.catch_up();
+    in_place::push(&mut step.system.actors[actor].abilities.runs, run);
+    step.because_of(ability, |step| {
+        own_tags(step, actor, def);
+        step.catch_up();
 
-    if def.behavior.is_some() {
-        let cause = launch.event.map_or(Cause::Activated, Cause::Event);
-        call_behavior(step, actor, serial, cause, |behavior, run| behavior.activate(run));
-    } else {
-        play_out(step, actor, serial, def);
-    }
-    step.catch_up();
-    start_passives(step, older_passives);
-    Ok(RunHandle { actor, serial })
+        let outer = step.system.scratch.restarting;
+        step.system.scratch.restarting = if is_new { outer } else { Some(serial) };
+        let outer_early =
+            std::mem::replace(&mut step.system.scratch.early, (serial, launch.early_by));
+        if def.behavior.is_some() {
+            cast::start_clocks(step, actor, serial);
+            call_behavior(step, actor, serial, launch.cause, |behavior, run| {
+                behavior.activate(run)
+            });
+        } else if is_new {
+            cast::begin(step, actor, serial, def);
+        } else {
+            cast::take_effect(step, actor, serial, def);
+        }
+        (step.system.scratch.restarting, step.system.scratch.early) = (outer, outer_early);
+        step.catch_up();
+        start_passives(step, older_passives);
+    });
+    Ok(handle)
 }
 
-/// Puts a run among the actor's, with its clocks as they are.
+/// Gives an actor the tags of a run that has been added to it.
+#[inline]
+fn own_tags(step: &mut Step<'_>, actor: ActorId, def: &AbilityDefinition) {
+    actor::count_tags(step, actor, &def.owned_tags, 1);
+    if step.catalog.0.cancels_by_tags {
+        step.system.scratch.lives.push_back((actor, step.system.scratch.chain.link));
+    }
+}
+
+/// Puts a saved run among the actor's, with its clocks as they are.
 pub(crate) fn insert_run(step: &mut Step<'_>, actor: ActorId, run: Run) {
     let Run { serial, ability, ends_at, .. } = run;
     let clocks = [(Phase::End, ends_at), (Phase::Wake, run.waits.until)];
     step.system.actors[actor].abilities.runs.push(run);
-    actor::count_tags(step, actor, &step.catalog.abilities()[ability].owned_tags, 1);
+    own_tags(step, actor, &step.catalog.abilities()[ability]);
     for (phase, at) in clocks {
         at.into_iter()
             .for_each(|at| step.system.set_timer(phase, Timer::of_run(actor, serial), at));
-    }
-}
-
-/// What an ability with no behavior does.
-fn play_out(step: &mut Step<'_>, actor: ActorId, serial: Serial, def: &AbilityDefinition) {
-    let Some(run) = step.system.actors[actor].abilities.running(serial) else { return };
-    let (terms, targets) = (run.terms.clone(), run.targets.clone());
-    if commit(step, actor, serial).is_err() {
-        return end_run(step, actor, serial, Ending::Cancelled);
-    }
-    apply_effects(step, actor, def, &terms, &targets);
-    reconcile_payment(step, actor, serial);
-    if def.duration == Some(0) {
-        end_run(step, actor, serial, Ending::Ended);
-    }
-}
-
-/// Applies an ability's effects. A refused one undoes nothing, and holds up no other.
-pub(super) fn apply_effects(
-    step: &mut Step<'_>,
-    actor: ActorId,
-    def: &AbilityDefinition,
-    terms: &Terms,
-    targets: &[ActorId],
-) {
-    let own = def.self_effects.iter().map(|effect| (actor, effect));
-    let aimed =
-        targets.iter().flat_map(|&target| def.target_effects.iter().map(move |e| (target, e)));
-    for (target, &effect) in own.chain(aimed) {
-        let _ = effect::apply(step, target, &mut step.system.spec_on_terms(effect, terms));
     }
 }

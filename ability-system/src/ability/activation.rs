@@ -1,20 +1,23 @@
 //! A request to start an ability.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use definition_kit::json::{self, is_default};
 use definition_kit::saved::Real;
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Key, OwnedKey};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Terms;
+use super::{Cause, Terms};
 use crate::effect::Extras;
+use crate::time::{self, Nanos};
 use crate::values::{CallerValues, NamedValues};
 use crate::{
-    AbilityCatalog, AbilityId, ActivationError, ActorId, GameplayEvent, InputId, SourceKey,
-    SpecHandle,
+    AbilityCatalog, AbilityId, AbilitySystem, ActivationError, ActorId, EffectContext, InputId,
+    SourceKey, SpecHandle,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,19 +43,22 @@ pub struct Activation {
     #[serde(rename = "source_key", skip_serializing_if = "is_default")]
     pub(crate) source: Option<SourceKey>,
     #[serde(default, skip_serializing_if = "is_default")]
-    targets: SmallVec<[ActorId; 2]>,
+    targets: Targets,
     #[serde(default, skip_serializing_if = "is_default")]
     values: NamedValues,
     #[serde(skip_serializing_if = "is_default")]
     location: Option<[Real; 3]>,
     #[serde(default, skip_serializing_if = "is_default", with = "json::data")]
     payload: Option<Data>,
+    #[serde(default, rename = "early_by_nanos", skip_serializing_if = "is_default")]
+    early_by: Nanos,
 }
 
 impl Activation {
+    #[inline]
     fn of(choice: Choice) -> Self {
         let (targets, values) = Default::default();
-        Self { choice, source: None, targets, values, location: None, payload: None }
+        Self { choice, source: None, targets, values, location: None, payload: None, early_by: 0 }
     }
 
     /// Starts a spec of this ability.
@@ -75,7 +81,8 @@ impl Activation {
         Self { source: Some(source), ..self }
     }
 
-    /// Adds a target.
+    /// Adds a target. One that is added twice is one target.
+    #[inline]
     pub fn target(mut self, target: ActorId) -> Self {
         self.targets.push(target);
         self
@@ -97,9 +104,20 @@ impl Activation {
         Self { payload: Some(payload), ..self }
     }
 
-    /// Its targets.
+    /// Lets it start while no more than this is left of its cooldown. What is left is added to its
+    /// cast or, if it has none, to its next cooldown. So the ability is no faster over time.
+    pub fn early_by(self, most: Duration) -> Self {
+        Self { early_by: time::from_duration(most), ..self }
+    }
+
+    /// Its targets, as they were added.
     pub fn targets(&self) -> &[ActorId] {
         &self.targets
+    }
+
+    /// What [`payload`](Self::payload) has set.
+    pub fn payload_data(&self) -> Option<&Data> {
+        self.payload.as_ref()
     }
 
     /// The key that [`source_key`](Self::source_key) has set.
@@ -118,13 +136,32 @@ impl Activation {
         self
     }
 
-    pub(crate) fn launch(&self, catalog: &AbilityCatalog) -> Result<Launch<'_>, ActivationError> {
-        let location = self.location.map(|location| location.map(|number| number.0));
-        let extras = Extras { causer: None, location, payload: self.payload.clone() }.shared();
-        let values = (self.values.resolve(catalog.value_names()))
-            .filter(|_| Extras::are_finite(extras.as_ref()))
-            .ok_or(ActivationError::BadValue)?;
-        Ok(Launch { targets: &self.targets, values, extras, event: None })
+    /// The same without the targets that fail a test.
+    pub fn retain_targets(mut self, mut keep: impl FnMut(ActorId) -> bool) -> Self {
+        self.targets.retain(|target| keep(*target));
+        self
+    }
+
+    /// Targets that are gone are passed over.
+    #[inline(always)]
+    pub(crate) fn launch(&self, system: &AbilitySystem) -> Result<Launch<'_>, ActivationError> {
+        let mut launch = Launch { early_by: self.early_by, ..Launch::default() };
+        if self.location.is_some() || self.payload.is_some() {
+            let location = self.location.map(|location| location.map(|number| number.0));
+            let extras = Extras { causer: None, location, payload: self.payload.clone() };
+            launch.extras = Some(Arc::new(extras));
+        }
+        if !Extras::are_finite(launch.extras.as_ref()) {
+            return Err(ActivationError::BadValue);
+        }
+        let names = system.catalog.value_names();
+        self.values.lay_over(&mut launch.values, names).ok_or(ActivationError::BadValue)?;
+        let present = self.targets.iter().filter(|&&target| system.actors.get(target).is_some());
+        present.for_each(|&target| launch.targets.push(target));
+        if launch.targets.len() > 1 {
+            launch.targets = distinct(&launch.targets);
+        }
+        Ok(launch)
     }
 }
 
@@ -137,26 +174,62 @@ impl<K: Key<AbilityId>> From<K> for Activation {
 /// What a run gets from whatever starts it.
 #[derive(Debug, Default)]
 pub(crate) struct Launch<'a> {
-    pub(super) targets: &'a [ActorId],
+    pub(super) targets: Targets,
     pub(super) values: CallerValues,
     pub(super) extras: Option<Arc<Extras>>,
-    pub(super) event: Option<&'a GameplayEvent>,
+    pub(super) cause: Cause<'a>,
+    /// It answers the actor's own death, or the blow that killed it.
+    pub(super) reaches_the_dead: bool,
+    /// How much of its cooldown may be left.
+    pub(super) early_by: Nanos,
+}
+
+pub(crate) type Targets = SmallVec<[ActorId; 2]>;
+
+/// `clone` would go through an iterator, and most runs have one target.
+#[inline(always)]
+pub(super) fn copy_targets(targets: &[ActorId]) -> Targets {
+    match *targets {
+        [only] => Targets::from_buf_and_len([only; 2], 1),
+        _ => Targets::from_slice(targets),
+    }
+}
+
+/// Each target once, in the order that they were first named.
+pub(crate) fn distinct(targets: &[ActorId]) -> Targets {
+    let mut seen = FxHashSet::default();
+    targets.iter().copied().filter(|&target| seen.insert(target)).collect()
 }
 
 impl Launch<'_> {
+    /// Whether [laying it over](Self::over) these terms makes any difference.
+    #[inline(always)]
+    pub(super) fn changes(&self, spec: &Terms) -> bool {
+        !self.values.is_empty() || self.extras.is_some() || spec.context.extras.is_some()
+    }
+
+    #[inline(always)]
     pub(super) fn over(&self, spec: &Terms) -> Terms {
-        let mut terms = spec.clone();
-        terms.values.extend(&self.values);
-        terms.context.extras.clone_from(&self.extras);
-        terms
+        let EffectContext { source, ref source_object, .. } = spec.context;
+        let (extras, source_object) = (self.extras.clone(), source_object.clone());
+        let values = if self.values.is_empty() {
+            spec.values.clone()
+        } else {
+            self.values.over(&spec.values)
+        };
+        Terms {
+            level: spec.level,
+            context: EffectContext { source, source_object, extras },
+            values,
+        }
     }
 }
 
 /// What a server checks in a client's request.
 #[easy_ext::ext(HasValues)]
 pub impl Activation {
-    /// Whether it brings any caller values.
+    /// Whether it brings any numbers of its own: caller values, or how early it may be.
     fn has_values(&self) -> bool {
-        self.values.iter().next().is_some()
+        self.values.iter().next().is_some() || self.early_by > 0
     }
 }

@@ -9,17 +9,19 @@ use gameplay_tags::{BadTag, Key, Tag};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::activate::apply_effects;
+use super::cast::Effects;
 use super::commit::commit;
 use super::state::Waits;
 use super::{Ending, Run, end_run};
+use crate::save::Audiences;
 use crate::step::Step;
 use crate::time::{self, SHORTEST};
 use crate::timer::{Phase, Timer};
 use crate::{
-    AbilityId, AbilitySystem, ActivationError, ActorId, ActorMut, ActorView, Application,
-    ApplyError, EffectContext, EffectHandle, EffectSpec, GameplayEvent, Host, Instancing,
-    NoSuchActor, RunHandle, SourceObject, Variable, VariableType, effect, grant,
+    AbilityId, AbilitySystem, ActivationAttempt, ActivationError, ActorEvent, ActorId, ActorMut,
+    ActorView, Application, ApplyError, EffectContext, EffectHandle, EffectSpec, GameplayEvent,
+    Host, Instancing, NoSuchActor, RunHandle, SourceObject, Variable, VariableType, Visibility,
+    effect, grant,
 };
 
 /// The code of an ability that decides for itself when to commit and when to end. Content names it
@@ -34,6 +36,12 @@ pub trait Behavior: Send + Sync + 'static {
         Vec::new()
     }
 
+    /// May refuse an activation, with a reason such as `"out_of_range"`, which the refusal then gives
+    /// as its own. It is asked after `activate_if`, and before the cooldown and the cost.
+    fn check(&self, _attempt: &ActivationAttempt<'_>) -> Result<(), &'static str> {
+        Ok(())
+    }
+
     /// The run has started, and has its tags and blocks. Nothing has been paid.
     fn activate(&self, run: &mut AbilityRun<'_>);
 
@@ -45,11 +53,17 @@ pub trait Behavior: Send + Sync + 'static {
 }
 
 /// Why a [`Behavior`] is being called.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Cause<'a> {
     /// It was asked for, or activates on grant.
+    #[default]
     Activated,
+    /// It activates on grant, and starts again after a revival, a restore or an import. It has paid
+    /// and applied its effects before. So in this one call, [`AbilityRun::commit`] pays nothing,
+    /// and [`AbilityRun::apply_effects`] and [`AbilityRun::apply`] apply only the effects that end
+    /// with the activation.
+    Restarted,
     /// A gameplay event started it, or came as it waited.
     Event(&'a GameplayEvent),
     /// The time that it waited for has passed.
@@ -144,16 +158,19 @@ impl<'a> AbilityRun<'a> {
     /// Pays the cost, the cooldown and the item's cost, or none of them. What that does to the
     /// item's grants is worked out when the callback returns.
     pub fn commit(&mut self) -> Result<(), ActivationError> {
+        if self.cause == Cause::Restarted {
+            return self.is_running().then_some(()).ok_or(ActivationError::Over);
+        }
         let RunHandle { actor, serial } = self.handle;
         Step::run(self.system, self.host, |step| commit(step, actor, serial))
     }
 
-    /// Applies the ability's `self_effects`, and then its `target_effects` to each target.
+    /// Applies the ability's `self_effects`, then its `target_effects` to each target, and hands the
+    /// game its `launches`.
     pub fn apply_effects(&mut self) {
-        let (actor, run) = (self.handle.actor, self.state());
-        let (ability, terms, targets) = (run.ability, run.terms.clone(), run.targets.clone());
+        let (effects, ability) = (Effects::of(self.state(), self.handle.actor), self.ability());
         Step::run(self.system, self.host, |step| {
-            apply_effects(step, actor, &step.catalog.abilities()[ability], &terms, &targets);
+            effects.apply_all(step, &step.catalog.abilities()[ability])
         });
     }
 
@@ -164,14 +181,47 @@ impl<'a> AbilityRun<'a> {
         target: ActorId,
         effect: impl Into<Application>,
     ) -> Result<Option<EffectHandle>, ApplyError> {
-        let mut spec = self.system.resolve_over(effect.into(), Some(&self.state().terms))?;
+        let mut spec = self.spec_of(effect.into())?;
+        let is_tied = self.system.catalog.effects()[spec.effect].ends_with_activation();
+        if self.cause == Cause::Restarted && !is_tied {
+            Step::run(self.system, self.host, |step| effect::apply_again(step, target, &mut spec));
+            return Ok(None);
+        }
         Step::run(self.system, self.host, |step| effect::apply(step, target, &mut spec))
     }
 
     /// Makes a spec as [`apply`](Self::apply) would, for something that is applied later.
     pub fn make_spec(&self, effect: impl Into<Application>) -> Result<EffectSpec, ApplyError> {
-        let spec = self.system.resolve_over(effect.into(), Some(&self.state().terms))?;
-        Ok(self.system.outlast_source(spec))
+        Ok(self.system.outlast_source(self.spec_of(effect.into())?))
+    }
+
+    /// Hands the game specs from [`make_spec`](Self::make_spec), to land later. Each peer that sees the
+    /// actor gets one [`Launched`](ActorEvent::Launched) event, however often a prediction runs this.
+    pub fn launch(&mut self, specs: impl IntoIterator<Item = EffectSpec>) {
+        Effects::of(self.state(), self.handle.actor)
+            .launch(self.system, specs.into_iter().collect());
+    }
+
+    /// Raises an event of the game's own. Each peer that sees the actor gets one
+    /// [`Signal`](ActorEvent::Signal), however often a prediction runs this.
+    pub fn signal(&mut self, tag: impl Key<Tag>, data: Option<Data>) -> Result<(), BadTag> {
+        let (tag, run) =
+            (self.system.catalog.tags().intern(tag)?, self.state().event(self.handle.actor));
+        let event = ActorEvent::Signal { run, tag, data };
+        self.system.emit_and_pass_on(event, |_| Audiences::just(Visibility::All));
+        Ok(())
+    }
+
+    fn spec_of(&self, application: Application) -> Result<EffectSpec, ApplyError> {
+        let (system, run) = (&*self.system, self.state());
+        let activator = Some(run.activator(self.handle.actor));
+        system.resolve_over(application, |effect| system.bare_spec(effect, &run.terms, activator))
+    }
+
+    /// Draws the next of the system's seeded random numbers, from 0 up to 1. A replica has numbers of
+    /// its own, so what it predicts from one is corrected when the server answers.
+    pub fn random(&mut self) -> f64 {
+        self.system.random()
     }
 
     /// Resumes after this long, at least 1 ms, in place of any earlier wait for time.
@@ -232,7 +282,7 @@ impl<'a> AbilityRun<'a> {
         spec.map_or(&self.state().variables, |spec| &spec.variables).get(variable)
     }
 
-    /// Sets a variable. A value that could not be saved, such as NaN, is refused.
+    /// Sets a variable. A value that would not come back from a save as it is gets refused.
     pub fn set<T: Serialize + DeserializeOwned>(
         &mut self,
         variable: Variable<T>,

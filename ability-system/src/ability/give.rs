@@ -6,8 +6,8 @@ use gameplay_tags::{Key, OwnedKey};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::activate::try_start;
-use super::{Ending, Holder, Launch, Spec, Terms, Variables, end_run};
+use super::{Ending, Holder, Owed, Spec, Terms, Variables, end_run};
+use crate::effect::{self, Anchor};
 use crate::id::Serial;
 use crate::step::Step;
 use crate::values::finite;
@@ -77,7 +77,7 @@ impl<K: Key<AbilityId>> From<K> for Learning {
 }
 
 impl Spec {
-    fn event(&self, actor: ActorId) -> SpecEvent {
+    pub(crate) fn event(&self, actor: ActorId) -> SpecEvent {
         SpecEvent { actor, ability: self.ability, spec: SpecHandle { actor, serial: self.serial } }
     }
 }
@@ -96,14 +96,17 @@ pub(crate) fn give_spec(
         Some(saved) => Spec { holder, terms, ..saved },
         None => {
             let (serial, variables) = (step.system.take_serial(), Variables::default());
-            Spec { serial, ability, holder, terms, input: def.input, variables }
+            let owed = (def.activate_on_grant && holder != Holder::Once).then_some(Owed::Try);
+            Spec { serial, ability, holder, terms, input: def.input, variables, owed }
         }
     };
-    let serial = spec.serial;
+    let (serial, is_passive) = (spec.serial, spec.owed.is_some());
     step.emit(ActorEvent::AbilityGranted(spec.event(actor)));
     step.system.actors[actor].abilities.insert_spec(spec);
-    if def.activate_on_grant && holder != Holder::Once && !step.is_loading() {
-        step.system.scratch.passives.push(SpecHandle { actor, serial });
+    match &mut step.system.scratch.saved_grants {
+        _ if !is_passive => {}
+        Some(loading) => _ = loading.disturbed.insert(actor),
+        None => step.system.scratch.passives.push(SpecHandle { actor, serial }),
     }
     serial
 }
@@ -140,8 +143,32 @@ pub(crate) fn revoke_specs(
     actor: ActorId,
     matches: impl Fn(&Spec) -> bool,
 ) -> usize {
+    revoke_first_specs(step, actor, (0, usize::MAX), matches)
+}
+
+/// Revokes one spec, if it is there.
+pub(crate) fn revoke_spec(step: &mut Step<'_>, actor: ActorId, serial: Serial) {
+    let specs = &step.system.actors[actor].abilities.specs;
+    if let Ok(at) = specs.binary_search_by_key(&serial, |spec| spec.serial) {
+        revoke_first_specs(step, actor, (at, 1), |_| true);
+    }
+}
+
+/// Like [`revoke_specs`], but it looks only `from` a position on, and stops at the `most` that can match.
+pub(crate) fn revoke_first_specs(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    (mut from, most): (usize, usize),
+    matches: impl Fn(&Spec) -> bool,
+) -> usize {
     let specs = &mut step.system.actors[actor].abilities.specs;
-    let revoked: SmallVec<[Spec; 1]> = specs.extract_if(.., |spec| matches(spec)).collect();
+    let mut revoked = SmallVec::<[Spec; 1]>::new();
+    while revoked.len() < most
+        && let Some(passed) = specs.range(from..).position(&matches)
+    {
+        from += passed;
+        revoked.extend(specs.remove(from));
+    }
     for spec in &revoked {
         let shares_variables =
             step.catalog.abilities()[spec.ability].instancing == Instancing::PerActor;
@@ -163,30 +190,11 @@ pub(crate) fn revoke_specs(
             }
         }
         step.emit(ActorEvent::AbilityRevoked(spec.event(actor)));
+        // A restore revokes grants and gives them again, and then sees which are missing.
+        match &mut step.system.scratch.saved_grants {
+            Some(loading) => _ = loading.disturbed.insert(actor),
+            None => effect::end_tied(step, actor, Anchor::Spec(spec.serial)),
+        }
     }
     revoked.len()
-}
-
-/// Takes the new specs with `activate_on_grant`, but for the first `older`.
-#[inline]
-pub(crate) fn take_passives(step: &mut Step<'_>, older: usize) -> Vec<SpecHandle> {
-    let passives = &mut step.system.scratch.passives;
-    if passives.len() > older { passives.drain(older..).collect() } else { Vec::new() }
-}
-
-/// Tries to start the new specs with `activate_on_grant`, but for the first `older`.
-#[inline]
-pub(crate) fn start_passives(step: &mut Step<'_>, older: usize) {
-    while step.system.scratch.passives.len() > older {
-        let passives = take_passives(step, older);
-        start_specs(step, passives);
-    }
-}
-
-#[inline]
-pub(crate) fn start_specs(step: &mut Step<'_>, specs: Vec<SpecHandle>) {
-    for SpecHandle { actor, serial } in specs {
-        step.catch_up();
-        try_start(step, actor, serial, &Launch::default());
-    }
 }

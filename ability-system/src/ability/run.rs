@@ -1,10 +1,13 @@
 //! Waking and ending runs.
 
+use gameplay_tags::TagQuery;
 use smallvec::SmallVec;
 
 use super::commit::reconcile_payment;
-use super::{Cause, Ending, Holder, Run, revoke_specs};
+use super::{Cause, Ending, Holder, Run, cast, revoke_spec};
+use crate::effect::{self, Anchor};
 use crate::id::Serial;
+use crate::role::Duty;
 use crate::step::{Step, react};
 use crate::timer::{Phase, Timer};
 use crate::{
@@ -24,17 +27,18 @@ pub(crate) fn end_run(step: &mut Step<'_>, actor: ActorId, serial: Serial, endin
     let (spec, holder) = (run.spec, run.holder);
     run.ending = Some(ending);
     if def.behavior.is_none() || is_loading {
-        abilities.runs.remove(at);
+        abilities.remove_run(at);
     } else if !run.is_busy {
         step.system.scratch.ended_runs.push_back(event.run);
     }
     actor::count_tags(step, actor, &def.owned_tags, -1);
-    step.emit(match ending {
+    step.emit_to_owners(match ending {
         Ending::Ended => ActorEvent::AbilityEnded(event),
         Ending::Cancelled => ActorEvent::AbilityCancelled(event),
     });
+    effect::end_tied(step, actor, Anchor::Run(serial));
     if holder == Holder::Once {
-        revoke_specs(step, actor, |other| other.serial == spec);
+        revoke_spec(step, actor, spec);
     }
 }
 
@@ -49,6 +53,18 @@ pub(crate) fn cancel_runs(
         end_run(step, actor, serial, Ending::Cancelled);
     }
     found.len()
+}
+
+/// Cancels the runs whose `cancel_if` holds.
+pub(crate) fn cancel_by_tags(step: &mut Step<'_>, actor: ActorId) {
+    let (view, definitions) = (step.view(actor), step.catalog.abilities());
+    let holds = |query: &TagQuery| !query.is_empty() && query.matches(&view);
+    if view.state.role.does(Duty::Correct) {
+        for serial in runs_where(step, actor, |run| holds(&definitions[run.ability].cancel_if)) {
+            end_run(step, actor, serial, Ending::Cancelled);
+        }
+        step.catch_up();
+    }
 }
 
 pub(super) fn runs_where(
@@ -69,11 +85,11 @@ pub(crate) fn tell_ended(step: &mut Step<'_>) {
         Some(Ending::Cancelled) => Cause::Cancelled,
         _ => Cause::Ended,
     };
-    step.system.scratch.chain.depth += 1;
+    step.system.scratch.chain.link.depth += 1;
     enter(step, actor, serial, cause, |behavior, run| behavior.end(run));
-    step.system.scratch.chain.depth -= 1;
+    step.system.scratch.chain.link.depth -= 1;
     let abilities = &mut step.system.actors[actor].abilities;
-    abilities.run_position(serial).into_iter().for_each(|at| _ = abilities.runs.remove(at));
+    abilities.run_position(serial).into_iter().for_each(|at| abilities.remove_run(at));
 }
 
 /// Calls the behavior of a run that is still running.
@@ -105,8 +121,10 @@ fn enter(
     let Some(run) = step.system.actors[actor].abilities.run_mut(serial) else { return };
     let Some(behavior) = &step.catalog.abilities()[run.ability].behavior else { return };
     run.is_busy = true;
-    let handle = RunHandle { actor, serial };
-    call(&**behavior, &mut AbilityRun { system: step.system, host: step.host, handle, cause });
+    let (handle, ability) = (RunHandle { actor, serial }, run.ability);
+    step.because_of(ability, |step| {
+        call(&**behavior, &mut AbilityRun { system: step.system, host: step.host, handle, cause });
+    });
     if let Some(run) = step.system.actors[actor].abilities.run_mut(serial) {
         run.is_busy = false;
     }
@@ -133,10 +151,13 @@ pub(crate) fn run_timer(step: &mut Step<'_>, phase: Phase, timer: Timer) {
     let Some(actor) = timer.if_set_for((step.system.now, phase), &step.system.actors) else {
         return;
     };
-    if phase == Phase::Wake {
+    let Some(run) = step.system.actors[actor].abilities.running(timer.serial) else { return };
+    if phase == Phase::End {
+        end_run(step, actor, timer.serial, Ending::Ended);
+    } else if step.catalog.abilities()[run.ability].behavior.is_some() {
         wake(step, actor, timer.serial, Cause::Time, |run| run.waits.until.take().is_some());
     } else {
-        end_run(step, actor, timer.serial, Ending::Ended);
+        cast::go_on(step, actor, timer.serial);
     }
 }
 

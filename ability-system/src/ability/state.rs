@@ -1,20 +1,31 @@
 //! One actor's specs and runs.
 
-use gameplay_tags::Tag;
-use smallvec::SmallVec;
+use std::collections::VecDeque;
 
-use super::Variables;
+use gameplay_tags::__private::search;
+use gameplay_tags::Tag;
+
+use super::{Targets, Variables};
+use crate::effect::Activator;
 use crate::id::Serial;
 use crate::time::Nanos;
 use crate::values::CallerValues;
 use crate::{AbilityId, ActorId, EffectContext, InputId, RunEvent, RunHandle, SourceKey};
 
 /// What is handed down from a grant to an ability, from that to its effects, and on down a chain.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Terms {
     pub(crate) level: f64,
     pub(crate) context: EffectContext,
     pub(crate) values: CallerValues,
+}
+
+/// Inlined, so that a copy is built where it is wanted. One activation makes several.
+impl Clone for Terms {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self { context: self.context.clone(), values: self.values.clone(), level: self.level }
+    }
 }
 
 impl Terms {
@@ -47,6 +58,15 @@ pub(crate) enum Holder {
     Grant(u32),
 }
 
+/// What a spec with `activate_on_grant` waits to do, once its actor is alive and is not loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Owed {
+    /// It has not had its try.
+    Try,
+    /// It was running, and starts again.
+    Restart,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Spec {
     pub(crate) serial: Serial,
@@ -55,6 +75,7 @@ pub(crate) struct Spec {
     pub(crate) terms: Terms,
     pub(crate) input: Option<InputId>,
     pub(crate) variables: Variables,
+    pub(crate) owed: Option<Owed>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +84,8 @@ pub(crate) enum Ending {
     Cancelled,
 }
 
-/// What a behavior waits for. Each stays until it comes, and comes once.
+/// What a behavior waits for. Each stays until it comes, and comes once. A run with no behavior
+/// waits only `until` the end of its cast, or its next pulse.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Waits {
     pub(crate) until: Option<Nanos>,
@@ -81,9 +103,11 @@ pub(crate) struct Run {
     /// The spec's terms, with what the activation brought laid over them.
     pub(crate) terms: Terms,
     pub(crate) own_values: CallerValues,
-    pub(crate) targets: SmallVec<[ActorId; 2]>,
+    pub(crate) targets: Targets,
     pub(crate) input: Option<InputId>,
     pub(crate) ends_at: Option<Nanos>,
+    /// While it is being cast: how long the cast takes in all.
+    pub(crate) cast_time: Option<Nanos>,
     pub(crate) waits: Waits,
     /// Its own for `per_execution`, and its spec's once that is gone.
     pub(crate) variables: Variables,
@@ -102,6 +126,18 @@ impl Run {
         self.terms.values.extend(&self.own_values);
     }
 
+    #[inline]
+    pub(crate) fn activator(&self, actor: ActorId) -> Activator {
+        Activator {
+            actor,
+            ability: self.ability,
+            run: self.serial,
+            spec: self.spec,
+            holder: self.holder,
+        }
+    }
+
+    #[inline]
     pub(crate) fn event(&self, actor: ActorId) -> RunEvent {
         RunEvent { actor, ability: self.ability, run: RunHandle { actor, serial: self.serial } }
     }
@@ -109,8 +145,8 @@ impl Run {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Abilities {
-    /// Oldest first.
-    pub(crate) specs: Vec<Spec>,
+    /// Oldest first, which is also the order in which many grants are revoked.
+    pub(crate) specs: VecDeque<Spec>,
     /// Oldest first.
     pub(crate) runs: Vec<Run>,
 }
@@ -125,8 +161,11 @@ impl Abilities {
         self.specs.insert(at, spec);
     }
 
+    #[inline]
     pub(crate) fn spec(&self, serial: Serial) -> Option<&Spec> {
-        self.specs.get(self.specs.binary_search_by_key(&serial, |spec| spec.serial).ok()?)
+        let (older, newer) = self.specs.as_slices();
+        let specs = if newer.first().is_some_and(|it| it.serial <= serial) { newer } else { older };
+        specs.get(search(specs, serial, |spec| spec.serial).ok()?)
     }
 
     pub(crate) fn spec_mut(&mut self, serial: Serial) -> Option<&mut Spec> {
@@ -134,25 +173,43 @@ impl Abilities {
         self.specs.get_mut(at)
     }
 
+    #[inline]
     pub(crate) fn run_position(&self, serial: Serial) -> Option<usize> {
-        self.runs.binary_search_by_key(&serial, |run| run.serial).ok()
+        search(&self.runs, serial, |run| run.serial).ok()
+    }
+
+    /// A run is large and mostly the newest, which is dropped where it lies.
+    pub(crate) fn remove_run(&mut self, at: usize) {
+        if at + 1 == self.runs.len() {
+            self.runs.truncate(at);
+        } else {
+            self.runs.remove(at);
+        }
     }
 
     /// A run, even one that is over.
+    #[inline]
     pub(crate) fn run(&self, serial: Serial) -> Option<&Run> {
         self.runs.get(self.run_position(serial)?)
     }
 
+    #[inline]
     pub(crate) fn run_mut(&mut self, serial: Serial) -> Option<&mut Run> {
         self.run_position(serial).map(|at| &mut self.runs[at])
     }
 
+    #[inline]
     pub(crate) fn running(&self, serial: Serial) -> Option<&Run> {
         self.run(serial).filter(|run| run.ending.is_none())
     }
 
     pub(crate) fn all_running(&self) -> impl Iterator<Item = &Run> {
         self.runs.iter().filter(|run| run.ending.is_none())
+    }
+
+    #[inline]
+    pub(crate) fn is_running(&self, spec: Serial) -> bool {
+        self.all_running().any(|run| run.spec == spec)
     }
 
     /// Changes the terms of some specs in place, and of their runs.

@@ -10,13 +10,17 @@ use smallvec::SmallVec;
 
 use super::activate::try_start;
 use super::run::{runs_where, wake};
-use super::{Cause, Launch};
+use super::{Cause, Launch, Spec};
 use crate::effect::Extras;
 use crate::id::Serial;
 use crate::role::Duty;
-use crate::step::Step;
+use crate::step::{Link, Step};
 use crate::values::{CallerValues, finite};
-use crate::{AbilityCatalog, AbilitySystem, ActorError, ActorEvent, ActorId};
+use crate::vitals::settle_lives;
+use crate::{
+    AbilityCatalog, AbilitySystem, ActorError, ActorEvent, ActorId, EffectSpec, SourceKey,
+    TriggerFrom, effect, in_place,
+};
 
 /// A gameplay event to send. A tag is one already.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,7 +98,7 @@ impl<K: Key<Tag>> From<K> for NewEvent {
 }
 
 /// Something that happened to an actor, for its abilities to answer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GameplayEvent {
     /// What happened.
@@ -109,48 +113,149 @@ pub struct GameplayEvent {
     pub payload: Option<Data>,
 }
 
+/// Inlined, a copy is written straight to where it stays.
+impl Clone for GameplayEvent {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self { payload: self.payload.clone(), tags: self.tags.clone(), ..*self }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct QueuedEvent {
-    actor: ActorId,
-    event: GameplayEvent,
-    /// How deep in its chain it was raised. Thorns that answer thorns go ever deeper, and so end.
-    depth: u32,
+    pub(crate) actor: ActorId,
+    pub(crate) event: GameplayEvent,
+    /// Where in its chain it was raised.
+    link: Link,
+    /// How many events the system had sent before it.
+    number: u64,
+    sender: Sender,
+}
+
+/// What is known of the effect that has sent an event.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sender {
+    pub(crate) source_key: Option<SourceKey>,
+    /// It is the blow that has killed the event's actor, who may still answer it.
+    pub(crate) has_killed: bool,
+}
+
+impl Sender {
+    #[inline(always)]
+    pub(crate) fn of(spec: &EffectSpec) -> Self {
+        let source_key = spec.context.source_object().map(|object| object.key.clone());
+        Self {
+            source_key: source_key.filter(|key| *key != SourceKey::Anonymous),
+            has_killed: false,
+        }
+    }
+}
+
+/// The gameplay events that wait for their turn. They are large, and are read where they lie.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mailbox {
+    /// It is emptied once all have been taken.
+    events: Vec<QueuedEvent>,
+    taken: usize,
+}
+
+impl Mailbox {
+    /// It is 0 only if none waits.
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl Fn(&QueuedEvent) -> bool) {
+        self.events.drain(..std::mem::take(&mut self.taken));
+        self.events.retain(keep);
+    }
+
+    #[inline(always)]
+    fn next(&self) -> Option<&QueuedEvent> {
+        self.events.get(self.taken)
+    }
+
+    #[inline(always)]
+    fn pass(&mut self) {
+        self.taken += 1;
+        if self.taken == self.events.len() {
+            self.events.clear();
+            self.taken = 0;
+        }
+    }
 }
 
 impl AbilitySystem {
-    pub(crate) fn queue_event(&mut self, actor: ActorId, event: GameplayEvent) {
-        let depth = self.scratch.chain.depth;
-        self.scratch.gameplay_events.push_back(QueuedEvent { actor, event, depth });
+    #[inline(always)]
+    pub(crate) fn queue_event(&mut self, actor: ActorId, event: GameplayEvent, sender: Sender) {
+        let (link, number) = (self.scratch.chain.link, self.events_sent);
+        self.events_sent += 1;
+        let queued = QueuedEvent { actor, event, link, number, sender };
+        in_place::push(&mut self.scratch.gameplay_events.events, queued);
     }
 }
 
-/// Wakes the runs that wait for an event, and starts the specs that it triggers.
-pub(crate) fn handle_event(step: &mut Step<'_>, QueuedEvent { actor, event, depth }: QueuedEvent) {
-    let state = step.system.actors.get(actor);
-    if state.is_some_and(|it| it.has_ability_system && it.role.does(Duty::Trigger)) {
-        let outer = std::mem::replace(&mut step.system.scratch.chain.depth, depth);
-        handle(step, actor, &event);
-        step.system.scratch.chain.depth = outer;
+/// Takes the first event that waits. It moves the clocks that count it, wakes the runs that wait for
+/// it, and starts the specs that it triggers.
+///
+/// One that nothing can hear changes nothing, so this then goes on to the next.
+#[inline(never)]
+pub(crate) fn handle_next_event(step: &mut Step<'_>) {
+    let AbilitySystem { actors, scratch, events, .. } = step.system;
+    let mailbox = &mut scratch.gameplay_events;
+    let has_triggers = |spec: &Spec| !step.catalog.abilities()[spec.ability].triggers.is_empty();
+    while let Some(&QueuedEvent { actor, ref event, .. }) = mailbox.next() {
+        let state =
+            actors.get(actor).filter(|it| it.has_ability_system && it.role.does(Duty::Trigger));
+        if let Some(state) = state {
+            events.emit(ActorEvent::Gameplay { actor, event: event.clone() });
+            if !(state.abilities.runs.is_empty() && state.listeners.is_empty())
+                || step.catalog.0.has_triggers && state.abilities.specs.iter().any(has_triggers)
+            {
+                return answer_next_event(step);
+            }
+        }
+        mailbox.pass();
     }
 }
 
-fn handle(step: &mut Step<'_>, actor: ActorId, event: &GameplayEvent) {
-    step.emit(ActorEvent::Gameplay { actor, event: event.clone() });
+#[inline(never)]
+fn answer_next_event(step: &mut Step<'_>) {
+    let mailbox = &mut step.system.scratch.gameplay_events;
+    let Some(queued) = mailbox.next().cloned() else { return };
+    mailbox.pass();
+    step.go_on_from(queued.link, |step| answer(step, &queued));
+}
+
+fn answer(
+    step: &mut Step<'_>,
+    &QueuedEvent { actor, ref event, number, ref sender, .. }: &QueuedEvent,
+) {
     let catalog = step.catalog;
     let is_heard = |wanted: &Tag| catalog.tags().matches(event.tag, *wanted);
+    let is_death = catalog.0.damage_tags.death.as_ref().is_some_and(is_heard);
 
     // Both lists are made first, so that what the event starts does not hear it again.
     let waiting = runs_where(step, actor, |run| run.waits.events.iter().any(is_heard));
     let triggered = step.system.actors[actor].abilities.specs.iter().filter(|spec| {
         let def = &catalog.abilities()[spec.ability];
-        def.triggers.iter().any(is_heard) && def.trigger_if.matches(&event.tags)
+        let is_own =
+            || sender.source_key.is_some() && sender.source_key.as_ref() == spec.terms.source_key();
+        (def.triggers.iter().any(is_heard) && def.trigger_if.matches(&event.tags))
+            && (def.trigger_from == TriggerFrom::Any || is_own())
+            && (is_death || def.retriggers || !step.is_caused_by(spec.ability))
     });
     let triggered: SmallVec<[Serial; 4]> = triggered.map(|spec| spec.serial).collect();
 
+    if !step.system.actors[actor].listeners.is_empty() {
+        effect::count_event(step, actor, event, number);
+    }
     for serial in waiting {
         wake(step, actor, serial, Cause::Event(event), |run| {
             run.waits.events.extract_if(.., |tag| is_heard(tag)).count() > 0
         });
+        settle_lives(step);
     }
     if triggered.is_empty() {
         return;
@@ -161,8 +266,16 @@ fn handle(step: &mut Step<'_>, actor: ActorId, event: &GameplayEvent) {
         .payload
         .clone()
         .map(|data| Arc::new(Extras { payload: Some(data), ..Extras::default() }));
-    let launch = Launch { targets: event.other.as_slice(), values, extras, event: Some(event) };
+    let launch = Launch {
+        early_by: 0,
+        targets: event.other.into_iter().collect(),
+        values,
+        extras,
+        cause: Cause::Event(event),
+        reaches_the_dead: is_death || sender.has_killed,
+    };
     for spec in triggered {
         try_start(step, actor, spec, &launch);
+        settle_lives(step);
     }
 }

@@ -52,7 +52,7 @@ impl<'a> AbilitySpec<'a> {
 
     /// Whether it has a run.
     pub fn is_running(self) -> bool {
-        self.actor.state.abilities.all_running().any(|run| run.spec == self.state.serial)
+        self.actor.state.abilities.is_running(self.state.serial)
     }
 
     /// A variable that its `per_actor` behavior keeps.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{LooseTag, set_loose_tag};
-use crate::ability::{Holder, Terms};
+use super::heritage;
+use crate::ability::Holder;
 use crate::catalog::Needs;
 use crate::effect::{LastValues, Removal};
+use crate::host::Stocking;
 use crate::step::Step;
 use crate::{ActorEvent, ActorId, ArchetypeId, ability, attribute, effect, grant};
 
@@ -13,6 +14,7 @@ use crate::{ActorEvent, ActorId, ArchetypeId, ability, attribute, effect, grant}
 pub(crate) fn populate(step: &mut Step<'_>, actor: ActorId, archetype: ArchetypeId) {
     let def = &step.catalog.archetypes()[archetype];
     step.system.actors[actor].replication = def.replication;
+    step.system.actors[actor].heritage = Some(Arc::clone(&def.heritage));
     let name = step.catalog.archetypes().name(archetype).bytes();
     let kind = name.fold(0_u16, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
     step.system.actors[actor].spawn_stamp =
@@ -20,40 +22,47 @@ pub(crate) fn populate(step: &mut Step<'_>, actor: ActorId, archetype: Archetype
     step.host.spawned(step.system, actor, archetype);
     step.system.scratch.grants.host_changed = true;
     if def.has_ability_system {
-        add_ability_system(step, actor, archetype);
+        give_attributes(step, actor, archetype);
+    }
+    for round in [Stocking::Fixed, Stocking::Provided] {
+        let mut random = step.system.random.clone();
+        if step.host.stock(step.system, (actor, archetype), round, &mut random) {
+            step.system.random = random;
+            grant::reconcile(step);
+        }
+    }
+    if def.has_ability_system {
+        give_the_rest(step, actor, archetype);
     }
 }
 
 pub(crate) fn add_ability_system(step: &mut Step<'_>, actor: ActorId, archetype: ArchetypeId) {
+    give_attributes(step, actor, archetype);
+    give_the_rest(step, actor, archetype);
+}
+
+fn give_attributes(step: &mut Step<'_>, actor: ActorId, archetype: ArchetypeId) {
     let archetype = &step.catalog.archetypes()[archetype];
     let state = &mut step.system.actors[actor];
     state.has_ability_system = true;
     state.replication = archetype.replication;
     step.system.scratch.grants.play_changed.push(actor);
 
-    for &set in &archetype.sets {
+    let sets = archetype.gifts.sets.iter().map(|&set| &step.catalog.attribute_sets()[set]);
+    state.attributes.make_room_for(sets.flat_map(|set| &set.attributes).copied(), step.catalog);
+    for &set in &archetype.gifts.sets {
         attribute::hold_set(step, actor, set, |held| held.innate = true);
     }
     for &(attribute, base) in &archetype.bases {
         attribute::put_base(step, actor, attribute, base);
     }
+    attribute::evaluate(step);
+}
+
+fn give_the_rest(step: &mut Step<'_>, actor: ActorId, archetype: ArchetypeId) {
     attribute::clamp_bases(step, actor);
-    for &tag in &archetype.tags {
-        set_loose_tag(step, actor, LooseTag { tag, count: 1, replicated: false });
-    }
-    step.catch_up();
-    for &effect in &archetype.effects {
-        let mut spec = step.system.spec_on_terms(effect, &Terms::plain(actor));
-        if let Err(error) = effect::apply(step, actor, &mut spec) {
-            let effect = step.catalog.effects().name(effect);
-            tracing::debug!(%actor, effect, %error, "an archetype's effect is refused");
-        }
-    }
-    for &ability in &archetype.abilities {
-        let older_passives = step.system.scratch.passives.len();
-        ability::learn(step, actor, ability, Terms::plain(actor), None);
-        ability::start_passives(step, older_passives);
-    }
+    heritage::give(step, actor, &step.catalog.archetypes()[archetype].gifts);
+    step.system.withhold_death_event(actor);
 }
 
 pub(crate) fn set_in_play(step: &mut Step<'_>, actor: ActorId, in_play: bool) {
@@ -73,8 +82,34 @@ pub(crate) fn begin_despawn(step: &mut Step<'_>, actor: ActorId) {
     set_in_play(step, actor, false);
     let state = &mut step.system.actors[actor];
     state.last_values = Some(Arc::new(LastValues::of(state, step.catalog)));
+    keep_tagged_reads(step, actor);
     grant::reconcile(step);
     ability::cancel_runs(step, actor, |_, _| true);
+    for (_, (serial, target)) in step.system.actors[actor].tied.clone() {
+        if target != actor && step.system.actors.get(target).is_some() {
+            effect::remove(step, target, serial, Removal::Removed);
+        }
+    }
+}
+
+/// What a tagged read gives depends on the effect that reads, so each keeps its own last values.
+fn keep_tagged_reads(step: &mut Step<'_>, source: ActorId) {
+    if !step.catalog.0.reads_with_tags {
+        return;
+    }
+    let mut dependents = step.system.actors[source].dependents.clone();
+    dependents.dedup();
+    for target in dependents {
+        let (system, from) = (&*step.system, &step.system.actors[source]);
+        let Some(dependent) = system.actors.get(target) else { continue };
+        let own = dependent.effects.iter().filter(|it| it.spec.context.source == Some(source));
+        let reads = Vec::from_iter(own.map(|it| (it.serial, system.last_tagged(&it.spec, from))));
+        for (serial, reads) in reads.into_iter().filter(|it| !it.1.is_empty()) {
+            if let Some(active) = step.system.actors[target].effects.get_mut(serial) {
+                active.spec.captured_mut().last_tagged = reads;
+            }
+        }
+    }
 }
 
 pub(crate) fn complete_despawn(step: &mut Step<'_>, actor: ActorId) {
@@ -100,8 +135,7 @@ pub(crate) fn complete_despawn(step: &mut Step<'_>, actor: ActorId) {
         }
     }
     // The step's report leaves out an actor that is gone.
-    let changes = step.system.scratch.values.changes.iter_mut();
-    changes.filter(|it| it.actor == actor).for_each(|it| it.new = it.old);
+    step.system.scratch.values.changes.leave_out(actor);
     step.system.actors.remove(actor);
     step.system.scratch.grants.play_changed.push(actor);
     step.emit(ActorEvent::Despawned { actor });

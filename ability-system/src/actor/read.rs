@@ -1,15 +1,14 @@
 //! Reading an actor.
 
 use std::fmt;
-use std::time::Duration;
 
 use gameplay_tags::{HasTags, Key, Tag};
 
 use super::Actor;
 use crate::ability::rank_specs;
 use crate::{
-    AbilityCatalog, AbilityDefinition, AbilityId, AbilitySpec, AbilitySystem, Activation,
-    ActivationError, ActiveEffect, ActorId, AttributeId, AttributeSetId, EffectHandle, EffectId,
+    AbilityCatalog, AbilityId, AbilitySpec, AbilitySystem, Activation, ActivationError,
+    ActiveEffect, ActorId, ArchetypeId, AttributeId, AttributeSetId, EffectHandle, EffectId,
     EffectQuery, Explanation, Gauge, Host, Remaining, ReplicationMode, RunHandle, SpecHandle,
 };
 
@@ -33,13 +32,20 @@ impl<'a> ActorView<'a> {
         &self.system.catalog
     }
 
+    /// What it was spawned from, unless today's content lacks that. An actor from a save of format 1
+    /// has no archetype until the game [names one](crate::ActorMut::set_archetype).
+    pub fn archetype(self) -> Option<ArchetypeId> {
+        let archetype = self.state.heritage.as_ref()?.archetype;
+        self.catalog().archetypes().get(archetype).map(|_| archetype)
+    }
+
     /// Whether it can have attributes, effects and abilities at all.
     #[inline]
     pub fn has_ability_system(self) -> bool {
         self.state.has_ability_system
     }
 
-    /// Whether it is in play. Out of play it has no grants.
+    /// Whether it is in play. Out of play it has no grants, and its periods are skipped.
     #[inline]
     pub fn is_in_play(self) -> bool {
         self.state.in_play
@@ -74,12 +80,21 @@ impl<'a> ActorView<'a> {
     pub fn gauge(self, attribute: impl Key<AttributeId>) -> Option<Gauge> {
         let (id, def) = self.catalog().attributes().find(attribute).ok()?;
         let attributes = &self.state.attributes;
-        Some(Gauge::new(attributes.current(id)?, attributes.bounds(def).max))
+        Some(Gauge::new(attributes.current(id)?, attributes.bounds(def).max()))
     }
 
     /// How an attribute comes to its value.
     pub fn explain(self, attribute: impl Key<AttributeId>) -> Option<Explanation> {
-        Explanation::of(self, self.catalog().attributes().id(attribute)?)
+        Explanation::of(self, self.catalog().attributes().id(attribute)?, None)
+    }
+
+    /// How an attribute comes to its value in a [read that brings tags](Self::attribute_for).
+    pub fn explain_for(
+        self,
+        attribute: impl Key<AttributeId>,
+        tags: impl IntoIterator<Item: Key<Tag>>,
+    ) -> Option<Explanation> {
+        Explanation::of(self, self.catalog().attributes().id(attribute)?, Some(&self.brought(tags)))
     }
 
     /// Every attribute that it has, with its current value, by the names of their sets.
@@ -136,6 +151,7 @@ impl<'a> ActorView<'a> {
     }
 
     /// An active effect, if it is still there.
+    #[inline]
     pub fn effect(self, handle: EffectHandle) -> Option<ActiveEffect<'a>> {
         let state = self.state.effects.get(handle.serial).filter(|_| handle.actor == self.id())?;
         Some(ActiveEffect { actor: self, state })
@@ -172,24 +188,13 @@ impl<'a> ActorView<'a> {
         self.runs().filter(move |run| Some(run.1) == ability).map(|run| run.0)
     }
 
-    /// How long until an ability's cooldown is over: zero when it is ready. On a replica that is
+    /// How long until an ability's cooldown is over, or until it has a charge: zero when it is ready.
+    /// On a replica that is
     /// not sent the cooldown's effect, it is infinite for as long as the tag is there.
     /// `None` if there is no such ability.
     pub fn cooldown(self, ability: impl Key<AbilityId>) -> Option<Remaining> {
         let abilities = self.catalog().abilities();
         Some(self.wait_for(abilities.get(abilities.id(ability)?)?))
-    }
-
-    pub(crate) fn wait_for(self, ability: &AbilityDefinition) -> Remaining {
-        let tags = ability.cooldown.map(|effect| &self.catalog().effects()[effect].grants_tags);
-        let held = tags.into_iter().flatten().filter(|&&tag| self.state.tags.has_tag(tag));
-        let waits = held.map(|&tag| {
-            let givers =
-                self.effects().filter(|e| e.is_in_force() && e.definition().granted_set.has(tag));
-            // A tag that no effect gives is loose or owned, and has no end that we know of.
-            givers.map(ActiveEffect::remaining).max().unwrap_or(Remaining::Infinite)
-        });
-        waits.max().unwrap_or(Remaining::Finite(Duration::ZERO))
     }
 
     /// Which spec an activation would start, or why it would be refused. The host is asked about
@@ -200,7 +205,7 @@ impl<'a> ActorView<'a> {
         host: &dyn Host,
     ) -> Result<SpecHandle, ActivationError> {
         let activation = activation.into();
-        let launch = activation.launch(self.catalog())?;
+        let launch = activation.launch(self.system)?;
         let serial = self.choose_spec(&activation, &launch, host)?;
         Ok(SpecHandle { actor: self.id(), serial })
     }

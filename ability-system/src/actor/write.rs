@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use definition_kit::ValueName;
+use definition_kit::{ValueName, Visibility};
 use gameplay_tags::{Key, Tag};
 
-use super::{LooseTag, add_ability_system, set_in_play, set_loose_tag};
-use crate::ability::{self, Ending, Holder, Spec};
+use super::{LooseTag, add_ability_system, set_archetype, set_in_play, set_loose_tag};
+use crate::ability::{self, Ending, Holder, Sender, Spec};
+use crate::attribute::Writing;
 use crate::effect::{self, Removal};
 use crate::step::Step;
 use crate::values::finite;
@@ -55,7 +56,19 @@ impl ActorMut<'_> {
         Ok(())
     }
 
-    /// Revokes all its grants until it begins play again. Its bases wait as they are.
+    /// Names its archetype, so that it gains what updates add to that. An actor from a save of
+    /// format 1 needs this once.
+    ///
+    /// The actor at once gains what the archetype has and it lacks, except what an archetype has
+    /// given it before. It loses nothing, and keeps its bases.
+    pub fn set_archetype(&mut self, archetype: impl Key<ArchetypeId>) -> Result<(), UnknownName> {
+        let (archetype, _) = self.system.catalog.archetypes().find(archetype)?;
+        self.step(|step, actor| set_archetype(step, actor, archetype));
+        Ok(())
+    }
+
+    /// Revokes all its grants until it begins play again. Its bases wait as they are, and its
+    /// periods are skipped.
     pub fn end_play(&mut self) {
         self.step(|step, actor| set_in_play(step, actor, false));
     }
@@ -79,7 +92,9 @@ impl ActorMut<'_> {
         value: f64,
     ) -> Result<(), ActorError> {
         let (attribute, value) = self.view().check_base(attribute, value)?;
-        self.step(|step, actor| attribute::write_base(step, actor, attribute, |_| value));
+        self.step(|step, actor| {
+            attribute::write_base(step, actor, attribute, Writing::Exact, |_| value)
+        });
         Ok(())
     }
 
@@ -107,33 +122,37 @@ impl ActorMut<'_> {
         Ok(())
     }
 
-    /// Adds one count of a loose tag.
+    /// Adds one count of a loose tag, which reaches no client.
     pub fn add_tag(&mut self, tag: impl Key<Tag>) -> Result<(), ActorError> {
-        self.count_loose_tag(tag, 1, false)
+        self.add_loose_tag(tag, Visibility::None)
     }
 
-    /// Adds one count of a loose tag that also reaches the actor's owners. The mark is on the
-    /// tag: all its counts reach them, for as long as it has any.
+    /// Adds one count of a loose tag, which reaches the actor's owners.
     pub fn add_replicated_tag(&mut self, tag: impl Key<Tag>) -> Result<(), ActorError> {
-        self.count_loose_tag(tag, 1, true)
+        self.add_loose_tag(tag, Visibility::Owner)
     }
 
-    /// Removes one count of a loose tag, if it has any.
-    pub fn remove_tag(&mut self, tag: impl Key<Tag>) -> Result<(), ActorError> {
-        self.count_loose_tag(tag, -1, false)
+    /// Adds one count of a loose tag, which reaches every client that sees the actor.
+    pub fn add_public_tag(&mut self, tag: impl Key<Tag>) -> Result<(), ActorError> {
+        self.add_loose_tag(tag, Visibility::All)
     }
 
-    fn count_loose_tag(
-        &mut self,
-        tag: impl Key<Tag>,
-        by: i32,
-        replicated: bool,
-    ) -> Result<(), ActorError> {
+    fn add_loose_tag(&mut self, tag: impl Key<Tag>, reach: Visibility) -> Result<(), ActorError> {
         self.require_ability_system()?;
-        let tag = self.system.catalog.tags().intern(tag)?;
-        let held = self.view().state.loose_tags.iter().find(|loose| loose.tag == tag);
-        let count = held.map_or(0, |loose| loose.count).saturating_add_signed(by);
-        self.step(|step, actor| set_loose_tag(step, actor, LooseTag { tag, count, replicated }));
+        let held = self.view().state.loose_tag(self.system.catalog.tags().intern(tag)?, reach);
+        let count = held.count.saturating_add(1);
+        self.step(|step, actor| set_loose_tag(step, actor, LooseTag { count, ..held }));
+        Ok(())
+    }
+
+    /// Removes one count of a loose tag, if it has any: the one that reaches the fewest clients.
+    pub fn remove_tag(&mut self, tag: impl Key<Tag>) -> Result<(), ActorError> {
+        self.require_ability_system()?;
+        if let Some(held) = self.view().state.most_private(self.system.catalog.tags().intern(tag)?)
+        {
+            let count = held.count - 1;
+            self.step(|step, actor| set_loose_tag(step, actor, LooseTag { count, ..held }));
+        }
         Ok(())
     }
 
@@ -155,6 +174,9 @@ impl ActorMut<'_> {
         application: &mut Application,
     ) -> Result<Option<EffectHandle>, ApplyError> {
         let mut spec = EffectSpec::blank(application.effect(self.system)?, 1.0);
+        if self.system.catalog.0.reads_with_tags {
+            application.source_object.iter_mut().for_each(|object| self.host.tag_object(object));
+        }
         application.lay_over(&mut spec, self.system)?;
         self.step(|step, actor| effect::apply(step, actor, &mut spec))
     }
@@ -165,6 +187,7 @@ impl ActorMut<'_> {
         self.step(|step, actor| effect::apply(step, actor, &mut spec.clone()))
     }
 
+    #[inline]
     fn require_applied(&self, handle: EffectHandle) -> Result<(), EffectError> {
         let active = self.view().effect(handle).ok_or(EffectError::NoSuchEffect)?;
         if active.is_granted() { Err(EffectError::Granted) } else { Ok(()) }
@@ -256,7 +279,8 @@ impl ActorMut<'_> {
     /// Gives it an ability: a name, an id, or a [`Learning`] that says more. Learning one again
     /// from the same source object only updates its spec.
     pub fn learn(&mut self, ability: impl Into<Learning>) -> Result<SpecHandle, ActorError> {
-        let (ability, terms, input) = ability.into().resolve(self.view())?;
+        let (ability, mut terms, input) = ability.into().resolve(self.view())?;
+        terms.context.source_object.iter_mut().for_each(|object| self.host.tag_object(object));
         self.require_ability_system()?;
         let serial = self.step(|step, actor| ability::learn(step, actor, ability, terms, input));
         Ok(SpecHandle { actor: self.id, serial })
@@ -334,7 +358,7 @@ impl ActorMut<'_> {
     pub fn send_event(&mut self, event: impl Into<NewEvent>) -> Result<(), ActorError> {
         self.require_ability_system()?;
         let event = event.into().resolve(&self.system.catalog)?;
-        self.step(|step, actor| step.system.queue_event(actor, event));
+        self.step(|step, actor| step.system.queue_event(actor, event, Sender::default()));
         Ok(())
     }
 }

@@ -5,15 +5,19 @@ use std::cmp::Reverse;
 use gameplay_tags::Key;
 
 use super::cell::Presence;
+use super::evaluate::update_value;
 use super::store::Bounds;
 use super::{Node, edit_cell, evaluate};
 use crate::catalog::Stage;
 use crate::role::Duty;
 use crate::step::Step;
 use crate::values::finite;
-use crate::{ActorError, ActorId, ActorView, AttributeDefinition, AttributeId, BaseWrite};
+use crate::{
+    ActorError, ActorId, ActorView, AttributeDefinition, AttributeId, BaseWrite, rounding,
+};
 
 impl ActorView<'_> {
+    #[inline]
     pub(crate) fn check_base(
         self,
         attribute: impl Key<AttributeId>,
@@ -31,11 +35,10 @@ impl ActorView<'_> {
 
     /// What the base may be set to. Out of play the maximum may be missing a grant, so a base that
     /// is already above it is left room to stay.
-    #[inline]
+    #[inline(always)]
     fn room_for_base(self, def: &AttributeDefinition, old: f64) -> Bounds {
-        let bounds = self.state.attributes.bounds(def);
-        let max = bounds.max.map(|max| if self.is_in_play() { max } else { max.max(old) });
-        Bounds { max, ..bounds }
+        let bounds = self.state.attributes.base_bounds(def);
+        if self.is_in_play() { bounds } else { Bounds { max: bounds.max.max(old), ..bounds } }
     }
 }
 
@@ -49,10 +52,20 @@ pub(crate) fn put_base(step: &mut Step<'_>, actor: ActorId, attribute: Attribute
     });
 }
 
+/// How a base is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Writing {
+    /// The game has named the value.
+    Exact,
+    /// It is the result of arithmetic, so a hair short of a bound is that bound.
+    Executed,
+}
+
 /// What a call of [`write_base`] came to.
 pub(crate) struct Write {
     /// How far the base would have moved, were there no hooks or bounds.
     pub(crate) amount: f64,
+    /// Some hook is to be told that a modifier has been executed on the attribute.
     pub(crate) has_hooks: bool,
 }
 
@@ -63,46 +76,64 @@ pub(crate) fn write_base(
     step: &mut Step<'_>,
     actor: ActorId,
     attribute: AttributeId,
+    writing: Writing,
     change: impl FnOnce(f64) -> f64,
 ) -> Option<Write> {
-    let cell = step.system.actors[actor].attributes.cell_mut(attribute)?;
+    let state = step.system.actors.at_mut_quietly(actor.index())?;
+    let cell = state.attributes.cell_mut(attribute)?;
     let (old, new) = (cell.base, change(cell.base));
     if cell.is_independent {
-        cell.base = new;
-        cell.refold(actor, attribute, &mut step.system.scratch.values.changes);
+        if new != old {
+            cell.base = new;
+            cell.refold(actor, attribute, &mut step.system.scratch.values.changes);
+            state.version += 1;
+            if state.is_watched {
+                step.system.actors.touch(actor);
+            }
+        }
         return Some(Write { amount: new - old, has_hooks: false });
     }
-    (cell.presence == Presence::Here).then(|| write_within_bounds(step, actor, attribute, old, new))
+    if cell.presence != Presence::Here {
+        return None;
+    }
+    let def = &step.catalog.attributes()[attribute];
+    if !def.meta {
+        write_within_bounds(step, (actor, attribute), def, writing, (old, new));
+    }
+    Some(Write { amount: new - old, has_hooks: !def.hooks.executed.is_empty() })
 }
 
+#[inline(never)]
 fn write_within_bounds(
     step: &mut Step<'_>,
-    id: ActorId,
-    attribute: AttributeId,
-    old: f64,
-    new: f64,
-) -> Write {
-    let (actor, def) = (step.view(id), &step.catalog.attributes()[attribute]);
-    if !def.meta {
-        let adjusted = def.hooks.iter().fold(new, |value, hooks| {
-            finite(hooks.adjust_base(&BaseWrite { actor, attribute, value })).unwrap_or(value)
-        });
-        let allowed = actor.room_for_base(def, old).clamp(adjusted);
-        if allowed != old {
-            edit_cell(step, id, attribute, |cell| cell.base = allowed);
-            evaluate(step);
-        }
+    (id, attribute): (ActorId, AttributeId),
+    def: &AttributeDefinition,
+    writing: Writing,
+    (old, new): (f64, f64),
+) {
+    let adjusted = def.hooks.adjusting.iter().fold(new, |value, hooks| {
+        let write = BaseWrite { actor: step.view(id), attribute, value };
+        finite(hooks.adjust_base(&write)).unwrap_or(value)
+    });
+    let room = step.view(id).room_for_base(def, old);
+    let allowed = room.clamp(match writing {
+        Writing::Exact => adjusted,
+        Writing::Executed => rounding::snap(old, adjusted, Some(room.min), Some(room.max)),
+    });
+    if allowed != old {
+        step.system.actors[id].attributes.cells.entry(attribute, step.catalog).base = allowed;
+        update_value(step, id, attribute, def);
     }
-    Write { amount: new - old, has_hooks: !def.hooks.is_empty() }
 }
 
-/// Clamps every base, each after whatever bounds it.
+/// Clamps every base, each after whatever bounds it. That of an attribute which follows others is
+/// only a part of its value, so a `min` of 1 must not add 1 to the formula.
 pub(crate) fn clamp_bases(step: &mut Step<'_>, actor: ActorId) {
     evaluate(step);
     let attributes = step.catalog.attributes();
     let mut bounded: Vec<_> = (step.system.actors[actor].attributes.all_present())
         .filter(|&id| attributes[id].min.is_some() || attributes[id].max.is_some())
-        .filter(|&id| !attributes[id].meta)
+        .filter(|&id| !attributes[id].meta && attributes[id].follows.is_none())
         .collect();
     bounded.sort_unstable_by_key(|&id| attributes[id].rank(Stage::Current));
     for attribute in bounded {
@@ -140,7 +171,7 @@ fn lower_base(step: &mut Step<'_>, node: Node) {
     let def = &step.catalog.attributes()[attribute];
     if let Some(actor) = step.system.actors.at(node.actor_index())
         && let Some(cell) = actor.attributes.present(attribute)
-        && let lowered = actor.attributes.bounds(def).clamp(cell.base)
+        && let lowered = actor.attributes.base_bounds(def).clamp(cell.base)
         && lowered < cell.base
         && actor.in_play
         && actor.role.does(Duty::Correct)

@@ -3,9 +3,11 @@
 use bitflags::bitflags;
 use thin_vec::ThinVec;
 
-use super::fold::{Entry, Origin, fold};
-use super::pending::ValueChange;
+use super::changes::{Changes, ValueChange};
+use super::entry::Entry;
+use super::fold::fold;
 use crate::catalog::{CHANNELS, Stage};
+use crate::definition::Aspect;
 use crate::{ActorId, AttributeId};
 
 /// With more modifiers than this, folding at each edit would make a bulk change quadratic.
@@ -23,11 +25,9 @@ bitflags! {
 }
 
 impl From<Stage> for Waiting {
+    #[inline(always)]
     fn from(stage: Stage) -> Self {
-        match stage {
-            Stage::Channel(channel) => Self::from_bits_retain(1 << channel),
-            Stage::Current => Self::CURRENT,
-        }
+        Self::from_bits_retain(1 << stage.index())
     }
 }
 
@@ -88,43 +88,30 @@ impl Cell {
         }
     }
 
-    #[inline]
-    pub(crate) fn insert(&mut self, entry: Entry) {
-        if self.entries.is_empty() && self.entries.capacity() > 0 {
-            self.entries.push(entry);
-        } else {
-            self.insert_in_order(entry);
+    /// Puts the entries in order again, after some have got new values.
+    #[inline(always)]
+    pub(super) fn sort(&mut self) {
+        if self.entries.len() > 1 && !self.entries.is_sorted_by(|a, b| a.comes_before(b)) {
+            self.entries.sort_unstable_by(Entry::order);
         }
     }
 
-    #[inline(never)]
-    fn insert_in_order(&mut self, entry: Entry) {
-        // There are many short lists, so they grow by a quarter where a vector would double.
-        if self.entries.len() == self.entries.capacity() {
-            self.entries.reserve_exact(1 + self.entries.len() / 4);
-        }
-        let at = self.entries.partition_point(|other| other.order(&entry).is_lt());
-        self.entries.insert(at, entry);
-        self.is_independent &= self.entries.len() <= FEW;
-    }
-
-    #[inline]
-    pub(crate) fn remove(&mut self, origin: Origin) {
-        match self.entries.iter().rposition(|entry| entry.origin == origin) {
-            Some(last) if last + 1 == self.entries.len() => _ = self.entries.pop(),
-            Some(at) => _ = self.entries.remove(at),
-            None => {}
+    #[cold]
+    pub(super) fn read(&self, aspect: Aspect) -> f64 {
+        match aspect {
+            Aspect::Current | Aspect::Tagged => self.current.get().unwrap_or(0.0),
+            Aspect::Base => self.base,
+            Aspect::Bonus => self.current.get().unwrap_or(0.0) - self.base,
+            Aspect::UpToChannel(last) => {
+                let count = self.entries.partition_point(|it| it.class.channel() <= last);
+                fold(self.base, &self.entries[..count])
+            }
         }
     }
 
     /// Works out the value of an independent cell.
     #[inline(always)]
-    pub(super) fn refold(
-        &mut self,
-        actor: ActorId,
-        id: AttributeId,
-        changes: &mut Vec<ValueChange>,
-    ) {
+    pub(super) fn refold(&mut self, actor: ActorId, id: AttributeId, changes: &mut Changes) {
         self.set_current(actor, id, Current::of(fold(self.base, &self.entries)), changes);
     }
 
@@ -135,20 +122,16 @@ impl Cell {
         actor: ActorId,
         attribute: AttributeId,
         new: Current,
-        changes: &mut Vec<ValueChange>,
+        changes: &mut Changes,
     ) {
         let old = std::mem::replace(&mut self.current, new);
-        match changes.get_mut(self.change as usize) {
-            _ if new == old => {}
-            Some(own) if own.actor == actor && own.attribute == attribute => own.new = new,
-            _ => {
-                self.change = changes.len() as u32;
-                changes.push(ValueChange { actor, attribute, old, new });
-            }
+        if new != old {
+            changes.note(&mut self.change, ValueChange { actor, attribute, old, new });
         }
     }
 
     /// Notes that the cell waits for something, and returns false if it already did.
+    #[inline(always)]
     pub(super) fn wait_for(&mut self, what: Waiting) -> bool {
         let is_new = !self.waiting.contains(what);
         self.waiting.insert(what);

@@ -1,222 +1,239 @@
 //! Keeps current values up to date, in the order that the catalog has fixed.
 
 use std::cmp::Reverse;
-
-use smallvec::SmallVec;
+use std::hint::cold_path;
 
 use super::cell::{Cell, Current, FEW, Presence, Waiting};
-use super::fold::{Entry, Origin, fold};
-use super::pending::{Node, PendingValues, ValueChange};
-use super::store::HeldSet;
+use super::entries::make_edits;
+use super::entry::{Entry, Following, Origin, OriginKind};
+use super::fold::fold;
+use super::outdate::{outdate_readers, outdate_value};
+use super::pending::{Node, PendingValues};
+use super::store::Bounds;
 use crate::actor::Actor;
 use crate::catalog::Stage;
 use crate::effect::{self, Inputs, Moment};
-use crate::role::Duty;
+use crate::role::{Duty, Role};
 use crate::step::Step;
 use crate::values::finite;
-use crate::{
-    AbilitySystem, ActorEvent, ActorId, AttributeDefinition, AttributeId, AttributeSetId,
-    UnclampedValue,
-};
-
-/// Changes an attribute's base, presence or modifiers, and marks its value as out of date.
-pub(crate) fn edit_cell(
-    step: &mut Step<'_>,
-    actor: ActorId,
-    id: AttributeId,
-    edit: impl FnOnce(&mut Cell),
-) {
-    edit(step.system.actors[actor].attributes.entry(id, step.catalog));
-    outdate_cell(step, actor, id);
-}
-
-/// Like [`edit_cell`], but an independent value has no turn to wait for, and is folded at once. Its
-/// event then comes in the order of these calls, so that order must follow from the state.
-#[inline(always)]
-pub(crate) fn adjust_cell(
-    step: &mut Step<'_>,
-    actor: ActorId,
-    id: AttributeId,
-    edit: impl FnOnce(&mut Cell),
-) {
-    let cell = step.system.actors[actor].attributes.entry(id, step.catalog);
-    edit(cell);
-    if cell.is_independent {
-        cell.refold(actor, id, &mut step.system.scratch.values.changes);
-    } else {
-        outdate_cell(step, actor, id);
-    }
-}
-
-/// Changes the reasons for which an actor has a set. It has the set while it has any.
-pub(crate) fn hold_set(
-    step: &mut Step<'_>,
-    actor: ActorId,
-    set: AttributeSetId,
-    edit: impl FnOnce(&mut HeldSet),
-) {
-    let sets = &mut step.system.actors[actor].attributes.sets;
-    let before = sets.iter().position(|held| held.set == set).map(|at| sets.remove(at));
-    let mut held = before.unwrap_or(HeldSet { set, innate: false, grants: 0 });
-    edit(&mut held);
-    let is_held = held.innate || held.grants > 0;
-    sets.extend(is_held.then_some(held));
-    if is_held != before.is_some() {
-        let presence = if is_held { Presence::Here } else { Presence::Away };
-        let members = &step.catalog.attribute_sets()[set].attributes;
-        step.system.actors[actor].attributes.make_room_for(members, step.catalog);
-        for &attribute in members {
-            if step.system.actors[actor].role.knows(&step.catalog.attributes()[attribute]) {
-                edit_cell(step, actor, attribute, |cell| cell.presence = presence);
-            }
-        }
-    }
-}
-
-/// Marks one stage of an attribute as out of date.
-#[inline]
-pub(crate) fn outdate(step: &mut Step<'_>, node: Node) {
-    let (attribute, stage) = step.catalog.0.stages[node.rank()];
-    if let Some(actor) = step.system.actors.at_mut(node.actor_index())
-        && let Some(cell) = actor.attributes.cell_mut(attribute)
-        && cell.wait_for(stage.into())
-    {
-        step.system.scratch.values.stale.push(Reverse(node));
-    }
-}
-
-fn outdate_cell(step: &mut Step<'_>, actor: ActorId, id: AttributeId) {
-    let def = &step.catalog.attributes()[id];
-    outdate(step, Node::new(def.rank(Stage::Current), actor));
-    if def.is_read {
-        outdate_readers(step, actor, id);
-    }
-}
-
-/// Marks the live modifiers that read an attribute as out of date.
-fn outdate_readers(step: &mut Step<'_>, actor: ActorId, id: AttributeId) {
-    let mut next = step.system.actors[actor].attributes.readers.partition_point(|it| it.0 < id);
-    while let Some(&(read, reader)) = step.system.actors[actor].attributes.readers.get(next)
-        && read == id
-    {
-        outdate(step, reader);
-        next += 1;
-    }
-}
+use crate::{AbilitySystem, ActorId, AttributeDefinition, AttributeId, UnclampedValue, vitals};
 
 /// Works out all that is out of date. Lower ranks go first, so whatever a stage reads is final.
-#[inline]
+#[inline(always)]
 pub(crate) fn evaluate(step: &mut Step<'_>) {
-    while !step.system.scratch.values.stale.is_empty() {
-        evaluate_next(step);
+    if step.system.scratch.values.due() > 0 {
+        evaluate_stale(step);
     }
 }
 
 #[inline(never)]
-fn evaluate_next(step: &mut Step<'_>) -> Option<()> {
-    let Reverse(node) = step.system.scratch.values.stale.pop()?;
-    let (attribute, stage) = step.catalog.0.stages[node.rank()];
-    let state = step.system.actors.at_mut(node.actor_index())?;
-    let (actor, def) = (state.id, &step.catalog.attributes()[attribute]);
-    let cell = state.attributes.cell_mut(attribute)?;
-    cell.waiting.remove(stage.into());
-    cell.is_independent = (def.is_independent() && state.role.does(Duty::Decide))
-        && (cell.presence == Presence::Here
-            && cell.waiting.is_empty()
-            && cell.entries.len() <= FEW);
-    if let Stage::Channel(channel) = stage {
-        evaluate_channel(step, actor, attribute, channel);
-    } else if evaluate_current(state, attribute, def, &mut step.system.scratch.values) {
-        if def.is_read {
-            outdate_readers(step, actor, attribute);
-        }
-        for &bounded in &def.bounds_of {
-            outdate(
-                step,
-                Node::new(step.catalog.attributes()[bounded].rank(Stage::Current), actor),
-            );
-        }
+fn evaluate_stale(step: &mut Step<'_>) {
+    if !step.system.scratch.values.edits.is_empty() {
+        make_edits(step);
     }
-    Some(())
-}
-
-/// Works out the live modifiers in one channel.
-fn evaluate_channel(step: &mut Step<'_>, id: ActorId, attribute: AttributeId, channel: u8) {
-    let actor = &step.system.actors[id];
-    let Some(cell) = actor.attributes.cell(attribute) else { return };
-    let mut changes = SmallVec::<[_; 4]>::new();
-    for (at, entry) in cell.entries.iter().enumerate() {
-        if let (true, Origin::Effect(serial, index)) = (entry.is_live, entry.origin)
-            && entry.channel == channel
-            && let Some(active) = actor.effects.get(serial)
-        {
-            let modifier = &step.catalog.effects()[active.spec.effect].modifiers[index as usize];
-            let inputs = Inputs::new(step.system, actor, &active.spec, Moment::Lasting);
-            let value = inputs.lasting(&modifier.magnitude);
-            if value.to_bits() != entry.value.to_bits() {
-                changes.push((at, value, value.is_nan().then(|| active.event(id))));
+    let (stages, attributes) = (&step.catalog.0.stages[..], step.catalog.attributes());
+    while let Some(node) = step.system.scratch.values.stale.pop() {
+        let (attribute, stage) = stages[node.rank()];
+        let def = &attributes[attribute];
+        if let Stage::Channel(channel) = stage {
+            let Some(id) = evaluate_channel(step, node, (attribute, def), channel) else {
+                continue;
+            };
+            if !is_next(step, id, def) {
+                outdate_value(step, id, attribute, def);
+                continue;
             }
         }
+        // Marking the node has noted that its actor changes.
+        let Some(actor) = step.system.actors.at_mut_quietly(node.actor_index()) else { continue };
+        let id = actor.id;
+        if evaluate_current(actor, attribute, def, &mut step.system.scratch.values) {
+            follow_change(step, id, attribute, def);
+        }
     }
-    if changes.is_empty() {
-        return;
+}
+
+/// Whether a value whose cell has been edited would be the first out of the queue. It then need not be
+/// put in.
+#[inline(always)]
+fn is_next(step: &Step<'_>, id: ActorId, def: &AttributeDefinition) -> bool {
+    let node = Node::new(def.rank(Stage::Current), id);
+    !def.is_read_early && step.system.scratch.values.stale.comes_after(node)
+}
+
+/// Works out a value whose cell has been edited, and all else that is out of date.
+#[inline(always)]
+pub(super) fn update_value(
+    step: &mut Step<'_>,
+    id: ActorId,
+    attribute: AttributeId,
+    def: &AttributeDefinition,
+) {
+    if is_next(step, id, def) {
+        let AbilitySystem { actors, scratch, .. } = step.system;
+        if evaluate_current(actors.again(id), attribute, def, &mut scratch.values) {
+            follow_change(step, id, attribute, def);
+        }
+    } else {
+        outdate_value(step, id, attribute, def);
     }
-    edit_cell(step, id, attribute, |cell| {
-        changes.iter().for_each(|&(at, value, _)| cell.entries[at].value = value);
-        cell.entries.sort_unstable_by(Entry::order);
-    });
-    for skipped in changes.into_iter().filter_map(|change| change.2) {
-        effect::skip_modifier(step, skipped, attribute);
+    evaluate(step);
+}
+
+/// A current value has changed.
+#[inline(always)]
+fn follow_change(
+    step: &mut Step<'_>,
+    id: ActorId,
+    attribute: AttributeId,
+    def: &AttributeDefinition,
+) {
+    if def.is_read && !def.is_read_early {
+        outdate_readers(step, id, attribute);
     }
+    if def.is_health {
+        vitals::note_health(step, id, attribute);
+    }
+    for &bounded in &def.bounds_of {
+        outdate_value(step, id, bounded, &step.catalog.attributes()[bounded]);
+    }
+}
+
+#[inline(always)]
+fn stop_waiting(cell: &mut Cell, stage: Stage, def: &AttributeDefinition, role: &Role) {
+    cell.waiting.remove(stage.into());
+    if def.is_independent && role.does(Duty::Decide) {
+        cold_path();
+        cell.is_independent =
+            cell.presence == Presence::Here && cell.waiting.is_empty() && cell.entries.len() <= FEW;
+    }
+}
+
+/// Works out the live modifiers in one channel, and returns the actor if any has changed.
+#[inline(always)]
+fn evaluate_channel(
+    step: &mut Step<'_>,
+    node: Node,
+    (attribute, def): (AttributeId, &AttributeDefinition),
+    channel: u8,
+) -> Option<ActorId> {
+    let mut actor = step.system.actors.at_mut_quietly(node.actor_index())?;
+    let (id, mut cell) = (actor.id, actor.attributes.cell_mut(attribute)?);
+    stop_waiting(cell, Stage::Channel(channel), def, &actor.role);
+    let formulas = &step.catalog.0.formulas;
+    let is_due = |it: &Entry| it.following != Following::Nothing && it.class.channel() == channel;
+    let (mut at, mut has_changed) = (0, false);
+    while let Some(entry) = cell.entries.get(at) {
+        if is_due(entry) {
+            let Entry { following, origin, value: old, .. } = *entry;
+            let mut value = if let Following::Actor(formula) = following {
+                formulas[formula as usize].evaluate_over(&actor.attributes) + 0.0
+            } else {
+                cold_path();
+                let value = value_with_effect(step.system, id, (origin, following)).unwrap_or(old);
+                actor = step.system.actors.again(id);
+                value
+            };
+            if !value.is_finite() {
+                cold_path();
+                // One NaN stands for all that is not finite, so that bits compare.
+                value = f64::NAN;
+                if !old.is_nan() {
+                    skip_live_modifier(step, id, attribute, origin);
+                    actor = step.system.actors.again(id);
+                }
+            }
+            cell = actor.attributes.cell_mut(attribute)?;
+            cell.entries[at].value = value;
+            has_changed |= value.to_bits() != old.to_bits();
+        }
+        at += 1;
+    }
+    if has_changed {
+        cell.sort();
+    }
+    has_changed.then_some(id)
+}
+
+#[inline(never)]
+fn value_with_effect(
+    system: &AbilitySystem,
+    id: ActorId,
+    (origin, following): (Origin, Following),
+) -> Option<f64> {
+    let (OriginKind::Effect(serial, index), Following::Effect(place)) = (origin.kind(), following)
+    else {
+        return None;
+    };
+    let actor = &system.actors[id];
+    let spec = &actor.effects.get_likely_at(place, serial)?.spec;
+    let modifier = &system.catalog.effects()[spec.effect].modifiers[index as usize];
+    Some(Inputs::new(system, actor, spec, Moment::Lasting).lasting(&modifier.magnitude))
+}
+
+#[cold]
+fn skip_live_modifier(step: &mut Step<'_>, id: ActorId, attribute: AttributeId, origin: Origin) {
+    if let OriginKind::Effect(serial, _) = origin.kind()
+        && let Some(active) = step.system.actors[id].effects.get(serial)
+    {
+        return effect::skip_modifier(step, active.event(id), attribute);
+    }
+    let attribute = step.catalog.attributes().name(attribute);
+    tracing::warn!(attribute, "`follows` is skipped: its value is not finite");
 }
 
 /// Works out a current value, and returns whether it has changed.
-#[inline]
+#[inline(always)]
 fn evaluate_current(
     actor: &mut Actor,
     attribute: AttributeId,
     def: &AttributeDefinition,
     pending: &mut PendingValues,
 ) -> bool {
-    let bounds = actor.attributes.bounds(def);
+    let Some(cell) = actor.attributes.cell(attribute) else { return false };
+    let (folded, bounds) = (fold(cell.base, &cell.entries), actor.attributes.bounds(def));
     let Some(cell) = actor.attributes.cell_mut(attribute) else { return false };
+    stop_waiting(cell, Stage::Current, def, &actor.role);
+    let is_over_max = cell.base > bounds.max;
     let new = match cell.presence {
         Presence::Here if def.meta => Current::of(0.0),
-        Presence::Here => {
-            let value = bounds.clamp(unclamped(attribute, cell, def));
-            Current::of(actor.role.current(attribute, value))
+        Presence::Here if def.hooks.adjusting.is_empty() && actor.role.does(Duty::Decide) => {
+            Current::of(bounds.clamp(folded))
         }
+        Presence::Here => Current::of(adjusted(&mut actor.role, (attribute, def), folded, bounds)),
         Presence::Never | Presence::Away => Current::NONE,
     };
-    if bounds.max.is_some_and(|max| cell.base > max) {
+    if is_over_max {
+        cold_path();
         pending.over_max.push(Reverse(Node::new(def.rank(Stage::Current), actor.id)));
     }
     if new == cell.current {
         return false;
     }
-    if !def.hooks.is_empty() && cell.wait_for(Waiting::HOOKS) {
+    if def.hooks.care_for(cell.current.get(), new.get()) && cell.wait_for(Waiting::HOOKS) {
+        cold_path();
         pending.untold.push((actor.id, attribute, cell.current));
     }
     cell.set_current(actor.id, attribute, new, &mut pending.changes);
     true
 }
 
+/// A current value on which a game's hooks, or a server, have their say.
+#[cold]
+fn adjusted(
+    role: &mut Role,
+    (attribute, def): (AttributeId, &AttributeDefinition),
+    folded: f64,
+    bounds: Bounds,
+) -> f64 {
+    role.current(attribute, bounds.clamp(unclamped(attribute, folded, def)))
+}
+
 /// The folded value, as the set's hooks adjust it.
 #[inline]
-pub(super) fn unclamped(attribute: AttributeId, cell: &Cell, def: &AttributeDefinition) -> f64 {
-    def.hooks.iter().fold(fold(cell.base, &cell.entries), |value, hooks| {
+pub(super) fn unclamped(attribute: AttributeId, folded: f64, def: &AttributeDefinition) -> f64 {
+    def.hooks.adjusting.iter().fold(folded, |value, hooks| {
         let unclamped = UnclampedValue { attribute, definition: def, value };
         finite(hooks.adjust_current(&unclamped)).unwrap_or(value)
     })
-}
-
-/// Raises an event for each value that differs from what it was before the step.
-pub(crate) fn report_changes(step: &mut Step<'_>) {
-    let AbilitySystem { scratch, events, .. } = step.system;
-    for &ValueChange { actor, attribute, old, new } in &scratch.values.changes {
-        if new != old {
-            let (old, new) = (old.get(), new.get());
-            events.emit(ActorEvent::AttributeChanged { actor, attribute, old, new });
-        }
-    }
 }

@@ -2,6 +2,7 @@
 
 /// A value and its maximum.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct Gauge {
     value: f64,
     maximum: Option<f64>,

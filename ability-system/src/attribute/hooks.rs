@@ -3,13 +3,14 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use gameplay_tags::Key;
+use gameplay_tags::{Key, TagSet};
 
 use super::cell::Waiting;
+use super::{Writing, write_base};
 use crate::step::{Step, cut_chain};
 use crate::{
-    AbilitySystem, ActorError, ActorId, ActorMut, ActorView, AttributeDefinition, AttributeId,
-    EffectSpec, Host, NoSuchActor, Op,
+    AbilityCatalog, AbilitySystem, ActorError, ActorId, ActorMut, ActorView, AttributeDefinition,
+    AttributeId, EffectSpec, Host, NoSuchActor, Op,
 };
 
 /// Code that runs for every attribute of one set. Health and stamina are built on this.
@@ -91,13 +92,27 @@ impl<'a> UnclampedValue<'a> {
 /// What a reacting hook can see and do.
 pub struct HookContext<'a> {
     pub(crate) system: &'a mut AbilitySystem,
+    pub(crate) catalog: &'a AbilityCatalog,
     host: &'a mut dyn Host,
-    actor: ActorId,
+    pub(crate) actor: ActorId,
     attribute: AttributeId,
+    writing: Writing,
 }
 
-impl HookContext<'_> {
+impl<'a> HookContext<'a> {
+    #[inline(always)]
+    fn new(
+        step: &'a mut Step<'_>,
+        actor: ActorId,
+        attribute: AttributeId,
+        writing: Writing,
+    ) -> Self {
+        let Step { catalog, system, host } = step;
+        Self { system, catalog, host: *host, actor, attribute, writing }
+    }
+
     /// The actor whose attribute it is.
+    #[inline]
     pub fn actor(&self) -> ActorView<'_> {
         ActorView { system: self.system, state: &self.system.actors[self.actor] }
     }
@@ -113,18 +128,37 @@ impl HookContext<'_> {
     }
 
     /// All the attributes of the set, in the order they were written: their ids, with no lookup.
-    pub fn siblings(&self) -> &[AttributeId] {
-        let catalog = &self.system.catalog;
-        catalog.attribute_sets()[catalog.attributes()[self.attribute].set].attributes()
+    #[inline]
+    pub fn siblings(&self) -> &'a [AttributeId] {
+        self.catalog.attribute_sets()[self.catalog.attributes()[self.attribute].set].attributes()
     }
 
-    /// Sets a base of the actor.
+    /// Sets a base of the actor. In [`AttributeHooks::executed`] this counts as a part of the
+    /// execution, so a value that is a rounding error away from a bound becomes that bound.
     pub fn set_base(
         &mut self,
         attribute: impl Key<AttributeId>,
         value: f64,
     ) -> Result<(), ActorError> {
-        ActorMut { system: self.system, host: self.host, id: self.actor }.set_base(attribute, value)
+        let (attribute, value) = self.actor().check_base(attribute, value)?;
+        self.write_base(attribute, |_| value);
+        Ok(())
+    }
+
+    /// Changes a base, if the actor has the attribute.
+    #[inline(always)]
+    pub(crate) fn write_base(&mut self, attribute: AttributeId, change: impl FnOnce(f64) -> f64) {
+        let (actor, writing) = (self.actor, self.writing);
+        self.step(
+            #[inline(always)]
+            |step| write_base(step, actor, attribute, writing, change),
+        );
+    }
+
+    /// Does built-in work as a part of this step.
+    #[inline(always)]
+    pub(crate) fn step<R>(&mut self, work: impl FnOnce(&mut Step<'_>) -> R) -> R {
+        Step { catalog: self.catalog, system: self.system, host: self.host }.nest(work)
     }
 
     /// Any actor, to change as a part of this step.
@@ -144,6 +178,7 @@ impl fmt::Debug for HookContext<'_> {
 pub struct ExecutedModifier<'a> {
     context: HookContext<'a>,
     spec: &'a EffectSpec,
+    tags: &'a TagSet,
     op: Op,
     amount: f64,
 }
@@ -152,6 +187,12 @@ impl<'a> ExecutedModifier<'a> {
     /// The effect that executed.
     pub fn spec(&self) -> &'a EffectSpec {
         self.spec
+    }
+
+    /// The tags of the hit: the effect's own, and those that an [`Execution`](crate::Execution) has
+    /// added.
+    pub fn tags(&self) -> &'a TagSet {
+        self.tags
     }
 
     /// What the modifier did.
@@ -207,16 +248,17 @@ macro_rules! with_context {
 with_context!(ExecutedModifier, AttributeChange);
 
 /// Tells an attribute's hooks that a modifier has been executed on it.
+#[inline]
 pub(crate) fn tell_executed(
     step: &mut Step<'_>,
     actor: ActorId,
     attribute: AttributeId,
-    spec: &EffectSpec,
+    (spec, tags): (&EffectSpec, &TagSet),
     (op, amount): (Op, f64),
 ) {
-    for hooks in &step.catalog.attributes()[attribute].hooks {
-        let context = HookContext { system: step.system, host: step.host, actor, attribute };
-        hooks.executed(&mut ExecutedModifier { context, spec, op, amount });
+    for hooks in &step.catalog.attributes()[attribute].hooks.executed {
+        let context = HookContext::new(step, actor, attribute, Writing::Executed);
+        hooks.executed(&mut ExecutedModifier { context, spec, tags, op, amount });
     }
 }
 
@@ -236,7 +278,7 @@ fn tell_changed(step: &mut Step<'_>) {
 
     step.system.scratch.chain.hook_rounds += 1;
     let mut untold = std::mem::take(&mut step.system.scratch.values.untold);
-    for (actor, attribute, old) in untold.drain(..) {
+    for &(actor, attribute, old) in &untold {
         let state = step.system.actors.get_mut(actor);
         let Some(cell) = state.and_then(|it| it.attributes.cell_mut(attribute)) else { continue };
         cell.waiting.remove(Waiting::HOOKS);
@@ -248,12 +290,14 @@ fn tell_changed(step: &mut Step<'_>) {
             cut_chain(step, actor);
             continue;
         }
-        for hooks in &step.catalog.attributes()[attribute].hooks {
-            let context = HookContext { system: step.system, host: step.host, actor, attribute };
+        for hooks in &step.catalog.attributes()[attribute].hooks.changed {
+            let context = HookContext::new(step, actor, attribute, Writing::Exact);
             hooks.changed(&mut AttributeChange { context, before, after });
         }
     }
-    // The list goes back with whatever the hooks have added, so that its memory is kept.
-    untold.append(&mut step.system.scratch.values.untold);
-    step.system.scratch.values.untold = untold;
+    // The list goes back, so that its memory is kept, unless the hooks have begun another.
+    if !step.system.scratch.values.has_untold() {
+        untold.clear();
+        step.system.scratch.values.untold = untold;
+    }
 }

@@ -1,20 +1,21 @@
 //! Archetypes, compiled.
 
+use std::sync::Arc;
+
 use definition_kit::__private::Define;
 use definition_kit::{Checker, Fragments};
-use gameplay_tags::Tag;
 
 use super::{Tables, refer_to_attribute};
-use crate::{AbilityId, ArchetypeDef, AttributeId, AttributeSetId, EffectId, ReplicationMode};
+use crate::actor::{Gifts, Heritage};
+use crate::{ArchetypeDef, ArchetypeId, AttributeId, ReplicationMode};
 
 /// What an actor is spawned from, compiled.
 #[derive(Debug)]
 pub struct ArchetypeDefinition {
-    pub(crate) sets: Vec<AttributeSetId>,
+    pub(crate) gifts: Gifts,
     pub(crate) bases: Vec<(AttributeId, f64)>,
-    pub(crate) tags: Vec<Tag>,
-    pub(crate) effects: Vec<EffectId>,
-    pub(crate) abilities: Vec<AbilityId>,
+    /// What a new actor remembers of it.
+    pub(crate) heritage: Arc<Heritage>,
     pub(crate) replication: ReplicationMode,
     pub(crate) has_ability_system: bool,
     fragments: Fragments,
@@ -30,6 +31,7 @@ impl ArchetypeDefinition {
 pub(super) fn compile(
     checker: &mut Checker,
     tables: &Tables,
+    id: ArchetypeId,
     def: &ArchetypeDef,
 ) -> ArchetypeDefinition {
     let bases = def.attributes.iter().filter_map(|(name, &base)| {
@@ -43,18 +45,16 @@ pub(super) fn compile(
             Some((id, base))
         })
     });
-    let archetype = ArchetypeDefinition {
-        bases: bases.collect(),
+    let bases = bases.collect();
+    let gifts = Gifts {
         sets: checker.each("attribute_sets", &def.attribute_sets, |c, n| tables.sets.refer(c, n)),
         tags: checker.tags("tags", &def.tags),
         effects: checker.each("effects", &def.effects, |c, name| tables.effects.refer(c, name)),
         abilities: checker.each("abilities", &def.abilities, |c, n| tables.abilities.refer(c, n)),
-        replication: def.replication,
-        has_ability_system: def.ability_system.unwrap_or(true),
-        fragments: def.fragments.clone(),
     };
-    for (position, &id) in archetype.effects.iter().enumerate() {
-        if let Some(&value) = tables.effects.get(id).and_then(|effect| effect.needed_values.first())
+    for (position, &id) in gifts.effects.iter().enumerate() {
+        if let Some(value) =
+            tables.effects.get(id).and_then(|it| it.first_missing(&Default::default()))
         {
             let (effect, value) = (tables.effects.name(id), tables.vocabulary.values().name(value));
             let message =
@@ -62,5 +62,14 @@ pub(super) fn compile(
             checker.at("effects", |c| c.at(position, |c| _ = c.warn(message)));
         }
     }
-    archetype
+    let has_ability_system = def.ability_system.unwrap_or(true);
+    let given = if has_ability_system { gifts.clone() } else { Gifts::default() };
+    ArchetypeDefinition {
+        gifts,
+        bases,
+        heritage: Arc::new(Heritage { archetype: id, given }),
+        replication: def.replication,
+        has_ability_system,
+        fragments: def.fragments.clone(),
+    }
 }

@@ -1,14 +1,14 @@
 //! Attributes and their sets, compiled.
 
-use std::sync::Arc;
-
 use definition_kit::__private::{Advise, Define};
 use definition_kit::{Checker, Definitions, Visibility};
 use gameplay_tags::__private::{NameMap, same_name};
 
 use super::builder::Code;
-use super::{CHANNELS, Rank, Stage, Tables};
-use crate::{AttributeHooks, AttributeId, AttributeSetDef, AttributeSetId, BoundDef};
+use super::{CHANNELS, Hooks, Rank, Stage, Tables};
+use crate::attribute::Bounds;
+use crate::formula::{Input, Program, Read, Scope};
+use crate::{AttributeId, AttributeSetDef, AttributeSetId, BoundDef};
 
 /// A compiled attribute set.
 #[derive(Debug)]
@@ -18,6 +18,7 @@ pub struct AttributeSetDefinition {
 
 impl AttributeSetDefinition {
     /// Its attributes, in the order they were written.
+    #[inline]
     pub fn attributes(&self) -> &[AttributeId] {
         &self.attributes
     }
@@ -37,27 +38,47 @@ pub struct AttributeDefinition {
     /// Where `Name` starts in it.
     split: usize,
     is_ambiguous: bool,
+    display_name: Option<Box<str>>,
     pub(crate) set: AttributeSetId,
     pub(crate) base: f64,
     pub(crate) min: Option<Bound>,
     pub(crate) max: Option<Bound>,
+    /// Those of its bounds that are numbers.
+    pub(crate) fixed_bounds: Bounds,
+    pub(crate) follows: Option<Program>,
+    /// The number of that formula among the catalog's.
+    pub(crate) follows_by: Option<u32>,
     pub(crate) meta: bool,
+    /// It is the built-in `Health`.
+    pub(crate) is_health: bool,
     visibility: Visibility,
-    pub(crate) hooks: Vec<Arc<dyn AttributeHooks>>,
+    pub(crate) hooks: Hooks,
+    /// Its current value is just the fold of its modifiers, and nothing follows from it.
+    pub(crate) is_independent: bool,
     /// The attributes that have this one as a bound.
     pub(crate) bounds_of: Vec<AttributeId>,
     /// Each channel's place in the order of evaluation, and then the current value's.
     pub(super) ranks: [Rank; CHANNELS + 1],
     /// The channels after which some magnitude reads a source's value.
     pub(crate) source_channels: Vec<u8>,
-    /// Some lasting modifier has a live read of it.
+    /// Some lasting modifier, condition or other attribute has a live read of it.
     pub(crate) is_read: bool,
+    /// Not all of those reads wait for its current value: a condition has one, or one is of its base or
+    /// of a channel.
+    pub(crate) is_read_early: bool,
+    /// A condition of the host can depend on it.
+    pub(crate) feeds_host: bool,
 }
 
 impl AttributeDefinition {
     /// The shortest name that finds it: `Armor`, or `Combat.Armor` where two sets have one.
     pub fn name(&self) -> &str {
         if self.is_ambiguous { &self.qualified } else { self.own_name() }
+    }
+
+    /// The name that players see; without one, the name that it has within its set.
+    pub fn display_name(&self) -> &str {
+        self.display_name.as_deref().unwrap_or(self.own_name())
     }
 
     pub(crate) fn own_name(&self) -> &str {
@@ -79,11 +100,9 @@ impl AttributeDefinition {
         self.visibility
     }
 
-    /// Whether its current value is just the fold of its modifiers, and nothing follows from it.
-    pub(crate) fn is_independent(&self) -> bool {
-        self.min.or(self.max).is_none()
-            && (self.hooks.is_empty() && self.bounds_of.is_empty())
-            && !(self.meta || self.is_read)
+    /// The attributes that its `follows` reads.
+    pub(crate) fn followed(&self) -> impl Iterator<Item = Read> {
+        self.follows.iter().flat_map(Program::inputs).filter_map(Input::read)
     }
 
     #[inline]
@@ -166,8 +185,7 @@ pub(super) fn compile(
 
     let mut declared = Vec::new();
     for &(set, set_name, set_def) in sets {
-        let hooks = code.hooks.iter().filter(|(name, _)| same_name(name, set_name));
-        let hooks: Vec<_> = hooks.map(|(_, hooks)| Arc::clone(hooks)).collect();
+        let hooks = Vec::from_iter(code.hooks.iter().filter(|it| same_name(&it.set, set_name)));
         let mut attributes = Vec::new();
         for (name, def) in &set_def.attributes {
             checker.within("attribute_sets", set_name, |checker| {
@@ -189,17 +207,25 @@ pub(super) fn compile(
                         split: qualified.len() - name.len(),
                         qualified: qualified.into(),
                         is_ambiguous,
+                        display_name: def.0.name.as_deref().map(Into::into),
                         set,
                         base: checker.finite("base", def.0.base) + 0.0,
                         min: None,
                         max: None,
+                        fixed_bounds: Bounds::NONE,
+                        follows: None,
+                        follows_by: None,
+                        is_health: false,
                         meta: def.0.meta,
                         visibility: def.0.replicate.unwrap_or(Visibility::All),
-                        hooks: hooks.clone(),
+                        hooks: Hooks::of(name, &hooks),
+                        is_independent: hooks.is_empty(),
                         bounds_of: Vec::new(),
                         ranks: [0; CHANNELS + 1],
                         source_channels: Vec::new(),
                         is_read: false,
+                        is_read_early: false,
+                        feeds_host: false,
                     };
                     tables.attributes.define(id, compiled);
                     attributes.push(id);
@@ -224,13 +250,38 @@ pub(super) fn compile(
                 other.bounds_of.push(id);
             }
         }
+        let follows = def.0.follows.as_ref().map(|formula| {
+            checker.within("attribute_sets", set, |checker| {
+                checker.within(name, "follows", |checker| {
+                    if def.0.meta {
+                        (checker
+                            .error("a meta attribute always reads 0, and cannot follow others"))
+                        .advise("leave out `meta`, or `follows`");
+                    }
+                    tables.formula(checker, Scope::Attributes, formula)
+                })
+            })
+        });
         if let Some(attribute) = tables.attributes.get_mut(id) {
-            (attribute.min, attribute.max) = (min, max);
+            (attribute.min, attribute.max, attribute.follows) = (min, max, follows);
+            let fixed = |bound, none| if let Some(Bound::Fixed(it)) = bound { it } else { none };
+            attribute.fixed_bounds =
+                Bounds { min: fixed(min, Bounds::NONE.min), max: fixed(max, Bounds::NONE.max) };
         }
     }
 
-    for (set, _) in &code.hooks {
-        checker.at("hooks", |checker| tables.sets.refer(checker, set));
+    for hooks in &code.hooks {
+        checker.at("hooks", |checker| tables.sets.refer(checker, &hooks.set));
+    }
+}
+
+/// Finds the attributes with no hooks that are not independent either, once all reads are known.
+pub(super) fn note_independence(tables: &mut Tables) {
+    for id in Vec::from_iter(tables.attributes.iter().map(|(id, _)| id)) {
+        if let Some(def) = tables.attributes.get_mut(id) {
+            let is_bound = def.min.or(def.max).is_some() || !def.bounds_of.is_empty();
+            def.is_independent &= !(is_bound || def.meta || def.is_read);
+        }
     }
 }
 

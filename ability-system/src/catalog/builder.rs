@@ -1,5 +1,6 @@
 //! Gathers definitions and code, and compiles them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use definition_kit::__private::Define;
@@ -8,10 +9,11 @@ use gameplay_tags::__private::NameMap;
 use gameplay_tags::NameId;
 
 use super::{
-    AbilityCatalog, Tables, ability, archetype, attribute, curve, effect, evaluation_order, lint,
-    suppression_order,
+    AbilityCatalog, Interests, PriceDef, Rank, SetHooks, Tables, ability, archetype, attribute,
+    condition, curve, effect, evaluation_order, lasting, lint, price, suppression_order,
 };
-use crate::__private::Grantable;
+use crate::__private::{FormulaScope, Grantable, UnnamedEffect, unnamed_effect};
+use crate::formula::Scope;
 use crate::{
     AbilityDef, ArchetypeDef, AttributeHooks, AttributeSetDef, Behavior, CurveDef, CustomMagnitude,
     EffectDef, Execution, Requirement, vitals,
@@ -24,7 +26,7 @@ pub(super) struct Code {
     pub(super) executions: NameMap<Arc<dyn Execution>>,
     pub(super) requirements: NameMap<Arc<dyn Requirement>>,
     pub(super) behaviors: NameMap<Arc<dyn Behavior>>,
-    pub(super) hooks: Vec<(String, Arc<dyn AttributeHooks>)>,
+    pub(super) hooks: Vec<SetHooks>,
 }
 
 /// Collects definitions and code, in any order, to build an [`AbilityCatalog`].
@@ -37,6 +39,10 @@ pub struct AbilityCatalogBuilder {
     abilities: Vec<(String, AbilityDef)>,
     archetypes: Vec<(String, ArchetypeDef)>,
     grantable: Vec<String>,
+    /// The rolls that some of the effects can read.
+    rolls: NameMap<Vec<String>>,
+    host_conditions: BTreeMap<String, &'static FormulaScope>,
+    prices: Vec<(Vec<String>, PriceDef)>,
     code: Code,
 }
 
@@ -51,6 +57,9 @@ impl AbilityCatalogBuilder {
             abilities: Vec::new(),
             archetypes: Vec::new(),
             grantable: Vec::new(),
+            rolls: NameMap::new(),
+            host_conditions: BTreeMap::new(),
+            prices: Vec::new(),
             code: Code::default(),
         };
         vitals::define(&mut builder);
@@ -113,7 +122,18 @@ impl AbilityCatalogBuilder {
 
     /// Adds hooks to an attribute set. Several run in the order they were added.
     pub fn hooks(&mut self, set: &str, code: impl AttributeHooks) -> &mut Self {
-        self.code.hooks.push((set.into(), Arc::new(code)));
+        self.code.hooks.push(SetHooks { set: set.into(), code: Arc::new(code), interests: None });
+        self
+    }
+
+    pub(crate) fn built_in_hooks(
+        &mut self,
+        set: &str,
+        code: impl AttributeHooks,
+        interests: Interests,
+    ) -> &mut Self {
+        let (set, interests) = (set.into(), Some(interests));
+        self.code.hooks.push(SetHooks { set, code: Arc::new(code), interests });
         self
     }
 
@@ -136,6 +156,25 @@ pub impl AbilityCatalogBuilder {
         self
     }
 
+    /// The sets so far, each with the names of its attributes.
+    fn set_names(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
+        let sets = self.sets.iter();
+        sets.map(|(name, set)| (&**name, set.attributes.iter().map(|entry| &*entry.0).collect()))
+    }
+
+    /// The archetypes so far by name, each with the names of its sets.
+    fn archetype_names(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.archetypes.iter().map(|(name, archetype)| (&**name, &*archetype.attribute_sets))
+    }
+
+    /// Gives a base to the archetype at this position among [`archetypes`](Self::archetypes).
+    fn archetype_base(&mut self, archetype: usize, attribute: &str, base: f64) {
+        let bases = &mut self.archetypes[archetype].1.attributes;
+        // Where two spellings name one attribute the later wins, so this one must be the last.
+        bases.shift_remove(attribute);
+        bases.insert(attribute.into(), base);
+    }
+
     /// The archetypes so far.
     fn archetypes(&self) -> impl Iterator<Item = &ArchetypeDef> {
         self.archetypes.iter().map(|entry| &entry.1)
@@ -145,6 +184,28 @@ pub impl AbilityCatalogBuilder {
     /// effects, so they must be known to rule out loops.
     fn grantable(&mut self, effect: &str) -> &mut Self {
         self.grantable.push(effect.into());
+        self
+    }
+
+    /// Defines an effect that the host may grant, under the name that [`unnamed_effect`] gives.
+    fn unnamed_effect(&mut self, effect: UnnamedEffect) -> &mut Self {
+        let UnnamedEffect { place, display_name, modifiers, rolls } = effect;
+        let name = unnamed_effect(&place);
+        rolls.into_iter().for_each(|rolls| _ = self.rolls.insert(&name, rolls));
+        let def = EffectDef { name: Some(display_name), modifiers, ..EffectDef::infinite() };
+        self.effect(&name, def).grantable(&name)
+    }
+
+    /// Defines a price of the host's, which is written at these keys.
+    fn price(&mut self, keys: &[&str], price: PriceDef) -> &mut Self {
+        self.prices.push((keys.iter().map(|&key| key.into()).collect(), price));
+        self
+    }
+
+    /// Says that the host keeps judging this formula. It is then asked to reconcile whenever
+    /// something changes on which the formula could depend.
+    fn host_condition(&mut self, formula: &str, scope: &'static FormulaScope) -> &mut Self {
+        self.host_conditions.insert(formula.into(), scope);
         self
     }
 
@@ -162,13 +223,24 @@ pub impl AbilityCatalogBuilder {
             attributes: Definitions::new(&vocabulary),
             sets: Definitions::new(&vocabulary),
             curves: Definitions::new(&vocabulary),
-            effects: Definitions::new(&vocabulary),
+            effects: Definitions::new(&vocabulary).never_suggesting(super::is_unnamed),
             abilities: Definitions::new(&vocabulary),
             archetypes: Definitions::new(&vocabulary),
             inputs: vocabulary.names(),
+            bonus_types: vocabulary.names(),
+            first_live_rank: Rank::MAX,
+            reads_with_tags: false,
+            has_triggers: false,
+            cancels_by_tags: false,
+            prices: NameMap::new(),
+            host_tags: Vec::new(),
+            tested_tags: Vec::new(),
+            formulas: Vec::new(),
             stages: Vec::new(),
             magnitude: vocabulary.values().intern("Magnitude"),
             not_saved: checker.builtin_tag("Save.NotSaved"),
+            health: None,
+            health_set: None,
             damage_tags: vitals::declare_tags(checker),
             vocabulary,
         };
@@ -180,27 +252,50 @@ pub impl AbilityCatalogBuilder {
         let abilities = declare(checker, "abilities", &mut tables.abilities, &self.abilities);
         let archetypes = declare(checker, "actors", &mut tables.archetypes, &self.archetypes);
 
-        attribute::compile(checker, &mut tables, &self.code, &sets);
         for (id, name, def) in curves {
             let compiled = checker.within("curves", name, |c| curve::compile(c, def));
-            tables.curves.define(id, compiled);
+            tables.curves.define(id, Arc::new(compiled));
+        }
+        attribute::compile(checker, &mut tables, &self.code, &sets);
+        tables.health = tables.attributes.id(vitals::HEALTH);
+        if let Some(health) = tables.health.and_then(|id| tables.attributes.get_mut(id)) {
+            health.is_health = true;
+            let set = tables.sets.get(health.set);
+            tables.health_set = set.and_then(|set| set.attributes.first_chunk().copied());
         }
         for (id, name, def) in effects {
             let compiled = checker.within("effects", name, |checker| {
-                let compiled = effect::compile(checker, &tables, &self.code, name, def);
+                let compile = |c: &mut Checker| effect::compile(c, &tables, &self.code, name, def);
+                let compiled = match self.rolls.get(name) {
+                    Some(rolls) => checker.with_rolls(rolls.clone(), compile),
+                    None => compile(checker),
+                };
                 lint::effect(checker, &tables, def, &compiled);
                 compiled
             });
             tables.effects.define(id, compiled);
         }
         for (id, name, def) in abilities {
-            let compiled = checker.within("abilities", name, |checker| {
+            let mut compiled = checker.within("abilities", name, |checker| {
                 ability::compile(checker, &mut tables, &self.code, name, def)
             });
+            let reads_values = compiled
+                .own_effects()
+                .filter_map(|id| tables.effects.get(id))
+                .any(|effect| !(effect.needed_values.is_empty() && effect.values.is_empty()));
+            compiled.needs_values = reads_values && compiled.behavior.is_none();
+            tables.has_triggers |= !compiled.triggers.is_empty();
+            tables.cancels_by_tags |= !compiled.cancel_if.is_empty();
+            if let Some(cooldown) = compiled.cooldown.and_then(|id| tables.effects.get_mut(id)) {
+                cooldown.is_cooldown = true;
+            }
             tables.abilities.define(id, compiled);
         }
+        tables.prices = price::compile_all(checker, &mut tables, &self.code, &self.prices);
         for (id, name, def) in archetypes {
-            let compiled = checker.within("actors", name, |c| archetype::compile(c, &tables, def));
+            let compiled =
+                checker.within("actors", name, |c| archetype::compile(c, &tables, id, def));
+            checker.within("actors", name, |c| lint::archetype(c, &tables, def, &compiled));
             tables.archetypes.define(id, compiled);
         }
         for name in &self.grantable {
@@ -209,8 +304,20 @@ pub impl AbilityCatalogBuilder {
                 effect.grantable = effect.obstacle_to_granting().is_none();
             }
         }
+        effect::note_activators(&mut tables);
         evaluation_order::fix(checker, &mut tables);
-        suppression_order::fix(checker, &mut tables);
+        // The host reports the mistakes in its own formulas.
+        let host_reads = checker.unheard(|checker| {
+            let conditions = self.host_conditions.iter();
+            let programs =
+                conditions.map(|(text, scope)| tables.formula(checker, Scope::Host(scope), text));
+            Vec::from_iter(programs.flat_map(|program| Vec::from_iter(program.inputs())))
+        });
+        suppression_order::fix(checker, &mut tables, &host_reads);
+        attribute::note_independence(&mut tables);
+        lasting::prepare(&mut tables);
+        effect::note_idlers(&mut tables);
+        tables.tested_tags = condition::tested_tags(&tables);
         AbilityCatalog(Arc::new(tables))
     }
 }

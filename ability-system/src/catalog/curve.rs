@@ -13,13 +13,31 @@ pub(crate) struct Curve {
 
 impl Curve {
     pub(crate) fn at(&self, level: f64) -> f64 {
-        let (reached, ahead) = self.keys.split_at(self.keys.partition_point(|key| key.0 <= level));
-        match (reached.last(), ahead.first()) {
-            (Some(&(x0, y0)), Some(&(x1, y1))) if self.interpolation == Interpolation::Linear => {
+        if level.is_nan() {
+            return level;
+        }
+        let next = self.keys.partition_point(|key| key.0 <= level);
+        let (reached, ahead) = self.keys.split_at(next);
+        match (reached.last(), ahead.first(), self.interpolation) {
+            (Some(&(x0, y0)), Some(&(x1, y1)), Interpolation::Linear) => {
                 y0 + (y1 - y0) * ((level - x0) / (x1 - x0))
             }
-            (Some(key), _) | (None, Some(key)) => key.1,
-            (None, None) => 0.0,
+            (Some(&(x0, y0)), Some(&(x1, y1)), Interpolation::Cubic) => {
+                // This is the cubic Hermite spline.
+                let t = (level - x0) / (x1 - x0);
+                let bend = (1.0 - t) * self.slope(next - 1) - t * self.slope(next);
+                y0 + (y1 - y0) * (t * t * (3.0 - 2.0 * t)) + (x1 - x0) * t * (1.0 - t) * bend
+            }
+            (Some(key), ..) | (None, Some(key), _) => key.1,
+            (None, None, _) => 0.0,
+        }
+    }
+
+    /// The slope of a cubic curve at one of its keys.
+    fn slope(&self, key: usize) -> f64 {
+        match self.keys.get(key.wrapping_sub(1)).zip(self.keys.get(key + 1)) {
+            Some((&(x0, y0), &(x1, y1))) => (y1 - y0) / (x1 - x0),
+            None => 0.0,
         }
     }
 }

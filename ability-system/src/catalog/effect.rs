@@ -1,21 +1,24 @@
 //! Effects, compiled.
 
+mod compile;
+
 use std::sync::Arc;
 
 use bitflags::bitflags;
-use definition_kit::__private::{Advise, Define};
-use definition_kit::{Checker, Fragments, ValueName};
+pub(super) use compile::{compile, note_activators, note_idlers};
+use definition_kit::{Fragments, ValueName, Visibility};
 use gameplay_tags::{Tag, TagQuery, TagSet};
 
-use super::builder::Code;
-use super::magnitude::{self, Captures, Magnitude, check_channel};
-use super::{Rank, Tables, refer_to_attribute};
-use crate::definition::{DurationDef, Timing};
+use super::magnitude::{Captures, Magnitude, reads};
+use super::{EventClock, Lasting, Modifier, Rank, Span, Test};
+use crate::definition::Timing;
+use crate::effect::{Measures, measure};
 use crate::formula::{Input, Read};
-use crate::time::{self, Nanos, SHORTEST};
+use crate::time::Nanos;
+use crate::timer::Phase;
 use crate::{
-    AbilityId, AttributeId, DurationPolicy, EffectDef, EffectId, EffectQuery, Execution,
-    ExpirationPolicy, ModifierDef, Op, PeriodPolicy, Requirement, Side, StackBy, StackingDef,
+    AbilityId, AttributeId, CallerValues, DurationPolicy, EffectId, EffectQuery, EndsWith,
+    Execution, ExpirationPolicy, PeriodPolicy, Requirement, Side, StackBy,
 };
 
 #[derive(Debug, Default)]
@@ -23,36 +26,36 @@ pub(crate) enum Lifetime {
     #[default]
     Instant,
     Infinite,
-    Timed(Magnitude),
+    Timed(Span),
 }
 
+/// An entry of `on_apply`.
 #[derive(Debug)]
-pub(crate) struct Modifier {
-    pub(crate) attribute: AttributeId,
-    pub(crate) op: Op,
-    pub(crate) magnitude: Magnitude,
-    pub(crate) channel: u8,
-    pub(crate) priority: i32,
-    /// The attributes that its value follows.
-    pub(crate) live_reads: Vec<Read>,
+pub(crate) struct Sequel {
+    pub(crate) effect: EffectId,
+    pub(crate) if_source: TagQuery,
+    pub(crate) only_if: Test,
 }
 
-impl Modifier {
-    pub(super) fn new(attribute: AttributeId, op: Op, magnitude: Magnitude) -> Self {
-        let live_reads = reads(&magnitude.inputs(), Timing::Live);
-        Self { attribute, op, magnitude, channel: 0, priority: 0, live_reads }
-    }
+/// An entry of `values`.
+#[derive(Debug)]
+pub(crate) struct OwnValue {
+    pub(crate) name: ValueName,
+    pub(crate) magnitude: Magnitude,
+    /// The caller values that it reads.
+    needed_values: Vec<ValueName>,
 }
 
 /// What becomes of an application to a full stack, once the overflow effects have run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Overflow {
+    #[default]
     Refresh,
     Deny,
     Clear,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Stacking {
     pub(crate) by: StackBy,
     pub(crate) limit: Option<u32>,
@@ -66,7 +69,7 @@ pub(crate) struct Stacking {
 bitflags! {
     /// What must be kept up for an effect for as long as it lasts.
     #[derive(Clone, Copy, Debug, Default)]
-    pub(crate) struct Needs: u8 {
+    pub(crate) struct Needs: u16 {
         /// It, or an effect that it sets off, may read its source, even one that is despawned.
         const SOURCE = 1;
         /// It reads the tags that its target had when it was applied.
@@ -75,6 +78,23 @@ bitflags! {
         const JUDGING = 1 << 2;
         /// A grant of it can be suppressed by its stack limit or by some effect's immunity.
         const JUDGING_AS_GRANT = 1 << 3;
+        /// Its instances are on further lists: it counts events, absorbs damage, wards, ends with
+        /// its cause, or has a condition that reads attributes.
+        const LISTING = 1 << 4;
+        /// It, or an effect that it sets off, may need to know which activation applied it.
+        const ACTIVATOR = 1 << 5;
+        /// It has executions, cues or `sends`, which follow its modifiers as it executes.
+        const FINISHING = 1 << 6;
+        /// It has `values`, an `apply_if`, a `remove_if`, a `can_apply` or a `chance`.
+        const GATES = 1 << 7;
+        /// What its period does follows from its target's state alone, and concerns nothing else.
+        const IDLING = 1 << 8;
+        /// It executes, removes, cancels, sends or applies something as it is applied.
+        const REACTING = 1 << 9;
+        /// It applies something as it ends.
+        const SEQUELS = 1 << 10;
+        /// While in force it gives tags, abilities or cues.
+        const EXTRAS = 1 << 11;
     }
 }
 
@@ -82,11 +102,18 @@ bitflags! {
 #[derive(Debug, Default)]
 pub struct EffectDefinition {
     pub(super) display_name: Box<str>,
+    pub(super) description: Option<Box<str>>,
     pub(super) fragments: Fragments,
     pub(crate) lifetime: Lifetime,
-    pub(crate) period: Option<Nanos>,
+    pub(crate) period: Option<Span>,
+    /// The period, if it is a plain number of seconds.
+    pub(crate) plain_period: Option<Nanos>,
+    /// Its measures, if they are all plain numbers.
+    pub(crate) plain_measures: Option<Measures>,
     pub(crate) execute_on_application: bool,
+    /// Those that have no `for`.
     pub(crate) modifiers: Vec<Modifier>,
+    pub(crate) tagged_modifiers: Vec<(Modifier, TagQuery)>,
     pub(crate) executions: Vec<(Arc<dyn Execution>, Captures)>,
     pub(crate) tags: TagSet,
     /// In the order they were written, because their events come in that order.
@@ -95,29 +122,50 @@ pub struct EffectDefinition {
     pub(crate) grants_abilities: Vec<AbilityId>,
     pub(crate) blocks_abilities: Vec<Tag>,
     pub(crate) cancels_abilities: Vec<Tag>,
+    /// In the order that they are worked out.
+    pub(crate) values: Vec<OwnValue>,
     /// `None` is certainty.
-    pub(crate) chance: Option<f64>,
+    pub(crate) chance: Option<Magnitude>,
     pub(crate) can_apply: Vec<Arc<dyn Requirement>>,
     /// Whether content lists any. `panoply check` has no game code, so there `can_apply` is empty.
     pub(super) names_can_apply: bool,
-    pub(crate) apply_if: TagQuery,
-    pub(crate) active_if: TagQuery,
-    pub(crate) remove_if: TagQuery,
+    pub(crate) apply_if: Test,
+    pub(crate) active_if: Test,
+    pub(crate) remove_if: Test,
     pub(crate) immune_to: Vec<EffectQuery>,
     pub(crate) removes: Vec<EffectQuery>,
-    pub(crate) on_apply: Vec<(EffectId, TagQuery)>,
+    pub(crate) on_apply: Vec<Sequel>,
     pub(crate) on_expire: Vec<EffectId>,
     pub(crate) on_remove: Vec<EffectId>,
     pub(crate) on_end: Vec<EffectId>,
+    pub(crate) sends: Vec<Tag>,
     pub(crate) cues: Vec<Tag>,
+    pub(crate) ends_with: Option<EndsWith>,
+    /// The size of its pool, and the damage that this takes.
+    pub(crate) absorbs: Option<(Magnitude, TagQuery)>,
     pub(crate) stacking: Option<Stacking>,
+    pub(super) replicate: Option<Visibility>,
 
-    /// The caller values that its magnitudes read.
+    /// The caller values that it reads, even those that its `values` supply.
     pub(crate) needed_values: Vec<ValueName>,
+    /// One for each of its [lasting modifiers](Self::lasting_modifiers).
+    pub(crate) lasting: Box<[Lasting]>,
     pub(crate) snapshots: Vec<Read>,
+    /// The attributes that its `active_if` and `remove_if` follow.
+    pub(crate) condition_reads: Vec<Read>,
     pub(crate) needs: Needs,
+    /// It is the `cooldown` of an ability that names no effect.
+    pub(crate) is_own_cooldown: bool,
+    /// Some ability has it as its cooldown.
+    pub(crate) is_cooldown: bool,
+    /// For such a cooldown, its ability's `charges`. Each stack is a charge that is missing.
+    pub(crate) charges: u32,
     /// Something in the content grants it.
     pub(crate) grantable: bool,
+    /// A condition of the host can depend on it.
+    pub(crate) feeds_host: bool,
+    /// It only stands for modifiers that are written on an item or an affix.
+    pub(super) is_unnamed: bool,
     /// Its place in the order in which suppression is decided.
     pub(crate) rank: Rank,
 }
@@ -128,6 +176,22 @@ impl EffectDefinition {
         &self.display_name
     }
 
+    /// Its text for a tooltip as it is written, braces and all.
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_deref()
+    }
+
+    /// Whether it only stands for `bonuses` or `modifiers` that are written on an item or an affix.
+    /// Its display name is then theirs.
+    pub fn is_unnamed(&self) -> bool {
+        self.is_unnamed
+    }
+
+    /// The attribute of each of its modifiers, in the order they were written.
+    pub fn modified_attributes(&self) -> impl Iterator<Item = AttributeId> {
+        self.modifiers.iter().map(|modifier| modifier.attribute)
+    }
+
     /// Its own tags.
     pub fn tags(&self) -> &TagSet {
         &self.tags
@@ -136,6 +200,11 @@ impl EffectDefinition {
     /// The tags that the target has while it is in force.
     pub fn granted_tags(&self) -> &TagSet {
         &self.granted_set
+    }
+
+    /// The most clients that may learn of it, of its tags and of its cues.
+    pub fn visibility(&self) -> Visibility {
+        self.replicate.unwrap_or(Visibility::All)
     }
 
     /// The game's own values.
@@ -150,68 +219,225 @@ impl EffectDefinition {
         if executes { &[] } else { &self.modifiers }
     }
 
-    /// Whether it executes, removes, cancels or applies something as it is applied.
+    /// The span that its expiry or its periods follow.
+    #[inline]
+    pub(crate) fn span(&self, phase: Phase) -> Option<&Span> {
+        match &self.lifetime {
+            _ if phase == Phase::Period => self.period.as_ref(),
+            Lifetime::Timed(span) => Some(span),
+            Lifetime::Instant | Lifetime::Infinite => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn event_clock(&self, phase: Phase) -> Option<&EventClock> {
+        self.span(phase)?.event_clock()
+    }
+
+    /// The tags that an instance gives. A cooldown gives its tag only while no charge is left.
+    #[inline]
+    pub(crate) fn tags_at(&self, stacks: u32) -> &[Tag] {
+        if stacks < self.charges { &[] } else { &self.grants_tags }
+    }
+
+    /// The first caller value for whose lack an application would be refused.
+    #[inline(always)]
+    pub(crate) fn first_missing(&self, given: &CallerValues) -> Option<ValueName> {
+        let has = |&name: &ValueName| given.get(name).is_some();
+        if self.values.is_empty() && self.needed_values.iter().all(has) {
+            return None;
+        }
+        self.find_missing(given)
+    }
+
+    #[inline(never)]
+    fn find_missing(&self, given: &CallerValues) -> Option<ValueName> {
+        let is_missing = |&&name: &&ValueName| {
+            !given.lenient
+                && given.get(name).is_none()
+                && self.values.iter().all(|it| it.name != name)
+        };
+        let to_work_out = self.values.iter().filter(|value| given.get(value.name).is_none());
+        let needed = self.needed_values.iter().find(is_missing);
+        needed
+            .or_else(|| to_work_out.flat_map(|value| &value.needed_values).find(is_missing))
+            .copied()
+    }
+
+    /// The effects that it can set off.
+    pub(crate) fn sequels(&self) -> impl Iterator<Item = EffectId> {
+        let overflow = self.stacking.iter().flat_map(|stacking| &stacking.on_overflow);
+        let others = [&self.on_expire, &self.on_remove, &self.on_end].into_iter().flatten();
+        self.on_apply.iter().map(|it| it.effect).chain(others.chain(overflow).copied())
+    }
+
+    /// Whether it executes, removes, cancels, sends or applies something as it is applied.
+    #[inline]
     pub(crate) fn acts_on_application(&self) -> bool {
-        self.execute_on_application
-            || !(self.removes.is_empty() && self.cancels_abilities.is_empty())
-            || !self.on_apply.is_empty()
+        self.needs.contains(Needs::REACTING)
+    }
+
+    /// Whether its instances are on any list of their target or of their source.
+    #[inline]
+    pub(crate) fn is_listed(&self) -> bool {
+        self.needs.intersects(Needs::SOURCE | Needs::LISTING)
+    }
+
+    /// Whether, as a cost, it reads and rolls nothing.
+    #[inline]
+    pub(crate) fn is_plain_price(&self) -> bool {
+        self.values.is_empty() && self.modifiers.iter().all(|it| it.magnitude.constant().is_some())
+    }
+
+    /// Whether it is immune to effects, or blocks abilities.
+    pub(crate) fn wards(&self) -> bool {
+        !(self.immune_to.is_empty() && self.blocks_abilities.is_empty())
     }
 
     /// Whether it applies something as it ends.
+    #[inline]
     pub(crate) fn acts_on_ending(&self) -> bool {
-        !(self.on_expire.is_empty() && self.on_remove.is_empty() && self.on_end.is_empty())
+        self.needs.contains(Needs::SEQUELS)
     }
 
-    /// The most stacks that it can have, which is also the most grants of it in force.
+    /// The most stacks that it can have, which is also the most grants of it in force. If it stacks
+    /// by `strongest`, the most instances in force.
     #[inline]
     pub fn stack_limit(&self) -> Option<u32> {
         self.stacking.as_ref()?.limit
     }
 
-    pub(super) fn magnitudes(&self) -> impl Iterator<Item = &Magnitude> {
-        let duration =
-            if let Lifetime::Timed(seconds) = &self.lifetime { Some(seconds) } else { None };
-        self.modifiers.iter().map(|modifier| &modifier.magnitude).chain(duration)
+    /// Whether an application to a full stack does anything but renew it.
+    #[inline]
+    pub(crate) fn acts_on_overflow(&self) -> bool {
+        (self.stacking.as_ref())
+            .is_some_and(|it| it.overflow != Overflow::Refresh || !it.on_overflow.is_empty())
     }
 
-    /// Everything that its magnitudes and executions take from outside.
-    pub(super) fn inputs(&self) -> Vec<Input> {
+    pub(crate) fn ends_with_activation(&self) -> bool {
+        self.ends_with == Some(EndsWith::Activation)
+    }
+
+    #[inline]
+    pub(crate) fn stacks_by(&self) -> Option<StackBy> {
+        Some(self.stacking.as_ref()?.by)
+    }
+
+    /// All its magnitudes but those of its `values`.
+    fn own_magnitudes(&self) -> impl Iterator<Item = &Magnitude> {
+        let modifiers = self.modifiers.iter().chain(self.tagged_modifiers.iter().map(|it| &it.0));
+        let spans = [Phase::Expiry, Phase::Period].into_iter().filter_map(|phase| self.span(phase));
+        (modifiers.map(|modifier| &modifier.magnitude))
+            .chain(spans.map(Span::magnitude))
+            .chain(self.chance.iter().chain(self.absorbs.iter().map(|it| &it.0)))
+    }
+
+    pub(super) fn magnitudes(&self) -> impl Iterator<Item = &Magnitude> {
+        self.own_magnitudes().chain(self.values.iter().map(|value| &value.magnitude))
+    }
+
+    fn own_inputs(&self) -> impl Iterator<Item = Input> {
         let captures = self.executions.iter().flat_map(|(_, captures)| captures.iter().copied());
-        self.magnitudes()
-            .flat_map(Magnitude::inputs)
+        let tests = [&self.apply_if, &self.active_if, &self.remove_if].into_iter();
+        (self.own_magnitudes().flat_map(Magnitude::inputs))
             .chain(captures.map(Input::Attribute))
-            .collect()
+            .chain(tests.chain(self.on_apply.iter().map(|it| &it.only_if)).flat_map(Test::inputs))
+    }
+
+    /// Everything that its magnitudes, conditions and executions take from outside.
+    pub(crate) fn inputs(&self) -> Vec<Input> {
+        self.own_inputs().chain(self.values.iter().flat_map(|it| it.magnitude.inputs())).collect()
+    }
+
+    /// Whether its being in force or removed hangs on a formula.
+    pub(super) fn has_live_formula(&self) -> bool {
+        self.active_if.formula.is_some() || self.remove_if.formula.is_some()
     }
 
     /// Works out what follows from its other fields, once they are all there.
-    pub(super) fn with_needs(mut self) -> Self {
-        let overflows = self.stacking.as_ref().is_some_and(|it| !it.on_overflow.is_empty());
+    pub(super) fn with_needs(self) -> Self {
         let has_custom = self.magnitudes().any(|it| matches!(it, Magnitude::Custom(..)));
         let is_unconditional =
             self.active_if.is_empty() && self.remove_if.is_empty() && self.immune_to.is_empty();
+        let counts_events =
+            [Phase::Expiry, Phase::Period].iter().any(|&it| self.event_clock(it).is_some());
+        let tested = Vec::from_iter(self.active_if.inputs().chain(self.remove_if.inputs()));
         let mut needs = Needs::empty();
-        needs.set(Needs::SOURCE, overflows || !self.on_apply.is_empty() || self.acts_on_ending());
+        needs.set(Needs::SOURCE, self.sequels().next().is_some() || !self.executions.is_empty());
+        needs.set(
+            Needs::FINISHING,
+            !(self.executions.is_empty() && self.cues.is_empty() && self.sends.is_empty()),
+        );
+        needs.set(
+            Needs::GATES,
+            !(self.values.is_empty() && self.apply_if.is_empty() && self.remove_if.is_empty())
+                || (!self.can_apply.is_empty() || self.chance.is_some()),
+        );
+        needs.set(
+            Needs::REACTING,
+            self.execute_on_application
+                || !(self.removes.is_empty() && self.cancels_abilities.is_empty())
+                || !(self.on_apply.is_empty() && self.sends.is_empty()),
+        );
+        needs.set(
+            Needs::SEQUELS,
+            !(self.on_expire.is_empty() && self.on_remove.is_empty() && self.on_end.is_empty()),
+        );
+        needs.set(
+            Needs::EXTRAS,
+            !(self.grants_tags.is_empty()
+                && self.grants_abilities.is_empty()
+                && self.cues.is_empty()),
+        );
         needs.set(Needs::TARGET_TAGS, has_custom);
-        needs.set(Needs::JUDGING, !is_unconditional);
+        needs
+            .set(Needs::JUDGING, !is_unconditional || self.stacks_by() == Some(StackBy::Strongest));
         needs.set(Needs::JUDGING_AS_GRANT, self.stack_limit().is_some());
+        needs.set(
+            Needs::LISTING,
+            counts_events
+                || self.absorbs.is_some()
+                || self.wards()
+                || self.ends_with.is_some()
+                || self.has_live_formula(),
+        );
 
         let inputs = self.inputs();
         for &input in &inputs {
             match input {
-                Input::Value(name) => self.needed_values.push(name),
                 Input::HasTag(Side::Target, _, Timing::Snapshot) => needs |= Needs::TARGET_TAGS,
                 Input::HasTag(Side::Source, _, Timing::Live)
                 | Input::Attribute(Read { side: Side::Source, .. }) => needs |= Needs::SOURCE,
                 _ => {}
             }
         }
-        Self { needs, snapshots: reads(&inputs, Timing::Snapshot), ..self }
+        let def = Self {
+            needs,
+            plain_measures: None,
+            needed_values: self.own_inputs().filter_map(Input::value).collect(),
+            snapshots: reads(&inputs, Timing::Snapshot),
+            condition_reads: reads(&tested, Timing::Live),
+            plain_period: self
+                .period
+                .as_ref()
+                .filter(|it| it.event_clock().is_none())
+                .and_then(Span::plain_period),
+            ..self
+        };
+        let plain_measures = measure(&def, |it| it.constant().unwrap_or(f64::NAN)).ok();
+        Self { plain_measures, ..def }
     }
 }
 
 /// What an item needs to know before it grants an effect.
 #[easy_ext::ext(Grantable)]
 pub impl EffectDefinition {
+    /// The caller values that its modifiers read, unless a game's code may read any.
+    fn values_of_modifiers(&self) -> Option<&[ValueName]> {
+        let has_custom = self.magnitudes().any(|it| matches!(it, Magnitude::Custom(..)));
+        (!has_custom).then_some(&self.needed_values)
+    }
+
     /// Why it cannot be granted, if so. A grant must depend on the present state alone.
     fn obstacle_to_granting(&self) -> Option<&'static str> {
         let is_snapshot = |input: &Input| matches!(input, Input::HasTag(_, _, Timing::Snapshot));
@@ -222,6 +448,20 @@ pub impl EffectDefinition {
             ),
             (matches!(self.lifetime, Lifetime::Timed(_)), "it has a duration of its own"),
             (self.chance.is_some(), "it has a `chance`"),
+            (!self.values.is_empty(), "it has `values`, which would be rolled again at each equip"),
+            (
+                self.absorbs.is_some(),
+                "it has `absorbs`, and the pool would fill again at each equip",
+            ),
+            (self.ends_with.is_some(), "it has `ends_with`"),
+            (
+                self.period.as_ref().is_some_and(|period| period.plain_period().is_none()),
+                "its `period` is not a plain number of seconds or events",
+            ),
+            (
+                self.event_clock(Phase::Period).is_some_and(|clock| clock.of == Side::Source),
+                "its `period` counts the events of its source",
+            ),
             (self.names_can_apply, "it has `can_apply`"),
             (!self.apply_if.is_empty(), "it has `apply_if`"),
             (!self.remove_if.is_empty(), "it has `remove_if`"),
@@ -231,153 +471,5 @@ pub impl EffectDefinition {
             ),
         ];
         obstacles.into_iter().find_map(|(applies, obstacle)| applies.then_some(obstacle))
-    }
-}
-
-fn reads(inputs: &[Input], timing: Timing) -> Vec<Read> {
-    let mut reads: Vec<Read> = (inputs.iter())
-        .filter_map(|input| match input {
-            Input::Attribute(read) if read.timing == timing => Some(*read),
-            _ => None,
-        })
-        .collect();
-    reads.sort_by_key(|read| (read.side, read.attribute, read.aspect));
-    reads.dedup();
-    reads
-}
-
-pub(super) fn compile(
-    checker: &mut Checker,
-    tables: &Tables,
-    code: &Code,
-    name: &str,
-    def: &EffectDef,
-) -> EffectDefinition {
-    let effects = |c: &mut Checker, key, names| {
-        c.each(key, names, |c, n: &String| tables.effects.refer(c, n))
-    };
-    let queries = |c: &mut Checker, key, queries| {
-        c.each(key, queries, |c, query| Some(EffectQuery::compile(c, &tables.effects, query)))
-    };
-    let lasts = def.period.is_none() && !matches!(def.duration, DurationDef::Instant);
-    let grants_tags = checker.tags("grants_tags", &def.grants_tags);
-    EffectDefinition {
-        display_name: def.name.as_deref().unwrap_or(name).into(),
-        fragments: def.fragments.clone(),
-        lifetime: checker.at("duration", |c| compile_lifetime(c, tables, code, &def.duration)),
-        period: def.period.and_then(|seconds| compile_period(checker, seconds)),
-        execute_on_application: def.execute_on_application && def.period.is_some(),
-        modifiers: checker.each("modifiers", &def.modifiers, |checker, modifier| {
-            let modifier = compile_modifier(checker, tables, code, modifier)?;
-            if lasts {
-                check_lasting(checker, &modifier);
-            }
-            Some(modifier)
-        }),
-        executions: checker.each("executions", &def.executions, |checker, name| {
-            let execution = checker.code("execution", name, &code.executions)?;
-            let captures = magnitude::compile_captures(checker, tables, &execution.captures());
-            Some((Arc::clone(execution), captures))
-        }),
-        tags: checker.tag_set("tags", &def.tags),
-        granted_set: TagSet::of(tables.vocabulary.tags(), grants_tags.iter().copied()),
-        grants_tags,
-        grants_abilities: checker.each("grants_abilities", &def.grants_abilities, |c, name| {
-            tables.abilities.refer(c, name)
-        }),
-        blocks_abilities: checker.tags("blocks_abilities", &def.blocks_abilities),
-        cancels_abilities: checker.tags("cancels_abilities", &def.cancels_abilities),
-        chance: def.chance.filter(|&chance| {
-            if !(0.0..=1.0).contains(&chance) {
-                checker
-                    .error_at("chance", format!("the chance is {chance}, and must be from 0 to 1"));
-            }
-            chance < 1.0
-        }),
-        can_apply: checker.each("can_apply", &def.can_apply, |checker, name| {
-            checker.code("requirement", name, &code.requirements).cloned()
-        }),
-        names_can_apply: !def.can_apply.is_empty(),
-        apply_if: checker.query("apply_if", &def.apply_if),
-        active_if: checker.query("active_if", &def.active_if),
-        remove_if: checker.query("remove_if", &def.remove_if),
-        immune_to: queries(checker, "immune_to", &def.immune_to),
-        removes: queries(checker, "removes", &def.removes),
-        on_apply: checker.each("on_apply", &def.on_apply, |checker, chain| {
-            let if_source = checker.query("if_source", &chain.0.if_source);
-            Some((tables.effects.refer(checker, &chain.0.effect)?, if_source))
-        }),
-        on_expire: effects(checker, "on_expire", &def.on_expire),
-        on_remove: effects(checker, "on_remove", &def.on_remove),
-        on_end: effects(checker, "on_end", &def.on_end),
-        cues: checker.tags("cues", &def.cues),
-        stacking: (def.stacking.as_ref())
-            .map(|stacking| checker.at("stacking", |c| compile_stacking(c, tables, stacking))),
-        ..EffectDefinition::default()
-    }
-    .with_needs()
-}
-
-fn compile_lifetime(c: &mut Checker, tables: &Tables, code: &Code, def: &DurationDef) -> Lifetime {
-    match def {
-        DurationDef::Instant => Lifetime::Instant,
-        DurationDef::Infinite => Lifetime::Infinite,
-        DurationDef::Seconds(seconds) => {
-            Lifetime::Timed(magnitude::compile(c, tables, code, seconds))
-        }
-    }
-}
-
-fn compile_period(checker: &mut Checker, seconds: f64) -> Option<Nanos> {
-    let period = time::from_seconds(seconds).filter(|&period| period >= SHORTEST);
-    if period.is_none() {
-        let message =
-            format!("the period is {seconds}, and must be finite and at least 1 ms (0.001)");
-        checker.error_at("period", message);
-    }
-    period.or(Some(SHORTEST))
-}
-
-fn compile_modifier(
-    checker: &mut Checker,
-    tables: &Tables,
-    code: &Code,
-    def: &ModifierDef,
-) -> Option<Modifier> {
-    let attribute =
-        checker.at("attribute", |c| refer_to_attribute(c, &tables.attributes, &def.attribute));
-    let magnitude = checker.at("value", |c| magnitude::compile(c, tables, code, &def.value));
-    let channel = check_channel(checker, "channel", def.channel)?;
-    let priority = if def.op == Op::Override { def.priority } else { 0 };
-    Some(Modifier { channel, priority, ..Modifier::new(attribute?, def.op, magnitude) })
-}
-
-/// A lasting modifier is worked out again and again, and must give the same answer each time.
-fn check_lasting(checker: &mut Checker, modifier: &Modifier) {
-    let inputs = modifier.magnitude.inputs();
-    if inputs.contains(&Input::Random) {
-        (checker.error_at("value", "a lasting modifier cannot use `rand()`"))
-            .advise("roll the number first, and pass it as a caller value");
-    }
-    if inputs.iter().any(|input| matches!(input, Input::HasTag(..))) {
-        (checker.error_at("value", "a lasting modifier cannot test a tag"))
-            .advise("give the effect an `active_if`");
-    }
-}
-
-fn compile_stacking(checker: &mut Checker, tables: &Tables, def: &StackingDef) -> Stacking {
-    Stacking {
-        by: def.by,
-        limit: (def.limit > 0).then_some(def.limit),
-        duration: def.duration,
-        period: def.period,
-        expiration: def.expiration,
-        on_overflow: checker
-            .each("overflow", &def.overflow, |c, name| tables.effects.refer(c, name)),
-        overflow: match (def.clear_on_overflow, def.deny_overflow) {
-            (true, _) => Overflow::Clear,
-            (false, true) => Overflow::Deny,
-            (false, false) => Overflow::Refresh,
-        },
     }
 }

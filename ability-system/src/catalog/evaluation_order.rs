@@ -9,7 +9,8 @@ use definition_kit::Checker;
 use rustc_hash::FxHashMap;
 
 use super::graph::{Dependencies, list};
-use super::{Bound, Tables};
+use super::unnamed::name_or_place;
+use super::{Bound, Modifier, Tables};
 use crate::definition::Aspect;
 use crate::formula::{Input, Read};
 use crate::{AttributeId, EffectId, Side};
@@ -40,37 +41,75 @@ impl Stage {
 /// The nodes of one attribute: the base, then each [`Stage`].
 const CHAIN: usize = CHANNELS + 2;
 
+/// Where the attributes are in a graph.
+pub(super) struct AttributeNodes {
+    first: usize,
+    ids: Vec<AttributeId>,
+    positions: FxHashMap<AttributeId, usize>,
+    /// Each live read of a lasting modifier: what it reads, what it changes, and its effect.
+    reads: Vec<(usize, usize, EffectId)>,
+}
+
+impl AttributeNodes {
+    /// Adds every attribute to a graph, with all that its value depends on.
+    pub(super) fn add_to(graph: &mut Dependencies, tables: &Tables) -> Self {
+        let ids: Vec<AttributeId> = tables.attributes.iter().map(|(id, _)| id).collect();
+        let positions = ids.iter().enumerate().map(|(at, &id)| (id, at)).collect();
+        let first = (0..ids.len() * CHAIN).map(|_| graph.add_node()).min().unwrap_or(0);
+        let mut nodes = Self { first, ids, positions, reads: Vec::new() };
+        for (id, attribute) in tables.attributes.iter() {
+            (nodes.base(id)..nodes.stage(id, Stage::Current)).for_each(|it| graph.add(it, it + 1));
+            for bound in [attribute.min, attribute.max] {
+                if let Some(Bound::Attribute(other)) = bound {
+                    graph.add(nodes.stage(other, Stage::Current), nodes.base(id));
+                }
+            }
+            for read in attribute.followed() {
+                graph.add(nodes.read(read), nodes.stage(id, Stage::Channel(0)));
+            }
+        }
+        for (id, effect) in tables.effects.iter() {
+            for modifier in effect.lasting_modifiers() {
+                for &read in &modifier.live_reads {
+                    let (cause, dependent) = (nodes.read(read), nodes.changed_by(modifier));
+                    graph.add(cause, dependent);
+                    nodes.reads.push((cause, dependent, id));
+                }
+            }
+        }
+        nodes
+    }
+
+    fn base(&self, id: AttributeId) -> usize {
+        self.first + self.positions[&id] * CHAIN
+    }
+
+    fn stage(&self, id: AttributeId, stage: Stage) -> usize {
+        self.base(id) + 1 + stage.index()
+    }
+
+    pub(super) fn read(&self, Read { attribute, aspect, .. }: Read) -> usize {
+        match aspect {
+            Aspect::Base => self.base(attribute),
+            Aspect::UpToChannel(channel) => self.stage(attribute, Stage::Channel(channel)),
+            Aspect::Current | Aspect::Bonus | Aspect::Tagged => {
+                self.stage(attribute, Stage::Current)
+            }
+        }
+    }
+
+    pub(super) fn changed_by(&self, modifier: &Modifier) -> usize {
+        self.stage(modifier.attribute, Stage::Channel(modifier.channel))
+    }
+
+    pub(super) fn attribute(&self, node: usize) -> Option<AttributeId> {
+        self.ids.get(node.checked_sub(self.first)? / CHAIN).copied()
+    }
+}
+
 pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
-    let ids: Vec<AttributeId> = tables.attributes.iter().map(|(id, _)| id).collect();
-    let positions: FxHashMap<_, _> = ids.iter().enumerate().map(|(at, &id)| (id, at)).collect();
-    let base = |id: AttributeId| positions[&id] * CHAIN;
-    let stage = |id, stage: Stage| base(id) + 1 + stage.index();
-
-    let mut graph = Dependencies::new(ids.len() * CHAIN);
-    for (id, attribute) in tables.attributes.iter() {
-        (base(id)..stage(id, Stage::Current)).for_each(|node| graph.add(node, node + 1));
-        for bound in [attribute.min, attribute.max] {
-            if let Some(Bound::Attribute(other)) = bound {
-                graph.add(stage(other, Stage::Current), base(id));
-            }
-        }
-    }
-    let mut reads: Vec<(usize, usize, EffectId)> = Vec::new();
-    for (id, effect) in tables.effects.iter() {
-        for modifier in effect.lasting_modifiers() {
-            for read in &modifier.live_reads {
-                let cause = match read.aspect {
-                    Aspect::Base => base(read.attribute),
-                    Aspect::UpToChannel(channel) => stage(read.attribute, Stage::Channel(channel)),
-                    Aspect::Current | Aspect::Bonus => stage(read.attribute, Stage::Current),
-                };
-                let dependent = stage(modifier.attribute, Stage::Channel(modifier.channel));
-                graph.add(cause, dependent);
-                reads.push((cause, dependent, id));
-            }
-        }
-    }
-
+    let mut graph = Dependencies::new(0);
+    let AttributeNodes { ids, reads, .. } = AttributeNodes::add_to(&mut graph, tables);
     let order = graph.order();
     let loop_of: FxHashMap<usize, usize> = (order.loops.iter().enumerate())
         .flat_map(|(number, nodes)| nodes.iter().map(move |&node| (node, number)))
@@ -104,9 +143,15 @@ pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
 
 fn note_reads(tables: &mut Tables) {
     let modifiers = tables.effects.iter().flat_map(|(_, effect)| effect.lasting_modifiers());
-    for read in modifiers.flat_map(|modifier| &modifier.live_reads) {
-        if let Some(attribute) = tables.attributes.get_mut(read.attribute) {
+    let conditions = tables.effects.iter().flat_map(|(_, effect)| &effect.condition_reads);
+    let followed = tables.attributes.iter().flat_map(|(_, attribute)| attribute.followed());
+    let of_values = modifiers.flat_map(|modifier| &modifier.live_reads).copied().chain(followed);
+    let reads = (of_values.map(|read| (read.attribute, read.aspect != Aspect::Current)))
+        .chain(conditions.map(|read| (read.attribute, true)));
+    for (attribute, is_early) in Vec::from_iter(reads) {
+        if let Some(attribute) = tables.attributes.get_mut(attribute) {
             attribute.is_read = true;
+            attribute.is_read_early |= is_early;
         }
     }
 }
@@ -118,6 +163,18 @@ fn report(
     effects: &[EffectId],
 ) {
     let names = list(attributes.iter().map(|&id| tables.attributes[id].name()));
+    let follower = attributes
+        .iter()
+        .map(|&id| &tables.attributes[id])
+        .find(|attribute| attribute.followed().any(|read| attributes.contains(&read.attribute)));
+    if let Some(follower) = follower.filter(|_| effects.is_empty()) {
+        return checker.within("attribute_sets", tables.sets.name(follower.set), |checker| {
+            checker.within(follower.own_name(), "follows", |checker| {
+                (checker.error(format!("the values of {names} form a loop, through `follows`")))
+                    .advise("let one of them read a base, as `base(target.X)`");
+            });
+        });
+    }
     let Some(&first) = effects.first() else {
         let first = &tables.attributes[attributes[0]];
         checker.within("attribute_sets", tables.sets.name(first.set), |checker| {
@@ -126,7 +183,7 @@ fn report(
         });
         return;
     };
-    let effects = list(effects.iter().map(|&id| tables.effects.name(id)));
+    let effects = list(effects.iter().map(|&id| name_or_place(tables.effects.name(id))));
     checker.within("effects", tables.effects.name(first), |checker| {
         let message = format!("the values of {names} form a loop, through live reads in {effects}");
         checker.error_at("modifiers", message).advise(

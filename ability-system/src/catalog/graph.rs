@@ -2,19 +2,24 @@
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::Dfs;
 
 /// Nodes are numbered from 0, and an edge leads from a node to one that depends on it.
-pub(super) struct Dependencies(DiGraph<(), ()>);
+#[derive(Debug)]
+pub struct Dependencies(DiGraph<(), ()>);
 
-pub(super) struct Order {
+/// An order in which to work things out.
+#[derive(Debug)]
+pub struct Order {
     /// Every node, after all that it depends on.
-    pub(super) nodes: Vec<usize>,
+    pub nodes: Vec<usize>,
     /// Each group of nodes that depend on themselves, in rising order.
-    pub(super) loops: Vec<Vec<usize>>,
+    pub loops: Vec<Vec<usize>>,
 }
 
 impl Dependencies {
-    pub(super) fn new(nodes: usize) -> Self {
+    /// So many nodes, none of which depends on another.
+    pub fn new(nodes: usize) -> Self {
         let mut graph = DiGraph::with_capacity(nodes, nodes);
         (0..nodes).for_each(|_| _ = graph.add_node(()));
         Self(graph)
@@ -24,11 +29,30 @@ impl Dependencies {
         self.0.add_node(()).index()
     }
 
-    pub(super) fn add(&mut self, cause: usize, dependent: usize) {
+    /// Notes that one node depends on another.
+    pub fn add(&mut self, cause: usize, dependent: usize) {
         self.0.add_edge(NodeIndex::new(cause), NodeIndex::new(dependent), ());
     }
 
-    pub(super) fn order(&self) -> Order {
+    /// For each node, whether it is one of `causes` or depends on one.
+    pub(super) fn reached_from(&self, causes: impl Iterator<Item = usize>) -> Vec<bool> {
+        let (mut reached, mut search) = (vec![false; self.0.node_count()], Dfs::empty(&self.0));
+        search.stack.extend(causes.map(NodeIndex::new));
+        while let Some(node) = search.next(&self.0) {
+            reached[node.index()] = true;
+        }
+        reached
+    }
+
+    /// For each node, whether it is one of `results` or one depends on it.
+    pub(super) fn leading_to(&self, results: impl Iterator<Item = usize>) -> Vec<bool> {
+        let mut reversed = self.0.clone();
+        reversed.reverse();
+        Self(reversed).reached_from(results)
+    }
+
+    /// The order, and the loops that prevent one.
+    pub fn order(&self) -> Order {
         let mut order = Order { nodes: Vec::new(), loops: Vec::new() };
         // Kosaraju's search does not recurse, so a long chain cannot overflow the stack.
         for group in kosaraju_scc(&self.0).into_iter().rev() {
@@ -45,7 +69,7 @@ impl Dependencies {
 }
 
 /// `` `a`, `b` and `c` ``.
-pub(super) fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
     names.dedup();
     match names.pop() {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use definition_kit::__private::Define;
+use definition_kit::__private::{Advise, Define};
 use definition_kit::Checker;
 
 use super::builder::Code;
 use super::{CHANNELS, Tables, refer_to_attribute};
-use crate::definition::{Aspect, MagnitudeForm};
-use crate::formula::{self, Input, Instruction, Program, Read, Scope};
+use crate::definition::{Aspect, MagnitudeForm, Timing};
+use crate::formula::{Input, Instruction, Program, Read, Scope};
 use crate::{Capture, CustomMagnitude, MagnitudeDef};
 
 /// What a game's code has declared that it reads, in its order.
@@ -22,12 +22,37 @@ pub(crate) enum Magnitude {
 }
 
 impl Magnitude {
+    pub(crate) fn constant(&self) -> Option<f64> {
+        if let Self::Constant(value) = *self { Some(value) } else { None }
+    }
+
     pub(crate) fn inputs(&self) -> Vec<Input> {
         match self {
             Self::Constant(_) => Vec::new(),
             Self::Program(program) => program.inputs().collect(),
             Self::Custom(_, captures) => captures.iter().copied().map(Input::Attribute).collect(),
         }
+    }
+}
+
+/// The attributes that are read at one timing, each once.
+pub(super) fn reads(inputs: &[Input], timing: Timing) -> Vec<Read> {
+    let reads = inputs.iter().filter_map(|input| input.read());
+    let mut reads: Vec<Read> = reads.filter(|read| read.timing == timing).collect();
+    reads.sort_by_key(|read| (read.side, read.attribute, read.aspect));
+    reads.dedup();
+    reads
+}
+
+/// `what` is worked out again and again, and must give the same answer each time.
+pub(super) fn check_steady(checker: &mut Checker, what: &str, inputs: &[Input]) {
+    if inputs.contains(&Input::Random) {
+        (checker.error(format!("{what} cannot use `rand()` or dice")))
+            .advise("roll the number once in the effect's `values`, and read it as `caller.X`");
+    }
+    if inputs.iter().any(|input| input.is_tagged()) {
+        (checker.error(format!("{what} cannot use `tagged`")))
+            .advise("read it once in the effect's `values`, and use that as `caller.X`");
     }
 }
 
@@ -51,7 +76,7 @@ pub(super) fn compile(
             None
         }
         MagnitudeForm::Formula { text, timing } => {
-            Some(formula::parse(checker, &tables.attributes, Scope::Effect(*timing), text))
+            Some(tables.formula(checker, Scope::Effect(*timing), text))
         }
         MagnitudeForm::Curve { name, scale } => {
             let scale = number(checker, "scale", *scale);
@@ -64,7 +89,14 @@ pub(super) fn compile(
             let post_add = number(checker, "post_add", *post_add);
             compile_capture(checker, tables, capture).map(|read| {
                 let value = Instruction::Input(Input::Attribute(read));
-                Program::new([value, pre_add, ADD, coefficient, MULTIPLY, post_add, ADD])
+                let steps =
+                    [(pre_add, ADD, 0.0), (coefficient, MULTIPLY, 1.0), (post_add, ADD, 0.0)];
+                let steps = steps.into_iter().filter(|(number, _, neutral)| {
+                    !matches!(number, Instruction::Number(number) if number == neutral)
+                });
+                Program::new(
+                    [value].into_iter().chain(steps.flat_map(|(number, op, _)| [number, op])),
+                )
             })
         }
         MagnitudeForm::SetByCaller(name) => {
@@ -99,7 +131,8 @@ fn compile_capture(checker: &mut Checker, tables: &Tables, capture: &Capture) ->
     Some(Read { side: capture.side, attribute, aspect: capture.aspect, timing: capture.timing })
 }
 
-pub(super) fn check_channel(checker: &mut Checker, key: &str, channel: u8) -> Option<u8> {
+/// The channel under `key`, if there is such a one.
+pub fn check_channel(checker: &mut Checker, key: &str, channel: u8) -> Option<u8> {
     if usize::from(channel) < CHANNELS {
         return Some(channel);
     }

@@ -2,17 +2,26 @@
 //!
 //! An effect comes after every effect that can suppress it. So one pass over an actor is
 //! enough, and the result cannot depend on which effect came first.
+//!
+//! An effect is *live* if it has a formula in a condition, or can be suppressed by a live one. It
+//! also comes after every effect whose modifiers can change what that formula reads. Live effects
+//! come last, because only they must wait for values.
+//!
+//! The same graph tells which effects, tags and attributes a condition of the host can depend on.
 
 use definition_kit::__private::{Advise, Define};
 use definition_kit::Checker;
 use gameplay_tags::{Tag, TagSet, TagTable};
 use rustc_hash::FxHashMap;
 
+use super::evaluation_order::AttributeNodes;
 use super::graph::{Dependencies, list};
+use super::unnamed::name_or_place;
 use super::{EffectDefinition, Lifetime, Needs, Rank, Tables};
+use crate::formula::Input;
 use crate::{EffectId, EffectQuery};
 
-pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
+pub(super) fn fix(checker: &mut Checker, tables: &mut Tables, host_reads: &[Input]) {
     let lasts =
         |(_, effect): &(_, &EffectDefinition)| !matches!(effect.lifetime, Lifetime::Instant);
     let effects: Vec<(EffectId, &EffectDefinition)> = tables.effects.iter().filter(lasts).collect();
@@ -21,9 +30,15 @@ pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
     // Tags are nodes of their own, which keeps the edges in proportion to the content.
     let mut tag_nodes = FxHashMap::<Tag, usize>::default();
     for (node, (_, effect)) in effects.iter().enumerate() {
-        for tag in effect.active_if.tags() {
+        for tag in effect.active_if.tested_tags() {
             let tag = *tag_nodes.entry(tag).or_insert_with(|| graph.add_node());
             graph.add(tag, node);
+        }
+    }
+    let mut read_by_host = Vec::new();
+    for input in host_reads {
+        if let &Input::HasTag(_, tag, _) = input {
+            read_by_host.push(*tag_nodes.entry(tag).or_insert_with(|| graph.add_node()));
         }
     }
     for (node, (_, effect)) in effects.iter().enumerate() {
@@ -64,18 +79,61 @@ pub(super) fn fix(checker: &mut Checker, tables: &mut Tables) {
         }
     }
 
-    let order = graph.order();
+    let has_formula = |&node: &usize| effects[node].1.has_live_formula();
+    let with_formulas = Vec::from_iter((0..effects.len()).filter(has_formula));
+    let attributes = (!with_formulas.is_empty() || !host_reads.is_empty()).then(|| {
+        let attributes = AttributeNodes::add_to(&mut graph, tables);
+        for (node, (_, effect)) in effects.iter().enumerate() {
+            let reads = effect.active_if.inputs().filter_map(Input::read);
+            reads.for_each(|read| graph.add(attributes.read(read), node));
+            effect
+                .lasting_modifiers()
+                .iter()
+                .for_each(|it| graph.add(node, attributes.changed_by(it)));
+        }
+        attributes
+    });
+    let is_live = graph.reached_from(with_formulas.into_iter());
+
+    let mut order = graph.order();
     let ids: Vec<EffectId> = effects.iter().map(|&(id, _)| id).collect();
-    for nodes in order.loops {
+    if let Some(attributes) = attributes.as_ref().filter(|_| !host_reads.is_empty()) {
+        read_by_host.extend(host_reads.iter().filter_map(|it| Some(attributes.read(it.read()?))));
+        let feeds = graph.leading_to(read_by_host.into_iter());
+        tables.host_tags = tag_nodes.iter().filter(|it| feeds[*it.1]).map(|it| *it.0).collect();
+        for node in (0..feeds.len()).filter(|&node| feeds[node]) {
+            if let Some(effect) = ids.get(node).and_then(|&id| tables.effects.get_mut(id)) {
+                effect.feeds_host = true;
+            }
+            if let Some(it) =
+                attributes.attribute(node).and_then(|id| tables.attributes.get_mut(id))
+            {
+                (it.is_read, it.is_read_early, it.feeds_host) = (true, true, true);
+            }
+        }
+    }
+    // A loop of attributes alone has been reported already.
+    for nodes in order.loops.iter().filter(|nodes| nodes[0] < ids.len()) {
         let names = nodes.iter().filter_map(|&node| Some(tables.effects.name(*ids.get(node)?)));
-        let message = format!("being in force depends on itself, for {}", list(names));
+        let message =
+            format!("being in force depends on itself, for {}", list(names.map(name_or_place)));
+        let read = nodes.iter().filter_map(|&node| attributes.as_ref()?.attribute(node));
+        let read = list(read.map(|id| tables.attributes[id].name()));
         checker.within("effects", tables.effects.name(ids[nodes[0]]), |checker| {
-            checker.error(message).advise(
-                "an `active_if` or an immunity leads back to the effect that gives the tag or \
-                 immunity; `apply_if`, `remove_if` and `removes` act once and may form a ring",
-            );
+            if read.is_empty() {
+                checker.error(message).advise(
+                    "an `active_if` or an immunity leads back to the effect that gives the tag or \
+                     immunity; `apply_if`, `remove_if` and `removes` act once and may form a ring",
+                );
+            } else {
+                checker.error_at("active_if", format!("{message}, through {read}")).advise(
+                    "read the base or an earlier channel (`up_to`), or use `remove_if`, which acts once",
+                );
+            }
         });
     }
+    order.nodes.sort_by_key(|&node| is_live[node]);
+    tables.first_live_rank = order.nodes.partition_point(|&node| !is_live[node]) as Rank;
     for (rank, node) in order.nodes.into_iter().enumerate() {
         if let Some(effect) = ids.get(node).and_then(|&id| tables.effects.get_mut(id)) {
             effect.rank = rank as Rank;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
 
 use super::magnitude::MagnitudeTable;
-use super::{MagnitudeDef, number_or};
+use super::{ConditionDef, MagnitudeDef, SpanDef, number_or};
 
 /// Whether an ability can overlap itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,25 +23,83 @@ pub enum Instancing {
     PerExecution,
 }
 
+/// How the charges of an ability come back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Recharge {
+    /// Each end of the cooldown brings back one.
+    #[default]
+    One,
+    /// It brings back all that are missing.
+    All,
+}
+
+/// Whose events trigger an ability.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TriggerFrom {
+    /// It does not matter what sent them.
+    #[default]
+    Any,
+    /// Only those sent by an effect that acts for the spec's own item.
+    OwnItem,
+}
+
+/// Makes an ability a channel, which applies its `target_effects` again and again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as { every = 0.5 }")]
+#[must_use]
+pub struct PulseDef {
+    pub(crate) every: f64,
+    pub(crate) cost: Option<CostDef>,
+}
+
+impl PulseDef {
+    /// A pulse every so many seconds, which costs nothing.
+    pub fn every(seconds: f64) -> Self {
+        Self { every: seconds, cost: None }
+    }
+
+    /// Adds an amount that each pulse takes from an attribute's base.
+    pub fn cost(self, attribute: &str, amount: impl Into<MagnitudeDef>) -> Self {
+        Self { cost: CostDef::and(self.cost, attribute, amount.into()), ..self }
+    }
+}
+
 /// Something that an actor can do.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an ability: a table")]
 #[must_use]
 pub struct AbilityDef {
     pub(crate) name: Option<String>,
+    pub(crate) description: Option<String>,
     pub(crate) tags: Vec<String>,
     pub(crate) cost: Option<CostDef>,
     pub(crate) cooldown: Option<CooldownDef>,
-    pub(crate) activate_if: TagQueryDef,
+    pub(crate) charges: Option<u32>,
+    pub(crate) recharge: Option<Recharge>,
+    pub(crate) cast_time: Option<MagnitudeDef>,
+    pub(crate) pulse: Option<PulseDef>,
+    pub(crate) activate_if: ConditionDef,
+    pub(crate) cancel_if: TagQueryDef,
+    pub(crate) needs_effect: bool,
     pub(crate) owned_tags: Vec<String>,
     pub(crate) blocks: Vec<String>,
     pub(crate) cancels: Vec<String>,
     pub(crate) triggers: Vec<String>,
     pub(crate) trigger_if: TagQueryDef,
+    pub(crate) trigger_from: TriggerFrom,
+    pub(crate) retriggers: bool,
+    pub(crate) while_dead: bool,
+    pub(crate) max_targets: Option<u32>,
     pub(crate) server_only: Option<bool>,
     pub(crate) duration: Option<RunLength>,
     pub(crate) self_effects: Vec<String>,
     pub(crate) target_effects: Vec<String>,
+    pub(crate) needs_target: Option<bool>,
+    pub(crate) launches: Vec<String>,
     pub(crate) instancing: Instancing,
     pub(crate) activate_on_grant: bool,
     #[serde(deserialize_with = "name_or_number")]
@@ -62,6 +120,11 @@ impl AbilityDef {
         Self { name: Some(name.into()), ..self }
     }
 
+    /// The text for a tooltip. Braces name a stat, a counter or a roll of the item that grants it.
+    pub fn description(self, text: &str) -> Self {
+        Self { description: Some(text.into()), ..self }
+    }
+
     definition_kit::name_lists! {
         /// The ability's own tags, by which it is blocked and cancelled.
         tags(tags);
@@ -77,16 +140,13 @@ impl AbilityDef {
         self_effects(effects);
         /// Effects that it applies to each target.
         target_effects(effects);
+        /// Effects that it hands the game as specs, in a [`Launched`](crate::ActorEvent::Launched) event.
+        launches(effects);
     }
 
-    /// Adds an amount that a commit takes from an attribute's base.
-    pub fn cost(mut self, attribute: &str, amount: impl Into<MagnitudeDef>) -> Self {
-        let mut amounts = match self.cost.take() {
-            Some(CostDef::Amounts(amounts)) => amounts,
-            _ => Vec::new(),
-        };
-        amounts.push((attribute.into(), amount.into()));
-        Self { cost: Some(CostDef::Amounts(amounts)), ..self }
+    /// Adds an amount that a commit takes from an attribute's base. Below 0, it is 0.
+    pub fn cost(self, attribute: &str, amount: impl Into<MagnitudeDef>) -> Self {
+        Self { cost: CostDef::and(self.cost, attribute, amount.into()), ..self }
     }
 
     /// The cost is what this instant effect does.
@@ -95,8 +155,8 @@ impl AbilityDef {
     }
 
     /// A cooldown of its own, which grants the tag `Cooldown.<ability>`.
-    pub fn cooldown(self, seconds: impl Into<MagnitudeDef>) -> Self {
-        Self { cooldown: Some(CooldownDef::Seconds(seconds.into())), ..self }
+    pub fn cooldown(self, cooldown: impl Into<SpanDef>) -> Self {
+        Self { cooldown: Some(CooldownDef::Own(cooldown.into())), ..self }
     }
 
     /// The cooldown is this effect, and lasts while the actor has any tag that it grants.
@@ -104,14 +164,69 @@ impl AbilityDef {
         Self { cooldown: Some(CooldownDef::Effect(effect.into())), ..self }
     }
 
-    /// It starts only if the actor's tags pass.
-    pub fn activate_if(self, activate_if: TagQueryDef) -> Self {
-        Self { activate_if, ..self }
+    /// Each commit uses one of this many charges, and the cooldown brings them back.
+    pub fn charges(self, charges: u32) -> Self {
+        Self { charges: Some(charges), ..self }
+    }
+
+    /// How many charges each end of the cooldown brings back.
+    pub fn recharge(self, recharge: Recharge) -> Self {
+        Self { recharge: Some(recharge), ..self }
+    }
+
+    /// It commits and applies its effects only after this long.
+    pub fn cast_time(self, seconds: impl Into<MagnitudeDef>) -> Self {
+        Self { cast_time: Some(seconds.into()), ..self }
+    }
+
+    /// It applies its `target_effects` again at each pulse of its `duration`.
+    pub fn pulse(self, pulse: PulseDef) -> Self {
+        Self { pulse: Some(pulse), ..self }
+    }
+
+    /// It starts only if this holds. In a formula, `source` and `target` are both the actor.
+    pub fn activate_if(self, condition: impl Into<ConditionDef>) -> Self {
+        Self { activate_if: condition.into(), ..self }
+    }
+
+    /// While the actor's tags pass, it does not start, and its runs are cancelled.
+    pub fn cancel_if(self, cancel_if: TagQueryDef) -> Self {
+        Self { cancel_if, ..self }
+    }
+
+    /// It starts, and goes on, with no target for its `target_effects`: a swing at the air.
+    pub fn needs_no_target(self) -> Self {
+        Self { needs_target: Some(false), ..self }
+    }
+
+    /// It is refused if every target is sure to refuse every one of its `target_effects`.
+    pub fn needs_effect(self) -> Self {
+        Self { needs_effect: true, ..self }
+    }
+
+    /// Whose events trigger it.
+    pub fn trigger_from(self, trigger_from: TriggerFrom) -> Self {
+        Self { trigger_from, ..self }
     }
 
     /// An event starts it only if the tags that the event carries pass.
     pub fn trigger_if(self, trigger_if: TagQueryDef) -> Self {
         Self { trigger_if, ..self }
+    }
+
+    /// An event may start it although the ability is among that event's causes.
+    pub fn retriggers(self) -> Self {
+        Self { retriggers: true, ..self }
+    }
+
+    /// The dead can start it, and death does not cancel it.
+    pub fn while_dead(self) -> Self {
+        Self { while_dead: true, ..self }
+    }
+
+    /// An activation with more targets than this is refused.
+    pub fn max_targets(self, most: u32) -> Self {
+        Self { max_targets: Some(most), ..self }
     }
 
     /// Whether clients may not ask for it. The default is true where there are triggers.
@@ -134,7 +249,8 @@ impl AbilityDef {
         Self { instancing, ..self }
     }
 
-    /// It tries to start, once, when its spec is given.
+    /// It tries to start, once, when its spec is given. If it was running, it starts again after a
+    /// revival, a restore or an import.
     pub fn activate_on_grant(self) -> Self {
         Self { activate_on_grant: true, ..self }
     }
@@ -152,10 +268,23 @@ impl AbilityDef {
     definition_kit::fragment_methods!();
 }
 
+/// A `cost`, as it is written.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) enum CostDef {
+pub enum CostDef {
+    /// So much of each attribute.
     Amounts(Vec<(String, MagnitudeDef)>),
+    /// Whatever this instant effect does.
     Effect(String),
+}
+
+impl CostDef {
+    /// A cost with one more amount.
+    pub fn and(cost: Option<Self>, attribute: &str, amount: MagnitudeDef) -> Option<Self> {
+        let mut amounts =
+            if let Some(Self::Amounts(amounts)) = cost { amounts } else { Vec::new() };
+        amounts.push((attribute.into(), amount));
+        Some(Self::Amounts(amounts))
+    }
 }
 
 impl<'de> Deserialize<'de> for CostDef {
@@ -172,20 +301,20 @@ impl<'de> Deserialize<'de> for CostDef {
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) enum CooldownDef {
-    Seconds(MagnitudeDef),
+    Own(SpanDef),
     Effect(String),
 }
 
 impl<'de> Deserialize<'de> for CooldownDef {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        number_or(|seconds| Self::Seconds(seconds.into()))
-            .expecting("a magnitude in seconds, or { effect = \"name\" }")
-            .string(|formula| Ok(Self::Seconds(formula.into())))
+        number_or(|seconds| Self::Own(seconds.into()))
+            .expecting("a magnitude in seconds, { event = \"Tag\" }, or { effect = \"name\" }")
+            .string(|formula| Ok(Self::Own(formula.into())))
             .map(|map| {
                 let mut table: MagnitudeTable = map.deserialize()?;
                 match table.effect.take() {
                     Some(effect) => table.nothing_beside("effect").map(|()| Self::Effect(effect)),
-                    None => table.magnitude().map(Self::Seconds),
+                    None => table.span().map(Self::Own),
                 }
             })
             .deserialize(deserializer)

@@ -48,7 +48,7 @@ impl ArchetypeDef {
     definition_kit::name_lists! {
         /// Sets that it always has.
         attribute_sets(sets);
-        /// Loose tags.
+        /// Loose tags, which reach every client that sees the actor.
         tags(tags);
         /// Effects that are applied to it.
         effects(effects);

@@ -41,9 +41,11 @@ pub struct AttributeDef(pub(crate) AttributeTable);
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct AttributeTable {
+    pub(crate) name: Option<String>,
     pub(crate) base: f64,
     pub(crate) min: Option<BoundDef>,
     pub(crate) max: Option<BoundDef>,
+    pub(crate) follows: Option<String>,
     pub(crate) replicate: Option<Visibility>,
     pub(crate) meta: bool,
 }
@@ -59,6 +61,12 @@ impl AttributeDef {
         Self(AttributeTable { meta: true, ..AttributeTable::default() })
     }
 
+    /// The name that players see.
+    pub fn display_name(mut self, name: &str) -> Self {
+        self.0.name = Some(name.into());
+        self
+    }
+
     /// The least that it can be: a number, or an attribute's name.
     pub fn min(mut self, bound: impl Into<BoundDef>) -> Self {
         self.0.min = Some(bound.into());
@@ -68,6 +76,12 @@ impl AttributeDef {
     /// The most that it can be: a number, or an attribute's name.
     pub fn max(mut self, bound: impl Into<BoundDef>) -> Self {
         self.0.max = Some(bound.into());
+        self
+    }
+
+    /// A formula over the actor's other attributes, which is always added to the base.
+    pub fn follows(mut self, formula: &str) -> Self {
+        self.0.follows = Some(formula.into());
         self
     }
 

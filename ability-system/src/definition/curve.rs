@@ -12,6 +12,9 @@ pub enum Interpolation {
     Linear,
     /// Each key's value holds until the next key.
     Constant,
+    /// In a smooth line. Its slope at a key is that of the straight line between the key's two
+    /// neighbours, and 0 at the first and the last key.
+    Cubic,
 }
 
 /// A value for each level. Beyond its first and last keys a curve holds their values.

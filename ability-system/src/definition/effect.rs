@@ -1,89 +1,38 @@
 //! Effects, as written.
 
-use definition_kit::Fragments;
+use definition_kit::{Fragments, Visibility};
 use gameplay_tags::__private::same_name;
 use gameplay_tags::TagQueryDef;
+use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
 
 use super::magnitude::MagnitudeTable;
-use super::{EffectQueryDef, MagnitudeDef, StackingDef, number_or, strings};
+use super::{
+    ConditionDef, EffectQueryDef, MagnitudeDef, ModifierDef, SpanDef, StackingDef, number_or,
+    strings,
+};
 
-/// What a modifier does. Within a channel they work in the order listed here.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// What takes an effect with it as it ends. If no activation applied the effect, each of these
+/// means its source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Op {
-    /// Adds, before any multiplier.
-    #[default]
-    AddBase,
-    /// Multiplies. Several pool their percentages: 1.5 and 1.5 give 2.
-    MultiplyAdditive,
-    /// Divides. Several pool as multipliers do.
-    DivideAdditive,
-    /// Multiplies. Several multiply each other: 1.5 and 1.5 give 2.25.
-    MultiplyCompound,
-    /// Adds, after every multiplier.
-    AddFinal,
-    /// Replaces the value. The highest priority wins, then the lowest value.
-    Override,
-    /// Raises the value to at least this.
-    AtLeast,
-    /// Lowers the value to at most this.
-    AtMost,
+pub enum EndsWith {
+    /// The actor that it comes from.
+    Source,
+    /// The activation that applied it.
+    Activation,
+    /// The spec whose activation applied it, such as the one that a trinket grants.
+    Grant,
 }
 
-impl Op {
-    /// The op as a pack spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::AddBase => "add_base",
-            Self::MultiplyAdditive => "multiply_additive",
-            Self::DivideAdditive => "divide_additive",
-            Self::MultiplyCompound => "multiply_compound",
-            Self::AddFinal => "add_final",
-            Self::Override => "override",
-            Self::AtLeast => "at_least",
-            Self::AtMost => "at_most",
-        }
-    }
-}
-
-/// One change that an effect makes to an attribute.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a modifier: a table with `attribute` and `value`")]
-#[must_use]
-pub struct ModifierDef {
-    pub(crate) attribute: String,
+#[serde(deny_unknown_fields, expecting = "a table such as { amount = 30 }")]
+pub(crate) struct AbsorbsDef {
+    pub(crate) amount: MagnitudeDef,
     #[serde(default)]
-    pub(crate) op: Op,
-    pub(crate) value: MagnitudeDef,
-    #[serde(default)]
-    pub(crate) channel: u8,
-    #[serde(default)]
-    pub(crate) priority: i32,
-}
-
-impl ModifierDef {
-    /// A modifier in channel 0.
-    pub fn new(attribute: &str, op: Op, value: impl Into<MagnitudeDef>) -> Self {
-        Self { attribute: attribute.into(), op, value: value.into(), channel: 0, priority: 0 }
-    }
-
-    /// An [`Op::AddBase`] modifier.
-    pub fn add(attribute: &str, value: impl Into<MagnitudeDef>) -> Self {
-        Self::new(attribute, Op::AddBase, value)
-    }
-
-    /// From 0 to 9. Each channel starts from the result of those before it.
-    pub fn channel(self, channel: u8) -> Self {
-        Self { channel, ..self }
-    }
-
-    /// Decides between overrides in one channel.
-    pub fn priority(self, priority: i32) -> Self {
-        Self { priority, ..self }
-    }
+    pub(crate) tags: TagQueryDef,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -91,21 +40,21 @@ pub(crate) enum DurationDef {
     #[default]
     Instant,
     Infinite,
-    Seconds(MagnitudeDef),
+    Timed(SpanDef),
 }
 
 impl<'de> Deserialize<'de> for DurationDef {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        number_or(|seconds| Self::Seconds(seconds.into()))
-            .expecting("\"instant\", \"infinite\", or a magnitude in seconds")
+        number_or(|seconds| Self::Timed(seconds.into()))
+            .expecting("\"instant\", \"infinite\", a magnitude in seconds, or { event = \"Tag\" }")
             .string(|text| {
                 Ok(match text {
                     _ if same_name(text, "instant") => Self::Instant,
                     _ if same_name(text, "infinite") => Self::Infinite,
-                    formula => Self::Seconds(formula.into()),
+                    formula => Self::Timed(formula.into()),
                 })
             })
-            .map(|map| map.deserialize::<MagnitudeTable>()?.magnitude().map(Self::Seconds))
+            .map(|map| map.deserialize::<MagnitudeTable>()?.span().map(Self::Timed))
             .deserialize(deserializer)
     }
 }
@@ -120,18 +69,20 @@ pub(crate) struct ChainTable {
     pub(crate) effect: String,
     #[serde(default)]
     pub(crate) if_source: TagQueryDef,
+    #[serde(default, rename = "if")]
+    pub(crate) only_if: ConditionDef,
 }
 
 impl ChainDef {
     fn always(effect: String) -> Self {
-        Self(ChainTable { effect, if_source: TagQueryDef::new() })
+        Self(ChainTable { effect, if_source: TagQueryDef::new(), only_if: ConditionDef::default() })
     }
 }
 
 impl<'de> Deserialize<'de> for ChainDef {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         UntaggedEnumVisitor::new()
-            .expecting("an effect's name, or a table with `effect` and `if_source`")
+            .expecting("an effect's name, or a table with `effect`, and `if` or `if_source`")
             .string(|effect| Ok(Self::always(effect.into())))
             .map(|map| map.deserialize().map(Self))
             .deserialize(deserializer)
@@ -144,8 +95,9 @@ impl<'de> Deserialize<'de> for ChainDef {
 #[must_use]
 pub struct EffectDef {
     pub(crate) name: Option<String>,
+    pub(crate) description: Option<String>,
     pub(crate) duration: DurationDef,
-    pub(crate) period: Option<f64>,
+    pub(crate) period: Option<SpanDef>,
     pub(crate) execute_on_application: bool,
     pub(crate) modifiers: Vec<ModifierDef>,
     pub(crate) executions: Vec<String>,
@@ -154,19 +106,24 @@ pub struct EffectDef {
     pub(crate) grants_abilities: Vec<String>,
     pub(crate) blocks_abilities: Vec<String>,
     pub(crate) cancels_abilities: Vec<String>,
-    pub(crate) chance: Option<f64>,
+    pub(crate) values: IndexMap<String, MagnitudeDef>,
+    pub(crate) chance: Option<MagnitudeDef>,
     pub(crate) can_apply: Vec<String>,
-    pub(crate) apply_if: TagQueryDef,
-    pub(crate) active_if: TagQueryDef,
-    pub(crate) remove_if: TagQueryDef,
+    pub(crate) apply_if: ConditionDef,
+    pub(crate) active_if: ConditionDef,
+    pub(crate) remove_if: ConditionDef,
     pub(crate) immune_to: Vec<EffectQueryDef>,
     pub(crate) removes: Vec<EffectQueryDef>,
     pub(crate) on_apply: Vec<ChainDef>,
     pub(crate) on_expire: Vec<String>,
     pub(crate) on_remove: Vec<String>,
     pub(crate) on_end: Vec<String>,
+    pub(crate) sends: Vec<String>,
     pub(crate) cues: Vec<String>,
+    pub(crate) ends_with: Option<EndsWith>,
+    pub(crate) absorbs: Option<AbsorbsDef>,
     pub(crate) stacking: Option<StackingDef>,
+    pub(crate) replicate: Option<Visibility>,
     #[serde(skip)]
     pub(crate) fragments: Fragments,
 }
@@ -182,9 +139,9 @@ impl EffectDef {
         Self { duration: DurationDef::Infinite, ..Self::default() }
     }
 
-    /// An effect that lasts for a time, which is worked out as it is applied.
-    pub fn timed(seconds: impl Into<MagnitudeDef>) -> Self {
-        Self { duration: DurationDef::Seconds(seconds.into()), ..Self::default() }
+    /// An effect that lasts for some seconds or events, which are worked out as it is applied.
+    pub fn timed(duration: impl Into<SpanDef>) -> Self {
+        Self { duration: DurationDef::Timed(duration.into()), ..Self::default() }
     }
 
     /// The name that players see.
@@ -192,9 +149,14 @@ impl EffectDef {
         Self { name: Some(name.into()), ..self }
     }
 
+    /// The text for a tooltip. Braces name a stat, a counter or a roll of the item that grants it.
+    pub fn description(self, text: &str) -> Self {
+        Self { description: Some(text.into()), ..self }
+    }
+
     /// Executes the modifiers once each period. They then change bases, and do not last.
-    pub fn period(self, seconds: f64) -> Self {
-        Self { period: Some(seconds), ..self }
+    pub fn period(self, period: impl Into<SpanDef>) -> Self {
+        Self { period: Some(period.into()), ..self }
     }
 
     /// A periodic effect also executes once as it is applied.
@@ -229,28 +191,46 @@ impl EffectDef {
         on_remove(effects);
         /// Effects that follow either end.
         on_end(effects);
+        /// Gameplay events for its target, as it executes or, if it never does, as it is applied.
+        sends(tags);
         /// Tags for the game to show or play as the effect executes, comes and goes.
         cues(tags);
     }
 
     /// How likely it is to be applied, from 0 to 1.
-    pub fn chance(self, chance: f64) -> Self {
-        Self { chance: Some(chance), ..self }
+    pub fn chance(self, chance: impl Into<MagnitudeDef>) -> Self {
+        Self { chance: Some(chance.into()), ..self }
     }
 
-    /// It is applied only if the target's tags pass.
-    pub fn apply_if(self, apply_if: TagQueryDef) -> Self {
-        Self { apply_if, ..self }
+    /// Adds a caller value that is worked out once for each application, unless the caller gives it.
+    pub fn value(mut self, name: &str, value: impl Into<MagnitudeDef>) -> Self {
+        self.values.insert(name.into(), value.into());
+        self
     }
 
-    /// It is suppressed while the target's tags fail.
-    pub fn active_if(self, active_if: TagQueryDef) -> Self {
-        Self { active_if, ..self }
+    /// It is removed when its cause ends.
+    pub fn ends_with(self, cause: EndsWith) -> Self {
+        Self { ends_with: Some(cause), ..self }
     }
 
-    /// It is removed, or is not applied, when the target's tags pass.
-    pub fn remove_if(self, remove_if: TagQueryDef) -> Self {
-        Self { remove_if, ..self }
+    /// Gives it a pool that takes damage whose tags pass, before the shield does.
+    pub fn absorbs(self, amount: impl Into<MagnitudeDef>, tags: TagQueryDef) -> Self {
+        Self { absorbs: Some(AbsorbsDef { amount: amount.into(), tags }), ..self }
+    }
+
+    /// It is applied only if this holds.
+    pub fn apply_if(self, condition: impl Into<ConditionDef>) -> Self {
+        Self { apply_if: condition.into(), ..self }
+    }
+
+    /// It is suppressed while this does not hold.
+    pub fn active_if(self, condition: impl Into<ConditionDef>) -> Self {
+        Self { active_if: condition.into(), ..self }
+    }
+
+    /// It is removed, or is not applied, when this holds.
+    pub fn remove_if(self, condition: impl Into<ConditionDef>) -> Self {
+        Self { remove_if: condition.into(), ..self }
     }
 
     /// While in force it refuses new effects that match, and suppresses granted ones.
@@ -273,13 +253,25 @@ impl EffectDef {
 
     /// An effect that an application sets off if its source's tags pass.
     pub fn on_apply_if_source(mut self, effect: &str, if_source: TagQueryDef) -> Self {
-        self.on_apply.push(ChainDef(ChainTable { effect: effect.into(), if_source }));
+        self.on_apply.push(ChainDef(ChainTable { if_source, ..ChainDef::always(effect.into()).0 }));
+        self
+    }
+
+    /// An effect that an application sets off if a condition holds.
+    pub fn on_apply_if(mut self, effect: &str, condition: impl Into<ConditionDef>) -> Self {
+        let only_if = condition.into();
+        self.on_apply.push(ChainDef(ChainTable { only_if, ..ChainDef::always(effect.into()).0 }));
         self
     }
 
     /// Makes applications one instance with several stacks.
     pub fn stacking(self, stacking: StackingDef) -> Self {
         Self { stacking: Some(stacking), ..self }
+    }
+
+    /// Hides it, its tags and its cues from all but the actor's owners, or from all clients.
+    pub fn replicate(self, visibility: Visibility) -> Self {
+        Self { replicate: Some(visibility), ..self }
     }
 
     definition_kit::fragment_methods!();

@@ -1,9 +1,10 @@
 //! Magnitudes, as written.
 
+use gameplay_tags::TagQueryDef;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::number_or;
+use super::{EventClockDef, SpanDef, number_or};
 
 /// Which of an effect's two actors is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,6 +24,8 @@ pub(crate) enum Aspect {
     Base,
     Bonus,
     UpToChannel(u8),
+    /// The current value, with the modifiers that are for the tags which the read brings.
+    Tagged,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -71,6 +74,11 @@ impl Capture {
         Self { aspect: Aspect::UpToChannel(channel), ..self }
     }
 
+    /// Also counts the modifiers that are `for` the tags of the effect, its ability and its item.
+    pub fn tagged(self) -> Self {
+        Self { aspect: Aspect::Tagged, ..self }
+    }
+
     /// Reads once: the source when the spec is made, the target just before it is applied.
     pub fn snapshot(self) -> Self {
         Self { timing: Timing::Snapshot, ..self }
@@ -92,6 +100,15 @@ pub(crate) enum MagnitudeForm {
 }
 
 impl MagnitudeDef {
+    /// Its value, if it is written as one number, in quotes or not.
+    pub(crate) fn literal(&self) -> Option<f64> {
+        match &self.0 {
+            MagnitudeForm::Constant(value) => Some(*value),
+            MagnitudeForm::Formula { text, .. } => text.trim().parse().ok(),
+            _ => None,
+        }
+    }
+
     /// A formula whose reads are taken once: of the source when the spec is made, and of the
     /// target just before it is applied.
     pub fn snapshot(formula: &str) -> Self {
@@ -198,6 +215,12 @@ pub(super) struct MagnitudeTable {
     custom: Option<String>,
     /// Only a cooldown has this form.
     pub(super) effect: Option<String>,
+    /// Only a duration, a period or a cooldown has this form.
+    event: Option<String>,
+    count: Option<MagnitudeDef>,
+    of: Option<Side>,
+    #[serde(rename = "if")]
+    only_if: Option<TagQueryDef>,
     snapshot: Option<bool>,
     scale: Option<f64>,
     from: Option<Side>,
@@ -219,6 +242,20 @@ enum ReadKey {
 type ReadError = serde_untagged::de::Error;
 
 impl MagnitudeTable {
+    pub(super) fn span(mut self) -> Result<SpanDef, ReadError> {
+        if self.event.is_none() && self.count.is_some() {
+            return Err(ReadError::custom("`count` needs an `event` to count"));
+        }
+        let Some(event) = self.event.take() else { return self.magnitude().map(SpanDef::from) };
+        let clock = EventClockDef {
+            event,
+            count: self.count.take().unwrap_or(1.into()),
+            of: self.of.take().unwrap_or(Side::Target),
+            only_if: self.only_if.take().unwrap_or_default(),
+        };
+        self.nothing_beside("event").map(|()| clock.into())
+    }
+
     pub(super) fn magnitude(mut self) -> Result<MagnitudeDef, ReadError> {
         let (key, form) = if let Some(text) = self.formula.take() {
             ("formula", MagnitudeForm::Formula { text, timing: self.take_timing() })
@@ -230,6 +267,8 @@ impl MagnitudeTable {
             ("set_by_caller", MagnitudeForm::SetByCaller(name))
         } else if let Some(name) = self.custom.take() {
             ("custom", MagnitudeForm::Custom(name))
+        } else if self.event.is_some() {
+            return Err(ReadError::custom("only a duration, a period or a cooldown counts events"));
         } else {
             return Err(ReadError::custom(
                 "a magnitude needs `formula`, `curve`, `attribute`, `set_by_caller` or `custom`",
@@ -270,6 +309,10 @@ impl MagnitudeTable {
             ("set_by_caller", self.set_by_caller.is_some()),
             ("custom", self.custom.is_some()),
             ("effect", self.effect.is_some()),
+            ("event", self.event.is_some()),
+            ("count", self.count.is_some()),
+            ("of", self.of.is_some()),
+            ("if", self.only_if.is_some()),
             ("snapshot", self.snapshot.is_some()),
             ("scale", self.scale.is_some()),
             ("from", self.from.is_some()),

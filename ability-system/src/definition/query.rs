@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::strings;
 
-/// Picks out effects. All parts that are given must hold, so an empty query matches every effect.
+/// Picks out effects. All parts that are given must hold, so an empty query matches every effect
+/// but the `cooldown` of an ability that names none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an effect query, such as { effects = [\"a\"] }")]
 #[must_use]
@@ -18,7 +19,7 @@ pub struct EffectQueryDef {
 }
 
 impl EffectQueryDef {
-    /// The query that matches every effect.
+    /// The empty query.
     pub fn new() -> Self {
         Self::default()
     }

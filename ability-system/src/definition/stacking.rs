@@ -14,6 +14,8 @@ pub enum StackBy {
     Target,
     /// Those from one source.
     Source,
+    /// None do. Each is an instance with its own clock, and only the strongest are in force.
+    Strongest,
 }
 
 /// What a new stack does to the time left.
@@ -21,7 +23,7 @@ pub enum StackBy {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DurationPolicy {
-    /// The time starts again.
+    /// The time starts again, unless more than that is left.
     #[default]
     Refresh,
     /// It runs on.
@@ -36,9 +38,9 @@ pub enum DurationPolicy {
 #[non_exhaustive]
 pub enum PeriodPolicy {
     /// It starts again.
-    #[default]
     Reset,
     /// It runs on.
+    #[default]
     Keep,
 }
 
@@ -62,13 +64,13 @@ pub enum ExpirationPolicy {
 #[must_use]
 pub struct StackingDef {
     pub(crate) by: StackBy,
-    pub(crate) limit: u32,
-    pub(crate) duration: DurationPolicy,
-    pub(crate) period: PeriodPolicy,
-    pub(crate) expiration: ExpirationPolicy,
-    pub(crate) overflow: Vec<String>,
-    pub(crate) deny_overflow: bool,
-    pub(crate) clear_on_overflow: bool,
+    pub(crate) limit: Option<u32>,
+    pub(crate) duration: Option<DurationPolicy>,
+    pub(crate) period: Option<PeriodPolicy>,
+    pub(crate) expiration: Option<ExpirationPolicy>,
+    pub(crate) overflow: Option<Vec<String>>,
+    pub(crate) deny_overflow: Option<bool>,
+    pub(crate) clear_on_overflow: Option<bool>,
 }
 
 impl StackingDef {
@@ -82,39 +84,40 @@ impl StackingDef {
         Self { by, ..self }
     }
 
-    /// The most stacks, or the most grants in force; 0 is no limit.
+    /// The most stacks, or the most grants in force; 0 is no limit. With
+    /// [`StackBy::Strongest`] it is the most instances in force, and 1 by default.
     pub fn limit(self, limit: u32) -> Self {
-        Self { limit, ..self }
+        Self { limit: Some(limit), ..self }
     }
 
     /// What a new stack does to the time left.
     pub fn duration(self, duration: DurationPolicy) -> Self {
-        Self { duration, ..self }
+        Self { duration: Some(duration), ..self }
     }
 
     /// What a new stack does to the wait for the next period.
     pub fn period(self, period: PeriodPolicy) -> Self {
-        Self { period, ..self }
+        Self { period: Some(period), ..self }
     }
 
     /// What happens when the time is up.
     pub fn expiration(self, expiration: ExpirationPolicy) -> Self {
-        Self { expiration, ..self }
+        Self { expiration: Some(expiration), ..self }
     }
 
     /// Effects that an application to a full stack sets off.
     pub fn overflow(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.overflow.extend(strings(effects));
+        self.overflow.get_or_insert_default().extend(strings(effects));
         self
     }
 
     /// Refuses an application to a full stack.
     pub fn deny_overflow(self) -> Self {
-        Self { deny_overflow: true, ..self }
+        Self { deny_overflow: Some(true), ..self }
     }
 
     /// Refuses an application to a full stack, and removes the stack.
     pub fn clear_on_overflow(self) -> Self {
-        Self { clear_on_overflow: true, ..self }
+        Self { clear_on_overflow: Some(true), ..self }
     }
 }

@@ -9,7 +9,6 @@ use gameplay_tags::{Key, OwnedKey};
 use serde::{Deserialize, Serialize};
 
 use super::{Extras, LastValues};
-use crate::ability::Terms;
 use crate::catalog::Needs;
 use crate::values::{NamedValues, finite};
 use crate::{
@@ -28,7 +27,7 @@ pub struct Application {
     #[serde(skip_serializing_if = "is_default")]
     source: Option<ActorId>,
     #[serde(skip_serializing_if = "is_default")]
-    source_object: Option<SourceObject>,
+    pub(crate) source_object: Option<SourceObject>,
     #[serde(default, skip_serializing_if = "is_default")]
     values: NamedValues,
     #[serde(skip_serializing_if = "is_default")]
@@ -120,16 +119,15 @@ impl Application {
             let extras = Extras { causer: self.causer, location, payload: self.payload.take() };
             spec.context.extras = Some(Arc::new(extras));
         }
-        if !(self.values.are_finite() && Extras::are_finite(spec.context.extras.as_ref())) {
+        if !Extras::are_finite(spec.context.extras.as_ref()) {
             return Err(ApplyError::BadValue);
         }
-        self.values.lay_over(&mut spec.values, system.catalog.value_names());
+        let names = system.catalog.value_names();
+        self.values.lay_over(&mut spec.values, names).ok_or(ApplyError::BadValue)?;
         if self.source_object.is_some() {
             spec.context.source_object = self.source_object.take();
         }
-        if let Some(source) = self.source {
-            spec.context.source = Some(system.actor(source)?.id());
-        }
+        spec.context.source = self.source.or(spec.context.source);
         if spec.context.source.is_some() {
             system.capture_source(spec);
         }
@@ -149,7 +147,8 @@ impl AbilitySystem {
     /// captures its source's tags and snapshots. If the source is gone by the time the effect is
     /// applied, live reads of the source give the values that it has now.
     pub fn make_spec(&self, effect: impl Into<Application>) -> Result<EffectSpec, ApplyError> {
-        self.resolve_over(effect.into(), None).map(|spec| self.outlast_source(spec))
+        self.resolve_over(effect.into(), |effect| EffectSpec::blank(effect, 1.0))
+            .map(|spec| self.outlast_source(spec))
     }
 
     pub(crate) fn outlast_source(&self, mut spec: EffectSpec) -> EffectSpec {
@@ -157,21 +156,18 @@ impl AbilitySystem {
             && let Some(source) = spec.context.source.and_then(|source| self.actors.get(source))
         {
             spec.captured_mut().last_values = Some(Arc::new(LastValues::of(source, &self.catalog)));
+            spec.captured_mut().last_tagged = self.last_tagged(&spec, source);
         }
         spec
     }
 
-    /// Whatever the application leaves unsaid comes from `defaults`.
+    /// Whatever the application leaves unsaid comes from the spec that `defaults` makes.
     pub(crate) fn resolve_over(
         &self,
         mut application: Application,
-        defaults: Option<&Terms>,
+        defaults: impl FnOnce(EffectId) -> EffectSpec,
     ) -> Result<EffectSpec, ApplyError> {
-        let effect = application.effect(self)?;
-        let mut spec = match defaults {
-            Some(terms) => EffectSpec::new(effect, terms.clone()),
-            None => EffectSpec::blank(effect, 1.0),
-        };
+        let mut spec = defaults(application.effect(self)?);
         application.lay_over(&mut spec, self).map(|()| spec)
     }
 }

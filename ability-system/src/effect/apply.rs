@@ -1,96 +1,22 @@
 //! Applying an effect: its checks, and what each application sets off.
 
-use definition_kit::UnknownName;
+use std::hint::cold_path;
 
-use super::execute::{Executing, calculate};
-use super::{Active, EffectSpec, Status, insert, remove_where, stack};
-use crate::catalog::Lifetime;
+use super::execute::{Executing, send_events};
+use super::{
+    Active, EffectKey, EffectSpec, Entering, Measures, Status, cut_loose, enter, measure,
+    remove_where, stack,
+};
+use crate::catalog::{Lifetime, Needs};
 use crate::id::Serial;
 use crate::role::Duty;
 use crate::step::{ChainCut, Step, react};
-use crate::time::{self, Nanos, SHORTEST};
+use crate::timer::Timer;
 use crate::{
-    ActorEvent, ActorId, Attempt, EffectDefinition, EffectHandle, EffectId, MOST_PER_ACTOR,
-    NoSuchActor, ability,
+    ActorEvent, ActorId, ApplyError, Attempt, EffectDefinition, EffectEvent, EffectHandle,
+    EffectId, MOST_PER_ACTOR, ability,
 };
-
-/// Why an effect was not applied. The checks are made in the order listed here.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ApplyError {
-    /// The catalog has no such effect.
-    #[error(transparent)]
-    UnknownName(#[from] UnknownName),
-    /// The level, a caller value or the location is not finite.
-    #[error("the level, a caller value or the location is not a finite number")]
-    BadValue,
-    /// The source or the target is gone.
-    #[error(transparent)]
-    NoSuchActor(#[from] NoSuchActor),
-    /// The target has no ability system.
-    #[error("the target has no ability system")]
-    NoAbilitySystem,
-    /// A magnitude reads a caller value that was not given.
-    #[error("the effect needs the caller value `{name}`")]
-    #[non_exhaustive]
-    MissingCallerValue {
-        /// Its name.
-        name: Box<str>,
-    },
-    /// The target is immune. This raises [`ActorEvent::ImmunityBlocked`].
-    #[error("the target is immune")]
-    #[non_exhaustive]
-    Immune {
-        /// The effect that gives the immunity.
-        by: EffectHandle,
-    },
-    /// The target's tags fail `apply_if`, or pass `remove_if`.
-    #[error("the target's tags do not allow the effect")]
-    Requirements,
-    /// A [`Requirement`](crate::Requirement) said no.
-    #[error("one of the game's requirements does not allow the effect")]
-    Custom,
-    /// The roll failed. This uses up a random number.
-    #[error("the effect's chance did not come up")]
-    Chance,
-    /// The duration came to less than 1 ms, or to no number.
-    #[error("the duration is under 1 ms, or not finite")]
-    BadDuration,
-    /// The stack is full and refuses more. This runs the overflow effects.
-    #[error("the stack is full")]
-    StackFull,
-    /// The target has as many applied effects as it can.
-    #[error("the target already has 4,096 applied effects, which is the limit")]
-    TooMany,
-    /// It would have taken a chain past its limit.
-    #[error("the chain is past its limit of 32 deep or 10,000 applications and activations")]
-    ChainCut,
-    /// On a replica: it has a chance or comes from another actor, and so waits for the server.
-    #[error("the effect is not predicted")]
-    NotPredicted,
-}
-
-impl ApplyError {
-    /// The refusal's name, as scenarios spell it.
-    pub fn reason(&self) -> &'static str {
-        match self {
-            Self::UnknownName(_) => "unknown_name",
-            Self::BadValue => "bad_value",
-            Self::NoSuchActor(error) => error.reason(),
-            Self::NoAbilitySystem => "no_ability_system",
-            Self::MissingCallerValue { .. } => "missing_caller_value",
-            Self::Immune { .. } => "immune",
-            Self::Requirements => "requirements",
-            Self::Custom => "custom",
-            Self::Chance => "chance",
-            Self::BadDuration => "bad_duration",
-            Self::StackFull => "stack_full",
-            Self::TooMany => "too_many",
-            Self::ChainCut => "chain_cut",
-            Self::NotPredicted => "not_predicted",
-        }
-    }
-}
+use definition_kit::Random;
 
 /// Applies an effect, and catches up. A lasting effect gives its handle.
 pub(crate) fn apply(
@@ -98,22 +24,69 @@ pub(crate) fn apply(
     target: ActorId,
     spec: &mut EffectSpec,
 ) -> Result<Option<EffectHandle>, ApplyError> {
-    let state = step.system.actor(target)?.state;
-    if !state.has_ability_system {
+    let view = step.system.actor(target)?;
+    if !view.has_ability_system() {
+        cold_path();
         return Err(ApplyError::NoAbilitySystem);
     }
     let def = &step.catalog.effects()[spec.effect];
     if spec.context.source.is_none() {
         spec.context.source = Some(target);
-        spec.capture(def, state);
+        spec.capture(def, view);
     }
     react(step, target, |step| {
-        check_conditions(step, target, def, spec)?;
-        let duration = roll(step, target, def, spec)?;
-        stack::handle_overflow(step, target, def, spec)?;
-        Ok(apply_unchecked(step, target, def, spec, duration))
+        let random = check(step, target, def, spec)?;
+        if !matches!(def.lifetime, Lifetime::Instant) {
+            return apply_lasting(step, target, (def, spec), random).map(Some);
+        }
+        step.system.random = random;
+        at_once(step, |step| apply_instant(step, target, def, spec));
+        Ok(None)
     })
     .map_err(|ChainCut| ApplyError::ChainCut)?
+}
+
+/// Even for a hook in the middle of an execution, a new effect must be judged at once.
+#[inline(always)]
+fn at_once<R>(step: &mut Step<'_>, work: impl FnOnce(&mut Step<'_>) -> R) -> R {
+    let was_midway = std::mem::take(&mut step.system.scratch.is_midway);
+    let result = work(step);
+    step.system.scratch.is_midway = was_midway;
+    result
+}
+
+/// Goes on with a lasting effect that has passed its gates. Its numbers count only if it finds room.
+#[inline(always)]
+fn apply_lasting(
+    step: &mut Step<'_>,
+    target: ActorId,
+    (def, spec): (&EffectDefinition, &mut EffectSpec),
+    mut random: Random,
+) -> Result<EffectHandle, ApplyError> {
+    let view = step.view(target);
+    let worked_out;
+    let measures = match &def.plain_measures {
+        Some(plain) => plain,
+        None => {
+            worked_out = measure(def, |magnitude| view.calculate(spec, magnitude, &mut random))?;
+            &worked_out
+        }
+    };
+    let joined = stack::joined_by(view.state, def, spec);
+    if joined.is_none() && view.state.effects.applied >= MOST_PER_ACTOR {
+        cold_path();
+        return Err(ApplyError::TooMany);
+    }
+    let is_full =
+        joined.is_some_and(|(_, it)| def.stack_limit().is_some_and(|most| it.stacks >= most));
+    let mut joined = joined.map(|(key, active)| (key, active.serial));
+    step.system.random = random;
+    if let Some((_, full)) = joined.filter(|_| is_full && def.acts_on_overflow()) {
+        stack::overflow(step, (full, target), def, spec)?;
+        joined =
+            stack::joined_by(&step.system.actors[target], def, spec).map(|it| (it.0, it.1.serial));
+    }
+    Ok(at_once(step, |step| add(step, target, (def, spec), measures, joined)))
 }
 
 /// Applies the effects that `parent` sets off. A refused one does not hold up the next.
@@ -124,34 +97,61 @@ pub(super) fn apply_chained(
     effects: &[EffectId],
 ) {
     for &effect in effects {
-        let _ = apply(step, target, &mut step.system.chained_spec(effect, parent));
+        let mut spec = step.system.sequel_of(parent, effect);
+        step.system.capture_source(&mut spec);
+        let _ = apply(step, target, &mut spec);
     }
 }
 
-/// The checks that need no random number.
-fn check_conditions(
+/// Makes the checks that any effect has, and on the way captures the target and rolls its values.
+/// Gives the generator as that leaves it.
+#[inline(always)]
+fn check(
     step: &mut Step<'_>,
     target: ActorId,
     def: &EffectDefinition,
-    spec: &EffectSpec,
-) -> Result<(), ApplyError> {
-    let is_missing = |&&name: &&_| !spec.values.lenient && spec.values.get(name).is_none();
-    if let Some(&name) = def.needed_values.iter().find(is_missing) {
+    spec: &mut EffectSpec,
+) -> Result<Random, ApplyError> {
+    if let Some(name) = def.first_missing(&spec.values) {
+        cold_path();
         let name = step.catalog.value_names().name(name).into();
         return Err(ApplyError::MissingCallerValue { name });
     }
+    stack::capture_target(step, target, def, spec);
+    let (view, random) = (step.view(target), step.system.random.clone());
+    let is_guarded = !view.state.effects.wards.is_empty() || view.is_replica();
+    if def.needs.contains(Needs::GATES) || is_guarded {
+        cold_path();
+        return pass_gates(step, target, def, spec, random);
+    }
+    Ok(random)
+}
+
+/// The checks that most effects on most actors do not have. A roll that fails uses up its numbers.
+/// Any other refusal uses none.
+#[inline(never)]
+fn pass_gates(
+    step: &mut Step<'_>,
+    target: ActorId,
+    def: &EffectDefinition,
+    spec: &mut EffectSpec,
+    mut random: Random,
+) -> Result<Random, ApplyError> {
     let view = step.view(target);
-    if !view.state.effects.watched.is_empty()
-        && let Some(ward) = view.immunity_to(spec, None)
-    {
+    if !view.knows_gates(def, spec) {
+        return Err(ApplyError::NotPredicted);
+    }
+    view.roll_values(def, spec, &mut random).ok_or(ApplyError::BadMagnitude)?;
+    if let Some(ward) = view.immunity_to(spec, None) {
         let (by, handle) =
             (ward.event(target), EffectHandle { actor: target, serial: ward.serial });
-        step.emit(ActorEvent::ImmunityBlocked { effect: spec.event(target, None), by });
+        let effect = spec.event(target, None);
+        step.emit(ActorEvent::ImmunityBlocked { effect, by });
+        give_details(step, effect, spec);
         return Err(ApplyError::Immune { by: handle });
     }
-    if !def.apply_if.is_empty() && !def.apply_if.matches(&view)
-        || !def.remove_if.is_empty() && def.remove_if.matches(&view)
-    {
+    if !view.passes(&def.apply_if, spec, Some(&mut random)) || view.must_remove(def, spec) {
+        step.system.random = random;
         return Err(ApplyError::Requirements);
     }
     if !def.can_apply.iter().all(|code| code.allows(&Attempt { spec, target: view })) {
@@ -160,104 +160,118 @@ fn check_conditions(
     let role = &view.state.role;
     if !role.does(Duty::Roll) && def.chance.is_some()
         || !role.does(Duty::FollowOthers) && spec.context.source != Some(target)
+        || !role.may_have(def)
     {
         return Err(ApplyError::NotPredicted);
     }
-    Ok(())
-}
-
-/// Rolls the chance, captures the target, and works out the duration. A failed chance uses up its
-/// random number, and any other refusal puts back what was drawn.
-fn roll(
-    step: &mut Step<'_>,
-    target: ActorId,
-    def: &EffectDefinition,
-    spec: &mut EffectSpec,
-) -> Result<Option<Nanos>, ApplyError> {
-    let before_rolling = step.system.random.clone();
-    if def.chance.is_some_and(|chance| step.system.random.next() >= chance) {
-        return Err(ApplyError::Chance);
-    }
-    let state = &step.system.actors[target];
-    spec.capture_target(def, state);
-    let is_full = state.effects.applied >= MOST_PER_ACTOR
-        && !matches!(def.lifetime, Lifetime::Instant)
-        && stack::joined_by(state, def, spec).is_none();
-    match duration_of(step, target, def, spec) {
-        Ok(duration) if !is_full => Ok(duration),
-        refused => {
-            step.system.random = before_rolling;
-            refused.and(Err(ApplyError::TooMany))
+    match def.chance.as_ref().map(|chance| view.calculate(spec, chance, &mut random)) {
+        Some(chance) if chance.is_nan() => Err(ApplyError::BadMagnitude),
+        Some(chance) if random.fraction() >= chance => {
+            step.system.random = random;
+            Err(ApplyError::Chance)
         }
+        _ => Ok(random),
     }
 }
 
-/// `None` for an effect that has no time of its own.
-#[inline]
-pub(crate) fn duration_of(
-    step: &mut Step<'_>,
-    target: ActorId,
-    def: &EffectDefinition,
-    spec: &EffectSpec,
-) -> Result<Option<Nanos>, ApplyError> {
-    let Lifetime::Timed(seconds) = &def.lifetime else { return Ok(None) };
-    match time::from_seconds(calculate(step, target, spec, seconds)) {
-        Some(duration) if duration >= SHORTEST => Ok(Some(duration)),
-        _ => Err(ApplyError::BadDuration),
+/// Tells the game that an effect has passed its checks.
+#[inline(always)]
+pub(crate) fn announce(step: &mut Step<'_>, effect: EffectEvent, spec: &EffectSpec) {
+    step.emit(ActorEvent::EffectApplied(effect));
+    give_details(step, effect, spec);
+}
+
+#[inline(always)]
+fn give_details(step: &mut Step<'_>, effect: EffectEvent, spec: &EffectSpec) {
+    if step.system.events.gives_details {
+        cold_path();
+        let (context, values) = (spec.context.clone(), spec.values.clone());
+        step.emit(ActorEvent::EffectDetails { effect, context, values });
     }
 }
 
-/// Executes, adds or stacks an effect that has passed its checks, and catches up.
-#[inline]
+/// Applies an effect with no checks, and catches up.
+#[inline(always)]
 pub(crate) fn apply_unchecked(
     step: &mut Step<'_>,
     target: ActorId,
     def: &EffectDefinition,
     spec: &EffectSpec,
-    duration: Option<Nanos>,
-) -> Option<EffectHandle> {
+    measures: &Measures,
+) {
     if matches!(def.lifetime, Lifetime::Instant) {
-        apply_instant(step, target, def, spec);
-        return None;
+        return apply_instant(step, target, def, spec);
     }
-    let (older_passives, now) = (step.system.scratch.passives.len(), step.system.now);
-    let stack = stack::joined_by(&step.system.actors[target], def, spec).map(|it| it.serial);
-    let serial = stack.unwrap_or_else(|| step.system.take_serial());
-    if stack.is_some() {
-        stack::add(step, target, serial, spec.clone(), duration);
+    let joined = stack::joined_by(&step.system.actors[target], def, spec);
+    add(step, target, (def, spec), measures, joined.map(|(key, active)| (key, active.serial)));
+}
+
+/// Adds an instance, or a stack to the one that it has `joined`, and catches up.
+#[inline(never)]
+fn add(
+    step: &mut Step<'_>,
+    target: ActorId,
+    (def, spec): (&EffectDefinition, &EffectSpec),
+    measures: &Measures,
+    joined: Option<(EffectKey, Serial)>,
+) -> EffectHandle {
+    let older_passives = step.system.scratch.passives.len();
+    let serial = joined.map_or_else(|| step.system.take_serial(), |joined| joined.1);
+    if let Some((effect, _)) = joined {
+        let timer = Timer { serial, actor: target.index(), effect };
+        stack::add(step, (target, timer), (def, spec), measures);
     } else {
-        let mut active = Active::new(serial, spec.clone(), None);
-        active.duration = duration.unwrap_or(0);
-        active.expires_at = duration.map(|duration| now + duration);
-        active.next_period = def.period.map(|period| now + period);
-        add(step, target, def, active);
+        let (moment, effects) = (step.system.moment(), &mut step.system.actors[target].effects);
+        let (key, active) = effects.insert(
+            #[inline(always)]
+            || Active::new(serial, spec.clone(), None),
+        );
+        active.start(def, measures, moment);
+        let entering = Entering::of((key, active), def);
+        announce_new(step, spec.event(target, Some(EffectHandle { actor: target, serial })));
+        enter(step, target, def, entering);
     }
     step.catch_up();
     if def.acts_on_application() {
-        let applied = if stack.is_some() { Applied::Stack(serial) } else { Applied::New(serial) };
+        let applied = if joined.is_some() { Applied::Stack(serial) } else { Applied::New(serial) };
         react_to_application(step, target, spec, applied);
+        step.catch_up();
+    }
+    if def.ends_with.is_some() && step.view(target).state.role.does(Duty::FollowOthers) {
+        cut_loose(step, (serial, target));
         step.catch_up();
     }
     // The abilities that it gives start last, after all that the application does itself.
     ability::start_passives(step, older_passives);
-    Some(EffectHandle { actor: target, serial })
+    EffectHandle { actor: target, serial }
 }
 
+#[inline(always)]
 fn apply_instant(step: &mut Step<'_>, target: ActorId, def: &EffectDefinition, spec: &EffectSpec) {
-    step.emit(ActorEvent::EffectApplied(spec.event(target, None)));
+    announce(step, spec.event(target, None), spec);
     Executing::of_instant(target, spec).run(step, def);
+    step.catch_up();
     if def.acts_on_application() {
         react_to_application(step, target, spec, Applied::Instant);
     }
 }
 
-/// Adds a new instance, applied or granted, and tells the game.
+/// Tells the game of a new instance, applied or granted, that has yet to be entered.
 #[inline(always)]
-pub(crate) fn add(step: &mut Step<'_>, target: ActorId, def: &EffectDefinition, active: Active) {
-    let event = active.event(target);
-    step.emit(ActorEvent::EffectApplied(event));
-    step.emit(ActorEvent::EffectAdded(event));
-    insert(step, target, def, active);
+pub(crate) fn announce_new(step: &mut Step<'_>, effect: EffectEvent) {
+    step.emit(ActorEvent::EffectApplied(effect));
+    if step.system.events.gives_details {
+        give_details_of_new(step, effect);
+    }
+    step.emit(ActorEvent::EffectAdded(effect));
+}
+
+#[cold]
+fn give_details_of_new(step: &mut Step<'_>, effect: EffectEvent) {
+    let active = effect.handle.and_then(|handle| step.view(handle.actor).effect(handle));
+    if let Some(spec) = active.map(|active| active.spec().clone()) {
+        give_details(step, effect, &spec);
+    }
 }
 
 /// What an application has come to.
@@ -268,7 +282,8 @@ pub(crate) enum Applied {
     Stack(Serial),
 }
 
-/// Runs `execute_on_application` for a new instance that is in force. Then runs `removes`,
+/// Runs `execute_on_application` for a new instance that is in force, or `sends` for one that never
+/// executes. Then runs `removes`,
 /// `cancels_abilities` and `on_apply`, as every application does, even a suppressed one.
 pub(crate) fn react_to_application(
     step: &mut Step<'_>,
@@ -278,11 +293,23 @@ pub(crate) fn react_to_application(
 ) {
     let (catalog, state) = (step.catalog, &step.system.actors[target]);
     let def = &catalog.effects()[spec.effect];
+    let restarting = step.system.scratch.restarting;
+    if restarting.is_some() && restarting == spec.activator().map(|it| it.run) {
+        return apply_sequels(step, target, spec, apply_again);
+    }
+    if let Applied::New(serial) | Applied::Stack(serial) = applied
+        && def.period.is_none()
+        && state.effects.get(serial).is_some_and(|active| active.status == Status::InForce)
+    {
+        send_events(step, target, spec, &def.tags);
+    }
+    let state = &step.system.actors[target];
     if let (true, Applied::New(serial)) = (def.execute_on_application, applied)
         && let Some(active) = state.effects.get(serial).filter(|it| it.status == Status::InForce)
         && state.role.does(Duty::Execute)
     {
         Executing::of_active(target, active).run(step, def);
+        step.catch_up();
     }
     if !def.removes.is_empty() {
         remove_where(step, target, u32::MAX, |other| {
@@ -295,9 +322,36 @@ pub(crate) fn react_to_application(
         ability::cancel_runs(step, target, |_, other| other.tags.has_any(&def.cancels_abilities));
         step.catch_up();
     }
-    for (effect, if_source) in &def.on_apply {
-        if if_source.matches(&spec.source_tags) {
-            apply_chained(step, target, spec, &[*effect]);
+    apply_sequels(step, target, spec, |step, target, spec| _ = apply(step, target, spec));
+}
+
+/// For a passive that starts again: applies an effect if it ends with the activation. Of any other,
+/// it applies only such effects as that one would set off.
+pub(crate) fn apply_again(step: &mut Step<'_>, target: ActorId, spec: &mut EffectSpec) {
+    if step.catalog.effects()[spec.effect].ends_with_activation() {
+        let _ = apply(step, target, spec);
+    } else if spec.activator().is_some() && step.system.actor(target).is_ok() {
+        let _ = react(step, target, |step| apply_sequels(step, target, spec, apply_again));
+    }
+}
+
+/// Applies those entries of `on_apply` whose conditions hold.
+fn apply_sequels(
+    step: &mut Step<'_>,
+    target: ActorId,
+    parent: &EffectSpec,
+    apply: fn(&mut Step<'_>, ActorId, &mut EffectSpec),
+) {
+    for sequel in &step.catalog.effects()[parent.effect].on_apply {
+        let (view, mut random) = (step.view(target), step.system.random.clone());
+        let holds = sequel.if_source.matches(&parent.source_tags)
+            && view.passes(&sequel.only_if, parent, Some(&mut random))
+            && sequel.only_if.inputs().all(|input| view.knows(input, parent));
+        step.system.random = random;
+        if holds {
+            let mut spec = step.system.sequel_of(parent, sequel.effect);
+            step.system.capture_source(&mut spec);
+            apply(step, target, &mut spec);
         }
     }
 }

@@ -2,55 +2,64 @@
 //!
 //! Everything here only edits. The step works out what follows.
 
-use thin_vec::ThinVec;
-
-use super::execute::raise_cue;
-use super::{Active, Inputs, Moment, Status, skip_modifier};
+use super::execute::raise_lasting_cue;
+use super::lists::{Listing, list, reachable};
+use super::{Active, EffectKey, Inputs, Instance, Moment, Status, Way, skip_modifier};
 use crate::ability::{self, Holder};
-use crate::attribute::{self, Entry, Node, Origin};
-use crate::catalog::{Magnitude, Modifier, Needs, Stage};
+use crate::actor::Actor;
+use crate::attribute::{self, Entry, Following, Node};
+use crate::catalog::{Lasting, Modifier, Needs, Stage};
 use crate::id::Serial;
-use crate::role::Duty;
 use crate::step::Step;
+use crate::time::Nanos;
 use crate::timer::{Phase, Timer};
-use crate::{ActorEvent, ActorId, CuePhase, EffectDefinition, Side, actor};
+use crate::{ActorEvent, ActorId, ActorView, CuePhase, EffectDefinition, Side, actor, grant};
 
-/// Whether something is being set up or taken down.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Way {
-    In,
-    Out,
+/// Puts a saved instance among the actor's effects, with its clocks as they are.
+pub(crate) fn insert(step: &mut Step<'_>, id: ActorId, def: &EffectDefinition, active: Active) {
+    let stored = step.system.actors[id].effects.insert(|| active);
+    let entering = Entering::of(stored, def);
+    enter(step, id, def, entering);
 }
 
-impl Way {
-    /// Adds an entry to a sorted list, or removes one.
-    fn edit<T: Ord>(self, list: &mut ThinVec<T>, entry: T) {
-        match (self, list.binary_search(&entry)) {
-            (Self::In, Ok(at) | Err(at)) => list.insert(at, entry),
-            (Self::Out, Ok(at)) => _ = list.remove(at),
-            (Self::Out, Err(_)) => {}
-        }
+/// What it takes to set an instance going, once that has been stored and has its clocks.
+pub(crate) struct Entering {
+    key: EffectKey,
+    serial: Serial,
+    stacks: u32,
+    is_watched: bool,
+    deadlines: [Option<Nanos>; 2],
+}
+
+impl Entering {
+    #[inline(always)]
+    pub(crate) fn of((key, active): (EffectKey, &mut Active), def: &EffectDefinition) -> Self {
+        let Active { serial, stacks, expires_at, next_period, .. } = *active;
+        let is_watched = active.is_watched(def);
+        active.status = if is_watched { Status::Undecided } else { Status::InForce };
+        Self { key, serial, stacks, is_watched, deadlines: [expires_at, next_period] }
     }
 }
 
-/// Puts a new or a saved instance among the actor's effects, with its clocks as they are.
+/// Sets an instance going.
 #[inline(always)]
-pub(crate) fn insert(step: &mut Step<'_>, id: ActorId, def: &EffectDefinition, mut active: Active) {
-    let Active { serial, expires_at, next_period, .. } = active;
-    let is_watched = active.is_watched(def);
+pub(crate) fn enter(step: &mut Step<'_>, id: ActorId, def: &EffectDefinition, entering: Entering) {
+    let Entering { key, serial, stacks, is_watched, deadlines: [expiry, period] } = entering;
+    if def.is_listed()
+        && let Some(active) = step.system.actors[id].effects.at(key)
+    {
+        list(step, Way::In, id, active.listing(def), def);
+    }
     if is_watched {
         watch(step, Way::In, id, serial, def);
     } else {
-        give(step, id, &active, def);
+        give(step, (serial, id), stacks, def);
     }
-    depend_on_source(step, Way::In, id, active.spec.context.source, def);
-    active.status = if is_watched { Status::Undecided } else { Status::InForce };
-    let effect = step.system.actors[id].effects.insert(active);
-    let timer = Timer { serial, actor: id.index(), effect };
-    if let Some(at) = expires_at {
+    let timer = Timer { serial, actor: id.index(), effect: key };
+    if let Some(at) = expiry {
         step.system.set_timer(Phase::Expiry, timer, at);
     }
-    if let Some(at) = next_period {
+    if let Some(at) = period {
         step.system.set_timer(Phase::Period, timer, at);
     }
 }
@@ -63,26 +72,16 @@ pub(super) fn watch(
     serial: Serial,
     def: &EffectDefinition,
 ) {
-    let actor = &mut step.system.actors[id];
-    way.edit(&mut actor.effects.watched, (def.rank, serial));
-    actor.judge_again(&mut step.system.scratch.unjudged);
+    way.edit(&mut step.system.actors[id].effects.watched, (def.rank, serial));
+    judge_again(step, id, def);
 }
 
-/// Keeps the source's list of the actors that will need its values if it is despawned.
-#[inline(always)]
-pub(super) fn depend_on_source(
-    step: &mut Step<'_>,
-    way: Way,
-    target: ActorId,
-    source: Option<ActorId>,
-    def: &EffectDefinition,
-) {
-    if def.needs.contains(Needs::SOURCE)
-        && let Some(source) = source.filter(|&source| source != target)
-        && step.system.actors[target].role.does(Duty::FollowOthers)
-        && let Some(source) = step.system.actors.get_mut(source)
-    {
-        way.edit(&mut source.dependents, target);
+/// Has suppression look at an actor on which an instance has come, gone or changed. Even one that
+/// stays suppressed could be in force in a state that the host imagines.
+fn judge_again(step: &mut Step<'_>, id: ActorId, def: &EffectDefinition) {
+    step.system.actors[id].judge_again(&mut step.system.scratch.unjudged);
+    if def.feeds_host {
+        grant::reopen(step, id);
     }
 }
 
@@ -90,68 +89,113 @@ pub(super) fn depend_on_source(
 pub(super) fn set_status(step: &mut Step<'_>, actor: ActorId, serial: Serial, status: Status) {
     let Some(active) = step.system.actors[actor].effects.get_mut(serial) else { return };
     let (before, event) = (std::mem::replace(&mut active.status, status), active.event(actor));
-    let (def, active) = (&step.catalog.effects()[active.spec.effect], active.clone());
+    let (def, stacks) = (&step.catalog.effects()[active.spec.effect], active.stacks);
+    let (key, source) = (step.system.actors[actor].effects.key(serial), event.source);
     match (before, status) {
         (Status::Suppressed, _) => step.emit(ActorEvent::EffectResumed(event)),
         (_, Status::Suppressed) => step.emit(ActorEvent::EffectSuppressed(event)),
         _ => {}
     }
     if status == Status::InForce {
-        give(step, actor, &active, def);
-    } else if before == Status::InForce {
-        take_back(step, actor, &active, def);
+        give(step, (serial, actor), stacks, def);
+    } else if let (Status::InForce, Some(key)) = (before, key) {
+        take_back(step, (serial, actor), (key, stacks, source), def);
     }
 }
 
 #[inline(always)]
-fn give(step: &mut Step<'_>, actor: ActorId, active: &Active, def: &EffectDefinition) {
-    add_modifiers(step, actor, active, def);
-    actor::count_tags(step, actor, &def.grants_tags, 1);
-    for &ability in &def.grants_abilities {
-        let terms = active.spec.terms().for_ability_of(actor);
-        ability::give_spec(step, actor, ability, Holder::Effect(active.serial), terms);
-    }
-    def.cues.iter().for_each(|&cue| raise_cue(step, actor, cue, CuePhase::Added, &active.spec));
-}
-
-#[inline(always)]
-pub(super) fn take_back(
-    step: &mut Step<'_>,
-    actor: ActorId,
-    active: &Active,
-    def: &EffectDefinition,
-) {
-    remove_modifiers(step, actor, active, def);
-    actor::count_tags(step, actor, &def.grants_tags, -1);
-    if !def.grants_abilities.is_empty() {
-        ability::revoke_specs(step, actor, |spec| spec.holder == Holder::Effect(active.serial));
-    }
-    def.cues.iter().for_each(|&cue| raise_cue(step, actor, cue, CuePhase::Removed, &active.spec));
-}
-
-#[inline(always)]
-fn add_modifiers(step: &mut Step<'_>, id: ActorId, active: &Active, def: &EffectDefinition) {
-    for (modifier, index) in def.lasting_modifiers().iter().zip(0..) {
-        let &Modifier { attribute, op, channel, priority, .. } = modifier;
-        let is_live = !modifier.live_reads.is_empty();
-        let value = match modifier.magnitude {
-            Magnitude::Constant(value) => value,
-            // What a live modifier reads may be out of date, so it gets its value in its turn.
-            _ if is_live => 0.0,
-            _ => lasting_value(step, id, active, modifier),
-        };
-        let (stacks, origin) = (active.stacks, Origin::Effect(active.serial, index));
-        let entry = Entry { channel, op, priority, value, stacks, is_live, origin };
-        attribute::adjust_cell(step, id, attribute, |cell| cell.insert(entry));
-        if is_live {
-            follow_reads(step, Way::In, id, active, modifier);
+fn give(step: &mut Step<'_>, instance @ (_, actor): Instance, stacks: u32, def: &EffectDefinition) {
+    add_modifiers(step, instance, stacks, def);
+    if def.needs.contains(Needs::EXTRAS) {
+        actor::count_tags(step, actor, def.tags_at(stacks), 1);
+        if !(def.grants_abilities.is_empty() && def.cues.is_empty()) {
+            give_abilities_and_cues(step, instance, def);
         }
     }
 }
 
-fn lasting_value(step: &mut Step<'_>, id: ActorId, active: &Active, modifier: &Modifier) -> f64 {
-    let inputs = Inputs::new(step.system, &step.system.actors[id], &active.spec, Moment::Lasting);
-    let value = inputs.lasting(&modifier.magnitude);
+fn give_abilities_and_cues(step: &mut Step<'_>, (serial, actor): Instance, def: &EffectDefinition) {
+    let Some(spec) = step.system.actors[actor].effects.get(serial).map(|it| it.spec.clone()) else {
+        return;
+    };
+    for &ability in &def.grants_abilities {
+        let terms = spec.terms().for_ability_of(actor);
+        ability::give_spec(step, actor, ability, Holder::Effect(serial), terms);
+    }
+    def.cues.iter().for_each(|&cue| raise_lasting_cue(step, actor, cue, CuePhase::Added, &spec));
+}
+
+/// The instance need not be listed any more, so this is given its key, its stacks and its source.
+#[inline(always)]
+pub(super) fn take_back(
+    step: &mut Step<'_>,
+    instance @ (_, actor): Instance,
+    (key, stacks, source): (EffectKey, u32, ActorId),
+    def: &EffectDefinition,
+) {
+    remove_modifiers(step, instance, Some(source), def);
+    if def.needs.contains(Needs::EXTRAS) {
+        actor::count_tags(step, actor, def.tags_at(stacks), -1);
+        if !(def.grants_abilities.is_empty() && def.cues.is_empty()) {
+            take_back_abilities_and_cues(step, instance, key, def);
+        }
+    }
+}
+
+fn take_back_abilities_and_cues(
+    step: &mut Step<'_>,
+    (serial, actor): Instance,
+    key: EffectKey,
+    def: &EffectDefinition,
+) {
+    let Some(spec) = step.system.actors[actor].effects.at(key).map(|it| it.spec.clone()) else {
+        return;
+    };
+    let most = (0, def.grants_abilities.len());
+    ability::revoke_first_specs(step, actor, most, |spec| spec.holder == Holder::Effect(serial));
+    def.cues.iter().for_each(|&cue| raise_lasting_cue(step, actor, cue, CuePhase::Removed, &spec));
+}
+
+#[inline(always)]
+fn add_modifiers(step: &mut Step<'_>, (serial, id): Instance, stacks: u32, def: &EffectDefinition) {
+    if !def.tagged_modifiers.is_empty() {
+        Way::In.edit(&mut step.system.actors[id].attributes.tagged, serial);
+    }
+    for (index, Lasting { attribute, is_constant, entry }) in def.lasting.iter().enumerate() {
+        let own = || Entry { stacks: stacks.into(), origin: entry.origin.of(serial), ..*entry };
+        if *is_constant {
+            attribute::add_entry(step, id, *attribute, own);
+        } else {
+            add_worked_out(step, (serial, id), &def.modifiers[index], own());
+        }
+    }
+}
+
+#[inline(never)]
+fn add_worked_out(
+    step: &mut Step<'_>,
+    (serial, id): Instance,
+    modifier: &Modifier,
+    mut entry: Entry,
+) {
+    // What a live modifier reads may be out of date, so it gets its value in its turn.
+    match &mut entry.following {
+        Following::Nothing => entry.value = lasting_value(step, (serial, id), modifier),
+        Following::Actor(_) => {}
+        Following::Effect(place) => *place = step.system.actors[id].effects.place_of(serial),
+    }
+    attribute::add_entry(step, id, modifier.attribute, || entry);
+    if entry.following != Following::Nothing {
+        let active = step.system.actors[id].effects.get(serial);
+        follow_reads(step, Way::In, id, active.and_then(|it| it.spec.context.source), modifier);
+    }
+}
+
+fn lasting_value(step: &mut Step<'_>, (serial, id): Instance, modifier: &Modifier) -> f64 {
+    let actor = &step.system.actors[id];
+    let Some(active) = actor.effects.get(serial) else { return f64::NAN };
+    let value =
+        Inputs::new(step.system, actor, &active.spec, Moment::Lasting).lasting(&modifier.magnitude);
     if value.is_nan() {
         skip_modifier(step, active.event(id), modifier.attribute);
     }
@@ -159,14 +203,37 @@ fn lasting_value(step: &mut Step<'_>, id: ActorId, active: &Active, modifier: &M
 }
 
 #[inline(always)]
-fn remove_modifiers(step: &mut Step<'_>, id: ActorId, active: &Active, def: &EffectDefinition) {
-    for (modifier, index) in def.lasting_modifiers().iter().zip(0..) {
-        let origin = Origin::Effect(active.serial, index);
-        attribute::adjust_cell(step, id, modifier.attribute, |cell| cell.remove(origin));
-        if !modifier.live_reads.is_empty() {
-            follow_reads(step, Way::Out, id, active, modifier);
+fn remove_modifiers(
+    step: &mut Step<'_>,
+    (serial, id): Instance,
+    source: Option<ActorId>,
+    def: &EffectDefinition,
+) {
+    if !def.tagged_modifiers.is_empty() {
+        Way::Out.edit(&mut step.system.actors[id].attributes.tagged, serial);
+    }
+    for (index, Lasting { attribute, entry, .. }) in def.lasting.iter().enumerate() {
+        attribute::remove_entry(step, id, *attribute, entry.origin.of(serial));
+        if entry.following != Following::Nothing {
+            follow_reads(step, Way::Out, id, source, &def.modifiers[index]);
         }
     }
+}
+
+/// Lets `look` see the actor as it would be without one instance's modifiers.
+pub(super) fn without_modifiers(
+    step: &mut Step<'_>,
+    id: ActorId,
+    active: &Active,
+    look: impl FnOnce(ActorView<'_>),
+) {
+    let def = &step.catalog.effects()[active.spec.effect];
+    step.system.actors.touch(id);
+    remove_modifiers(step, (active.serial, id), active.spec.context.source, def);
+    attribute::evaluate(step);
+    look(step.view(id));
+    add_modifiers(step, (active.serial, id), active.stacks, def);
+    attribute::evaluate(step);
 }
 
 /// Enters a live modifier as a reader of each attribute that it follows, or strikes it out.
@@ -174,17 +241,15 @@ fn follow_reads(
     step: &mut Step<'_>,
     way: Way,
     target: ActorId,
-    active: &Active,
+    source: Option<ActorId>,
     modifier: &Modifier,
 ) {
-    let source = active.spec.context.source.unwrap_or(target);
+    let source = source.unwrap_or(target);
     let rank = step.catalog.attributes()[modifier.attribute].rank(Stage::Channel(modifier.channel));
     let reader = Node::new(rank, target);
     for read in &modifier.live_reads {
         let subject = if read.side == Side::Source { source } else { target };
-        if (subject == target || step.system.actors[target].role.does(Duty::FollowOthers))
-            && let Some(subject) = step.system.actors.get_mut(subject)
-        {
+        if let Some(subject) = reachable(step, target, Some(subject)) {
             way.edit(&mut subject.attributes.readers, (read.attribute, reader));
         }
     }
@@ -200,31 +265,62 @@ pub(crate) fn revise(
     serial: Serial,
     edit: impl FnOnce(&mut Active),
 ) {
-    let Some(active) = step.system.actors[id].effects.get_mut(serial) else { return };
-    let old = active.clone();
-    edit(active);
-    replace(step, id, &old);
+    if let Some(key) = step.system.actors[id].effects.key(serial) {
+        revise_at(step, id, key, edit);
+    }
 }
 
-fn replace(step: &mut Step<'_>, id: ActorId, old: &Active) {
-    let Some(new) = step.system.actors[id].effects.get(old.serial).cloned() else { return };
-    let def = &step.catalog.effects()[new.spec.effect];
-    depend_on_source(step, Way::Out, id, old.spec.context.source, def);
-    depend_on_source(step, Way::In, id, new.spec.context.source, def);
-    if new.status == Status::InForce {
-        remove_modifiers(step, id, old, def);
-        add_modifiers(step, id, &new, def);
+/// The same for the instance at a key.
+#[inline(always)]
+pub(super) fn revise_at(
+    step: &mut Step<'_>,
+    id: ActorId,
+    key: EffectKey,
+    edit: impl FnOnce(&mut Active),
+) {
+    let Some(active) = step.system.actors[id].effects.at_mut(key) else { return };
+    let def = &step.catalog.effects()[active.spec.effect];
+    let old = (active.listing(def), active.stacks);
+    edit(active);
+    replace(step, (id, key), def, old);
+}
+
+#[inline]
+fn replace(
+    step: &mut Step<'_>,
+    (id, key): (ActorId, EffectKey),
+    def: &EffectDefinition,
+    (old, had): (Listing, u32),
+) {
+    let serial = old.serial;
+    let Some(active) = step.system.actors[id].effects.at(key) else { return };
+    let (new, stacks, effect) = (active.listing(def), active.stacks, active.event(id));
+    let (is_in_force, is_watched) = (active.status == Status::InForce, active.is_watched(def));
+    if def.is_listed() {
+        list(step, Way::Out, id, old, def);
+        list(step, Way::In, id, new, def);
     }
-    let actor = &mut step.system.actors[id];
-    if new.is_watched(def) {
-        actor.judge_again(&mut step.system.scratch.unjudged);
+    if is_in_force {
+        if !def.lasting.is_empty() {
+            remove_modifiers(step, (serial, id), old.source, def);
+            add_modifiers(step, (serial, id), stacks, def);
+        }
+        if def.charges > 0 {
+            actor::count_tags(step, id, def.tags_at(stacks), 1);
+            actor::count_tags(step, id, def.tags_at(had), -1);
+        }
     }
-    if !def.grants_abilities.is_empty() {
-        let terms = new.spec.terms().for_ability_of(id);
-        actor.abilities.set_terms(&terms, |spec| spec.holder == Holder::Effect(new.serial));
+    if is_watched {
+        judge_again(step, id, def);
     }
-    if new.stacks != old.stacks {
-        let effect = new.event(id);
-        step.emit(ActorEvent::StacksChanged { effect, old: old.stacks, new: new.stacks });
+    if !def.grants_abilities.is_empty()
+        && let Actor { effects, abilities, .. } = &mut step.system.actors[id]
+        && let Some(active) = effects.at(key)
+    {
+        let terms = active.spec.terms().for_ability_of(id);
+        abilities.set_terms(&terms, |spec| spec.holder == Holder::Effect(serial));
+    }
+    if stacks != had {
+        step.emit(ActorEvent::StacksChanged { effect, old: had, new: stacks });
     }
 }

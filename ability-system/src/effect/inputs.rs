@@ -1,16 +1,17 @@
 //! What an effect's magnitudes read.
 
 use gameplay_tags::{HasTags, Tag, TagSet};
+use rustc_hash::FxHashSet;
 
 use super::EffectSpec;
 use crate::actor::Actor;
 use crate::catalog::Magnitude;
 use crate::definition::{Aspect, Timing};
-use crate::formula::{Input, Read, truth};
-use crate::random::Random;
+use crate::formula::{Input, Program, Read, truth};
 use crate::role::Duty;
 use crate::values::finite;
-use crate::{AbilityCatalog, AbilitySystem, AttributeId, Calculation, Side};
+use crate::{AbilityCatalog, AbilitySystem, ActorView, AttributeId, Calculation, EffectId, Side};
+use definition_kit::Random;
 
 /// The values and tags that an actor had before it was despawned.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,9 +39,44 @@ impl LastValues {
         if aspect == Aspect::Bonus {
             return self.read(attribute, Aspect::Current) - self.read(attribute, Aspect::Base);
         }
+        let aspect = if aspect == Aspect::Tagged { Aspect::Current } else { aspect };
         let found =
             self.values.binary_search_by_key(&(attribute, aspect), |&(id, aspect, _)| (id, aspect));
         found.map_or(0.0, |at| self.values[at].2)
+    }
+}
+
+/// What a tagged read of a source gave, by the effect that reads and the attribute.
+pub(crate) type LastTagged = Vec<(EffectId, AttributeId, f64)>;
+
+impl AbilitySystem {
+    /// The tagged reads of its source that a spec, or any effect that it can set off, may make.
+    pub(crate) fn last_tagged(&self, spec: &EffectSpec, source: &Actor) -> LastTagged {
+        let (mut found, mut seen) = (LastTagged::new(), FxHashSet::default());
+        let mut effects = Vec::from_iter(self.catalog.0.reads_with_tags.then_some(spec.effect));
+        while let Some(effect) = effects.pop() {
+            if seen.insert(effect) {
+                let def = &self.catalog.effects()[effect];
+                let reads =
+                    def.inputs().into_iter().filter(|it| it.is_tagged()).filter_map(Input::read);
+                for Read { attribute, .. } in reads.filter(|read| read.side == Side::Source) {
+                    let source = ActorView { system: self, state: source };
+                    found.push((effect, attribute, source.read_for(attribute, effect, spec)));
+                }
+                effects.extend(def.sequels());
+            }
+        }
+        found
+    }
+}
+
+impl EffectSpec {
+    /// A read of a source that is gone.
+    pub(super) fn last_read(&self, read: Read, last_values: &LastValues) -> f64 {
+        let tagged = self.captured.iter().flat_map(|captured| &captured.last_tagged);
+        let mut tagged = tagged.filter(|_| read.aspect == Aspect::Tagged);
+        let found = tagged.find(|it| (it.0, it.1) == (self.effect, read.attribute));
+        found.map_or_else(|| last_values.read(read.attribute, read.aspect), |it| it.2)
     }
 }
 
@@ -79,30 +115,48 @@ impl<'a> Inputs<'a> {
     }
 
     /// Evaluates a magnitude.
-    #[inline]
-    pub(crate) fn evaluate(&self, magnitude: &Magnitude, mut random: Option<&mut Random>) -> f64 {
+    #[inline(always)]
+    pub(crate) fn evaluate(&self, magnitude: &Magnitude, random: Option<&mut Random>) -> f64 {
         match magnitude {
             Magnitude::Constant(value) => *value,
-            Magnitude::Program(program) => program.evaluate(|input| match (input, &mut random) {
-                // On a replica the roll is NaN, so its modifier is skipped.
-                (Input::Random, Some(random)) if self.target.role.does(Duty::Roll) => random.next(),
-                _ => self.get(input),
-            }),
+            Magnitude::Program(program) => self.run(program, random),
             Magnitude::Custom(code, captures) => {
                 code.calculate(&Calculation { inputs: self, captures })
             }
         }
     }
 
+    /// Evaluates a formula. On a replica one that rolls is NaN, so that it is not predicted.
+    #[inline]
+    pub(super) fn run(&self, program: &Program, mut random: Option<&mut Random>) -> f64 {
+        let mut is_known = true;
+        let value = program.evaluate(
+            #[inline(always)]
+            |input| match (input, &mut random) {
+                (Input::Random, Some(random)) if self.target.role.does(Duty::Roll) => {
+                    random.fraction()
+                }
+                (Input::Random, _) => {
+                    is_known = false;
+                    0.0
+                }
+                _ => self.get(input),
+            },
+        );
+        if is_known { value } else { f64::NAN }
+    }
+
     /// A lasting modifier's value. All that is not finite becomes the one NaN, so that bits
     /// compare.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lasting(&self, magnitude: &Magnitude) -> f64 {
         finite(self.evaluate(magnitude, None)).unwrap_or(f64::NAN)
     }
 
+    #[inline(always)]
     pub(crate) fn get(&self, input: Input) -> f64 {
         match input {
+            Input::HostValue(_) => 0.0,
             Input::Level => self.spec.level,
             Input::Curve(curve) => self.catalog.0.curves[curve].at(self.spec.level),
             Input::Value(name) => self.spec.values.get(name).unwrap_or(0.0),
@@ -112,13 +166,17 @@ impl<'a> Inputs<'a> {
         }
     }
 
+    #[inline(always)]
     fn subject(&self, side: Side) -> Subject<'a> {
-        match self
-            .spec
-            .context
-            .source
-            .filter(|&source| side == Side::Source && source != self.target.id)
-        {
+        if side == Side::Target { Subject::Alive(self.target) } else { self.source() }
+    }
+
+    fn source(&self) -> Subject<'a> {
+        // On a replica, an effect has no source if that is hidden from the client.
+        if self.spec.context.source.is_none() && !self.target.role.does(Duty::FollowOthers) {
+            return Subject::Unknown;
+        }
+        match self.spec.context.source.filter(|&source| source != self.target.id) {
             None => Subject::Alive(self.target),
             Some(_) if !self.target.role.does(Duty::FollowOthers) => Subject::Unknown,
             Some(source) => match self.system.actors.get(source) {
@@ -133,14 +191,19 @@ impl<'a> Inputs<'a> {
         }
     }
 
+    #[inline(always)]
     fn read(&self, read: Read) -> f64 {
         if read.timing == Timing::Snapshot {
-            let mut snapshots = self.spec.captured.iter().flat_map(|captured| &captured.snapshots);
-            return snapshots.find(|taken| taken.0 == read).map_or(0.0, |taken| taken.1);
+            return self
+                .spec
+                .snapshots()
+                .iter()
+                .find(|taken| taken.0 == read)
+                .map_or(0.0, |taken| taken.1);
         }
         match self.subject(read.side) {
-            Subject::Alive(actor) => actor.attributes.read(read.attribute, read.aspect),
-            Subject::Gone(last_values) => last_values.read(read.attribute, read.aspect),
+            Subject::Alive(state) => ActorView { system: self.system, state }.read(read, self.spec),
+            Subject::Gone(last_values) => self.spec.last_read(read, last_values),
             Subject::Unknown => 0.0,
         }
     }

@@ -5,6 +5,7 @@ use definition_kit::{Checker, Definitions};
 use gameplay_tags::__private::IndexQuery;
 use gameplay_tags::{Tag, TagQuery, TagSet};
 
+use crate::catalog::COOLDOWN;
 use crate::{AbilityCatalog, EffectDefinition, EffectId, EffectQueryDef, EffectSpec};
 
 /// An [`EffectQueryDef`] with its names resolved, from [`AbilityCatalog::effect_query`].
@@ -15,6 +16,8 @@ pub struct EffectQuery {
     owns: TagQuery,
     source: TagQuery,
     effects: Vec<EffectId>,
+    /// Whether it can match the `cooldown` of an ability that names no effect.
+    asks_for_cooldowns: bool,
 }
 
 impl EffectQuery {
@@ -23,10 +26,16 @@ impl EffectQuery {
         effects: &Definitions<EffectId, EffectDefinition>,
         def: &EffectQueryDef,
     ) -> Self {
+        let tags = checker.query("tags", &def.tags);
+        let (grants, owns) =
+            (checker.query("grants", &def.grants), checker.query("owns", &def.owns));
+        let table = checker.vocabulary().tags();
+        let is_cooldown = |tag| table.get(COOLDOWN).is_some_and(|root| table.matches(tag, root));
         Self {
-            tags: checker.query("tags", &def.tags),
-            grants: checker.query("grants", &def.grants),
-            owns: checker.query("owns", &def.owns),
+            asks_for_cooldowns: grants.asks_for(&is_cooldown) || owns.asks_for(&is_cooldown),
+            tags,
+            grants,
+            owns,
             source: checker.query("source", &def.source),
             effects: checker
                 .each("effects", &def.effects, |checker, name| effects.refer(checker, name)),
@@ -49,7 +58,9 @@ impl EffectQuery {
         effect: &EffectDefinition,
         source_tags: &TagSet,
     ) -> bool {
-        (self.effects.is_empty() || self.effects.contains(&id))
+        let is_open =
+            self.effects.is_empty() && (!effect.is_own_cooldown || self.asks_for_cooldowns);
+        (is_open || self.effects.contains(&id))
             && self.tags.matches(&effect.tags)
             && self.grants.matches(&effect.granted_set)
             && self.owns.matches(&(&effect.tags, &effect.granted_set))

@@ -1,13 +1,16 @@
 //! The end of an effect.
 
+use std::mem::take;
+
 use smallvec::SmallVec;
 
 use super::apply::apply_chained;
-use super::force::{Way, depend_on_source, take_back, watch};
-use super::{Active, EffectSpec, Status, revise};
+use super::force::{take_back, watch};
+use super::lists::list;
+use super::{Active, EffectKey, EffectSpec, Status, Way, revise};
 use crate::id::Serial;
 use crate::step::Step;
-use crate::{ActorEvent, ActorId};
+use crate::{ActorEvent, ActorId, EffectDefinition};
 
 /// Why an active effect was not changed or removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,25 +57,43 @@ pub(crate) struct EndedEffect {
 
 /// Removes an effect, if it is still there.
 pub(crate) fn remove(step: &mut Step<'_>, actor: ActorId, serial: Serial, removal: Removal) {
-    let Some(active) = step.system.actors[actor].effects.remove(serial) else { return };
+    let Some((key, active)) = step.system.actors[actor].effects.unlist(serial) else { return };
     let def = &step.catalog.effects()[active.spec.effect];
+    let (effect, stacks, is_watched) = (active.event(actor), active.stacks, active.is_watched(def));
     if active.status == Status::InForce {
-        take_back(step, actor, &active, def);
+        take_back(step, (serial, actor), (key, stacks, effect.source), def);
     }
-    if active.is_watched(def) {
+    if is_watched {
         watch(step, Way::Out, actor, serial, def);
     }
-    depend_on_source(step, Way::Out, actor, active.spec.context.source, def);
+    if def.is_listed() || def.acts_on_ending() {
+        wind_up(step, (actor, key), def, removal);
+    }
+    let effects = &mut step.system.actors.again(actor).effects;
+    if let Some(Active { spec, .. }) = effects.at_mut(key) {
+        let premature = removal != Removal::Expired;
+        let (context, values) = (take(&mut spec.context), take(&mut spec.values));
+        let event = ActorEvent::EffectRemoved { effect, premature, stacks, context, values };
+        step.system.events.emit(event);
+    }
+    effects.free(key);
+}
+
+/// Takes an instance that has ended off the lists, and notes what it has yet to apply.
+fn wind_up(
+    step: &mut Step<'_>,
+    (actor, key): (ActorId, EffectKey),
+    def: &EffectDefinition,
+    removal: Removal,
+) {
+    let Some(active) = step.system.actors[actor].effects.at(key) else { return };
     if def.acts_on_ending() && removal != Removal::WithItsActor && !step.is_loading() {
         let ended = EndedEffect { actor, spec: active.spec.clone(), removal };
         step.system.scratch.ended_effects.push(ended);
     }
-    step.emit(ActorEvent::EffectRemoved {
-        effect: active.event(actor),
-        premature: removal != Removal::Expired,
-        stacks: active.stacks,
-        context: active.spec.context,
-    });
+    if def.is_listed() {
+        list(step, Way::Out, actor, active.listing(def), def);
+    }
 }
 
 /// Takes `stacks` from each applied effect that `matches`, and returns how many did.
@@ -98,15 +119,15 @@ pub(crate) fn remove_where(
 
 /// Applies `on_expire` or `on_remove`, and then `on_end`, for each effect that has ended.
 pub(crate) fn apply_end_effects(step: &mut Step<'_>) {
-    let ended = std::mem::take(&mut step.system.scratch.ended_effects);
+    let ended = take(&mut step.system.scratch.ended_effects);
     for EndedEffect { actor, spec, removal } in ended {
         let def = &step.catalog.effects()[spec.effect];
         let first = if removal == Removal::Expired { &def.on_expire } else { &def.on_remove };
         // If a call or a timer ended it, the effect itself counts as the first in the chain.
-        let depth = step.system.scratch.chain.depth;
-        step.system.scratch.chain.depth = depth.max(1);
+        let depth = step.system.scratch.chain.link.depth;
+        step.system.scratch.chain.link.depth = depth.max(1);
         apply_chained(step, actor, &spec, first);
         apply_chained(step, actor, &spec, &def.on_end);
-        step.system.scratch.chain.depth = depth;
+        step.system.scratch.chain.link.depth = depth;
     }
 }

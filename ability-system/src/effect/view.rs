@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Active, Status};
+use crate::timer::Phase;
 use crate::{
     ActorView, EffectDefinition, EffectHandle, EffectId, EffectSpec, Remaining, SourceObject,
     Suppression,
@@ -48,16 +49,24 @@ impl<'a> ActiveEffect<'a> {
 
     /// How long until its time is up.
     pub fn remaining(self) -> Remaining {
-        Remaining::until(self.state.expires_at, self.actor.system.now)
+        let time = || Remaining::until(self.state.expires_at, self.actor.system.now);
+        self.state.count(Phase::Expiry).map_or_else(time, |count| Remaining::Events(count.left))
     }
 
     /// How long it lasts from the start of its duration: the whole of which
     /// [`remaining`](Self::remaining) is a part.
     pub fn duration(self) -> Remaining {
-        Remaining::until(self.state.expires_at.map(|_| self.state.duration), 0)
+        let time = || Remaining::until(self.state.expires_at.map(|_| self.state.duration), 0);
+        self.state.count(Phase::Expiry).map_or_else(time, |count| Remaining::Events(count.length))
+    }
+
+    /// How much more damage its pool takes, if it `absorbs`.
+    pub fn absorb(self) -> Option<f64> {
+        self.state.pool()
     }
 
     /// Whether the host gives it, so that only the host can take it away.
+    #[inline]
     pub fn is_granted(self) -> bool {
         self.state.grant.is_some()
     }

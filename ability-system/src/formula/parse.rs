@@ -2,91 +2,43 @@
 //!
 //! From loosest to tightest: `or`, `and`, `not`, comparisons, `+ -`, `* /`, unary minus.
 
-use definition_kit::__private::Advise;
+use std::sync::Arc;
+
+use definition_kit::__private::{Advise, Define};
 use definition_kit::{Checker, Definitions};
 use gameplay_tags::__private::same_name;
 use gameplay_tags::MAX_DEPTH;
 
+use super::functions::{AND, COMPARISONS, FUNCTIONS, Function, OR, Operator, PRODUCTS, SUMS};
 use super::token::{self, Token};
-use super::{Input, Instruction, Program, Read, is_true, truth};
-use crate::catalog::{AttributeDefinition, refer_to_attribute};
+use super::{Input, Instruction, Program, Read, Scope, is_true, roll_alias, truth};
+use crate::catalog::{AttributeDefinition, CHANNELS, Curve, refer_to_attribute};
 use crate::definition::{Aspect, Side, Timing};
-use crate::id::AttributeId;
+use crate::id::{AttributeId, CurveId};
 
-/// What a formula may read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scope {
-    Effect(Timing),
-    Item,
-    ItemAndTarget,
-}
-
-impl Scope {
-    fn words(self) -> &'static [&'static str] {
-        match self {
-            Self::Effect(_) => &["level", "source", "target", "caller", "rand", "base"],
-            Self::Item => &["item"],
-            Self::ItemAndTarget => &["item", "target", "base"],
-        }
-    }
-
-    fn describe(self) -> &'static str {
-        match self {
-            Self::Effect(_) => "it can read `level`, `source.X`, `target.X` and `caller.X`",
-            Self::Item => "it can read only the item's counters, as `item.X`",
-            Self::ItemAndTarget => "it can read `target.X` and the item's counters, as `item.X`",
-        }
-    }
-}
-
-type Operator = (&'static str, fn(f64, f64) -> f64);
-
-const OR: &[Operator] = &[("or", |a, b| truth(is_true(a) || is_true(b)))];
-const AND: &[Operator] = &[("and", |a, b| truth(is_true(a) && is_true(b)))];
-const COMPARISONS: &[Operator] = &[
-    ("<", |a, b| truth(a < b)),
-    ("<=", |a, b| truth(a <= b)),
-    (">", |a, b| truth(a > b)),
-    (">=", |a, b| truth(a >= b)),
-    ("==", |a, b| truth(a == b)),
-    ("!=", |a, b| truth(a != b)),
-];
-const SUMS: &[Operator] = &[("+", |a, b| a + b), ("-", |a, b| a - b)];
-const PRODUCTS: &[Operator] = &[("*", |a, b| a * b), ("/", |a, b| a / b)];
-
-const FUNCTIONS: &[(&str, Instruction)] = &[
-    ("floor", Instruction::Unary(f64::floor)),
-    ("ceil", Instruction::Unary(f64::ceil)),
-    ("round", Instruction::Unary(f64::round)),
-    ("abs", Instruction::Unary(f64::abs)),
-    ("min", Instruction::Binary(min)),
-    ("max", Instruction::Binary(max)),
-    ("clamp", Instruction::Ternary(|x, low, high| max(min(x, high), low))),
-    ("if", Instruction::Ternary(|test, a, b| if is_true(test) { a } else { b })),
-];
-
-// Unlike the standard library's, these pass NaN on, so that a broken value is skipped and reported.
-fn min(a: f64, b: f64) -> f64 {
-    if a < b || a.is_nan() { a } else { b }
-}
-
-fn max(a: f64, b: f64) -> f64 {
-    if a > b || a.is_nan() { a } else { b }
-}
+/// The definitions that a formula can name.
+pub(crate) type Known<'a> =
+    (&'a Definitions<AttributeId, AttributeDefinition>, &'a Definitions<CurveId, Arc<Curve>>);
 
 /// Compiles a formula. Its mistakes go to the checker, and then the program is not to be used.
 pub(crate) fn parse(
     checker: &mut Checker,
-    attributes: &Definitions<AttributeId, AttributeDefinition>,
+    (attributes, curves): Known<'_>,
     scope: Scope,
     text: &str,
 ) -> Program {
-    let mut parser = Parser { checker, attributes, scope, text, rest: text, depth: 0, out: vec![] };
+    let mut parser =
+        Parser { checker, attributes, curves, scope, text, rest: text, depth: 0, out: vec![] };
     let parsed = parser.or().and_then(|()| match parser.peek() {
         Token::End => Ok(()),
         _ => Err(parser.expected("an operator")),
     });
     Program::new(parsed.map_or_else(|Stop| vec![Instruction::Number(0.0)], |()| parser.out))
+}
+
+/// Whether a name is dice with no number before them, as `d20` is.
+fn is_die(name: &str) -> bool {
+    matches!(token::next(&format!("1{name}")), (Token::Dice(..), ""))
 }
 
 /// The mistake has been reported, and the rest of the text cannot be understood.
@@ -97,6 +49,7 @@ type Parsed<T = ()> = Result<T, Stop>;
 struct Parser<'a> {
     checker: &'a mut Checker,
     attributes: &'a Definitions<AttributeId, AttributeDefinition>,
+    curves: &'a Definitions<CurveId, Arc<Curve>>,
     scope: Scope,
     text: &'a str,
     rest: &'a str,
@@ -132,12 +85,22 @@ impl<'a> Parser<'a> {
         let rest = self.rest.trim_start();
         let column = self.text[..self.text.len() - rest.len()].chars().count() + 1;
         let found = &rest[..rest.len() - token::next(rest).1.len()];
-        self.stop(match self.peek() {
-            Token::End => format!("the formula ends where {what} is expected"),
-            _ => {
-                format!("the formula has `{found}` at character {column}, where {what} is expected")
+        let help = match self.peek() {
+            Token::End => return self.stop(format!("the formula ends where {what} is expected")),
+            Token::Symbol("^") => Some("for a power, write `pow(a, b)`"),
+            Token::Symbol("%") => Some("for a remainder, write `mod(a, b)`; for 15%, write `0.15`"),
+            Token::Name(name) if is_die(name) => {
+                Some("to work out how many, write `dice(n, sides)`")
             }
-        })
+            _ => None,
+        };
+        let message =
+            format!("the formula has `{found}` at character {column}, where {what} is expected");
+        let problem = self.checker.error(message);
+        if let Some(help) = help {
+            problem.advise(help);
+        }
+        Stop
     }
 
     fn stop(&mut self, message: String) -> Stop {
@@ -212,10 +175,15 @@ impl<'a> Parser<'a> {
                 self.out.push(Instruction::Number(number));
                 Ok(())
             }
+            Token::Dice(dice, sides) => {
+                self.advance();
+                self.out.extend([dice, sides].map(Instruction::Number));
+                self.roll()
+            }
             Token::Name(name) => {
                 self.advance();
                 match FUNCTIONS.iter().find(|(function, _)| same_name(function, name)) {
-                    Some(&(function, instruction)) => self.call(function, instruction),
+                    Some(&(name, function)) => self.call(name, function),
                     None => self.input(name),
                 }
             }
@@ -223,7 +191,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn call(&mut self, function: &str, instruction: Instruction) -> Parsed {
+    fn call(&mut self, name: &str, function: Function) -> Parsed {
         self.expect("(")?;
         let mut given = 0;
         while given == 0 || self.eat(",") {
@@ -231,15 +199,33 @@ impl<'a> Parser<'a> {
             given += 1;
         }
         self.expect(")")?;
-        let (fits, times, takes) = match instruction {
-            Instruction::Binary(_) => (given >= 2, given - 1, "two or more values"),
-            Instruction::Ternary(_) => (given == 3, 1, "three values"),
-            _ => (given == 1, 1, "one value"),
+        let (fits, takes) = match function {
+            Function::One(_) => (given == 1, "one value"),
+            Function::Two(_) | Function::Dice => (given == 2, "two values"),
+            Function::TwoOrMore(_) => (given >= 2, "two or more values"),
+            Function::Three(_) => (given == 3, "three values"),
         };
         if !fits {
-            return Err(self.stop(format!("`{function}` takes {takes}, and is given {given}")));
+            return Err(self.stop(format!("`{name}` takes {takes}, and is given {given}")));
         }
-        self.out.extend(std::iter::repeat_n(instruction, times));
+        match function {
+            Function::One(op) => self.out.push(Instruction::Unary(op)),
+            Function::Two(op) | Function::TwoOrMore(op) => {
+                self.out.extend(std::iter::repeat_n(Instruction::Binary(op), given - 1));
+            }
+            Function::Three(op) => self.out.push(Instruction::Ternary(op)),
+            Function::Dice => self.roll()?,
+        }
+        Ok(())
+    }
+
+    /// Rolls the dice whose number and sides have just been read.
+    fn roll(&mut self) -> Parsed {
+        if !self.scope.words().contains(&"rand") {
+            self.checker.error("this formula cannot roll dice").advise(self.scope.describe());
+            return Err(Stop);
+        }
+        self.out.push(Instruction::Dice);
         Ok(())
     }
 
@@ -253,10 +239,17 @@ impl<'a> Parser<'a> {
                 self.expect(")")?;
                 Some(Input::Random)
             }
-            (Some("base"), "") => self.base()?,
+            (Some("base"), "") => self.aspect(|_| Ok(Aspect::Base))?,
+            (Some("tagged"), "") => self.aspect(|_| Ok(Aspect::Tagged))?,
+            (Some("up_to"), "") => self.aspect(Self::channel)?,
+            (Some("curve"), "") => return self.curve(),
             (Some("caller" | "item"), name) if !name.is_empty() => {
                 Some(Input::Value(self.checker.vocabulary().values().intern(name)))
             }
+            (Some("host"), name) if !name.is_empty() => {
+                Some(Input::HostValue(self.checker.vocabulary().values().intern(name)))
+            }
+            _ if same_name(first, "roll") && !member.is_empty() => self.affix_roll(member)?,
             _ => match self.side(name) {
                 Some((side, member)) if same_name(member, "has") && self.eat("(") => {
                     self.has(side)?
@@ -269,16 +262,52 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    fn affix_roll(&mut self, name: &str) -> Parsed<Option<Input>> {
+        let Some(rolls) = self.checker.rolls().map(<[String]>::to_vec) else {
+            (self.checker.error(format!("this formula cannot read `roll.{name}`"))).advise(
+                format!(
+                    "only an affix's own formulas can; what it grants by name reads `caller.{name}`"
+                ),
+            );
+            return Err(Stop);
+        };
+        if !rolls.iter().any(|roll| same_name(roll, name)) {
+            self.checker.unknown("roll", name, rolls.iter().map(String::as_str));
+        }
+        Ok(Some(Input::Value(self.checker.vocabulary().values().intern(&roll_alias(name)))))
+    }
+
     fn unknown(&mut self, name: &str, first: &str) -> Stop {
         let words = self.scope.words().iter().copied().chain(FUNCTIONS.iter().map(|f| f.0));
         let words = words.chain(["infinite", "instant"].into_iter().filter(|_| name == self.text));
         let nearest = definition_kit::nearest(first, words).filter(|word| !same_name(word, first));
         let help = match nearest {
-            _ if self.scope != Scope::Item && self.attributes.id(name).is_some() => {
+            _ if self.scope.words().contains(&"target") && self.attributes.id(name).is_some() => {
                 format!("did you mean `target.{name}`?")
             }
-            Some(word) => format!("did you mean `{word}`?"),
-            None => self.scope.describe().into(),
+            _ if is_die(name) => {
+                format!("write how many dice there are: `1{name}`")
+            }
+            _ if same_name(first, "source") && self.scope.words().contains(&"target") => {
+                format!("there is no source here; did you mean `target{}`?", &name[first.len()..])
+            }
+            _ if self.scope.words().contains(&"caller")
+                && self.checker.vocabulary().values().get(name).is_some() =>
+            {
+                format!("did you mean `caller.{name}`?")
+            }
+            _ if name != first
+                && name == self.text.trim()
+                && first.starts_with(char::is_uppercase)
+                && nearest
+                    .is_none_or(|it| !matches!(it, "source" | "target" | "caller" | "item")) =>
+            {
+                format!(
+                    "to test a tag, write `target.has({name})`, or the query {{ all = [\"{name}\"] }}"
+                )
+            }
+            Some(word) if !same_name(first, "level") => format!("did you mean `{word}`?"),
+            _ => self.scope.describe().into(),
         };
         self.checker.error(format!("this formula cannot read `{name}`")).advise(help);
         Stop
@@ -303,19 +332,54 @@ impl<'a> Parser<'a> {
         Some(Input::Attribute(Read { side, attribute, aspect, timing: self.timing() }))
     }
 
-    fn base(&mut self) -> Parsed<Option<Input>> {
+    /// Reads the brackets of a function such as `base`. `rest` reads what follows the attribute.
+    fn aspect(&mut self, rest: fn(&mut Self) -> Parsed<Aspect>) -> Parsed<Option<Input>> {
         self.expect("(")?;
         let read = if let Token::Name(name) = self.peek() { self.side(name) } else { None };
         let Some((side, attribute)) = read else {
             return Err(self.expected("an attribute such as `target.Armor`"));
         };
         self.advance();
+        let aspect = rest(self)?;
         self.expect(")")?;
-        Ok(self.attribute(side, attribute, Aspect::Base))
+        Ok(self.attribute(side, attribute, aspect))
+    }
+
+    fn channel(&mut self) -> Parsed<Aspect> {
+        self.expect(",")?;
+        match (0..CHANNELS as u8).find(|&channel| self.peek() == Token::Number(channel.into())) {
+            Some(channel) => {
+                self.advance();
+                Ok(Aspect::UpToChannel(channel))
+            }
+            None => Err(self.expected("a channel from 0 to 9")),
+        }
+    }
+
+    /// A curve's name may hold any character. It ends at its closing quote, or else at the comma.
+    fn curve(&mut self) -> Parsed {
+        self.expect("(")?;
+        let rest = self.rest.trim_start();
+        let quoted = ['"', '\''].into_iter().find_map(|it| rest.strip_prefix(it)?.split_once(it));
+        let bare = || rest.split_at(rest.find([',', ')']).unwrap_or(rest.len()));
+        let name;
+        (name, self.rest) = quoted.unwrap_or_else(bare);
+        self.expect(",")?;
+        self.nested(Self::or)?;
+        self.expect(")")?;
+        let curve = self.curves.refer(self.checker, name.trim()).and_then(|id| self.curves.get(id));
+        self.out.extend(curve.cloned().map(Instruction::Curve));
+        Ok(())
     }
 
     /// A tag may hold characters that a name may not, so it is all the text up to the bracket.
     fn has(&mut self, side: Side) -> Parsed<Option<Input>> {
+        if self.scope == Scope::Attributes {
+            self.checker
+                .error("this formula cannot test a tag")
+                .advise("use an effect with an `active_if`");
+            return Err(Stop);
+        }
         let (tag, rest) = self.rest.split_at(self.rest.find(')').unwrap_or(self.rest.len()));
         self.rest = rest;
         self.expect(")")?;
@@ -325,63 +389,4 @@ impl<'a> Parser<'a> {
 }
 
 #[cfg(test)]
-mod tests {
-    use definition_kit::__private::Define;
-    use definition_kit::Vocabulary;
-
-    use super::*;
-
-    /// The formula's value at level 3, or its mistake.
-    fn value(text: &str) -> Result<f64, String> {
-        let vocabulary = Vocabulary::new();
-        let mut checker = Checker::new(&vocabulary);
-        let scope = Scope::Effect(Timing::Live);
-        let program = parse(&mut checker, &Definitions::new(&vocabulary), scope, text);
-        checker.finish().map_err(|problems| problems.to_string())?;
-        Ok(program.evaluate(|_| 3.0))
-    }
-
-    #[test]
-    fn operators_bind_as_in_arithmetic() {
-        for (text, expected) in [
-            ("1 + 2 * LEVEL", 7.0),
-            ("8 - 2 - 1", 5.0),
-            ("8 / 2 / 2", 2.0),
-            ("-(1 + 2) * -.5e1", 15.0),
-            ("1 + 1 == 2 and not 2 < 1", 1.0),
-            ("1 or 1 and 0", 1.0),
-            ("if(level >= 3, 10, 1 / 0)", 10.0),
-            ("min(4, level, 9) + max(1, 2)", 5.0),
-            ("clamp(9, 0, 5) + round(-2.5) + floor(1.9) + ceil(1.1) + abs(-1)", 6.0),
-        ] {
-            assert_eq!(value(text), Ok(expected), "{text}");
-        }
-    }
-
-    #[test]
-    fn a_broken_value_is_not_hidden_by_min_or_max() {
-        for text in ["max(1, 0 / 0)", "min(0 / 0, 1)", "clamp(0 / 0, 1, 2)"] {
-            assert!(value(text).unwrap().is_nan(), "{text}");
-        }
-    }
-
-    #[test]
-    fn a_mistake_names_its_cause() {
-        let too_deep = format!("{}1{}", "(".repeat(33), ")".repeat(33));
-        for (text, cause) in [
-            ("max(1, 2", "ends where `)` is expected"),
-            ("2 level", "`level` at character 3"),
-            ("levl", "did you mean `level`?"),
-            ("infinte", "did you mean `infinite`?"),
-            ("item.Charges", "cannot read `item.Charges`"),
-            ("clamp(1, 2)", "takes three values"),
-            ("1 < 2 < 3", "do not chain"),
-            ("1e999", "a finite number"),
-            ("", "ends where"),
-            (&too_deep, "at most 32 deep"),
-        ] {
-            let mistake = value(text).unwrap_err();
-            assert!(mistake.contains(cause), "{text}: {mistake}");
-        }
-    }
-}
+mod tests;

@@ -8,6 +8,8 @@ use winnow::token::{any, one_of, take_while};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token<'a> {
     Number(f64),
+    /// `2d6`: how many dice, and how many sides each has.
+    Dice(f64, f64),
     /// A word, perhaps dotted: `level`, `target.Combat.Armor`.
     Name(&'a str),
     /// An operator, a bracket, or any other character.
@@ -29,7 +31,9 @@ fn token<'a>(input: &mut &'a str) -> winnow::Result<Token<'a>> {
     let in_name = |c: char| {
         c.is_alphanumeric() || c == '_' || c == '.' || !(c.is_ascii() || c.is_whitespace())
     };
+    let dice = (digit1.parse_to(), one_of(['d', 'D']), digit1.parse_to());
     alt((
+        dice.map(|(dice, _, sides)| Token::Dice(dice, sides)),
         (digits, opt(exponent)).take().parse_to().map(Token::Number),
         take_while(1.., in_name).map(Token::Name),
         alt(("<=", ">=", "==", "!=", any.take())).map(Token::Symbol),

@@ -4,24 +4,40 @@
 //! the game only how the outcome differs from the one before, and a prediction that came true is
 //! no difference at all.
 
-use std::collections::VecDeque;
+use std::mem::take;
 
-use definition_kit::saved::{Name, Reader, Real, Writer};
-use gameplay_tags::Tag;
-use serde::{Deserialize, Serialize};
+use gameplay_tags::{Tag, TagSet};
 
-use super::part::ActiveCue;
-use crate::effect::Extras;
-use crate::role::Role;
-use crate::{AbilitySystem, ActorEvent, ActorId, ActorView, AttributeId, CuePhase, EffectContext};
+use super::received::PREDICTED;
+use crate::effect::{Active, Status};
+use crate::id::Serial;
+use crate::time::Nanos;
+use crate::{
+    ActorEvent, ActorId, ActorView, AttributeId, CallerValues, CueInForce, CuePhase, EffectContext,
+    EffectEvent, SpecEvent,
+};
 
-/// What a game shows of an actor: its attributes, tags and cues.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// What a game shows of an actor: its attributes, tags, cues, effects and specs.
+#[derive(Clone, Debug, Default)]
 pub struct Appearance {
+    now: Nanos,
     attributes: Vec<(AttributeId, f64)>,
     /// With their parents.
     tags: Vec<(Tag, u64)>,
-    cues: Vec<ActiveCue>,
+    cues: Vec<CueInForce>,
+    /// This and the specs are sorted by serial. Their events have the handles that were first told.
+    effects: Vec<(Serial, ShownEffect)>,
+    specs: Vec<(Serial, SpecEvent)>,
+}
+
+#[derive(Clone, Debug)]
+struct ShownEffect {
+    event: EffectEvent,
+    stacks: u32,
+    is_in_force: bool,
+    expires_at: Option<Nanos>,
+    context: EffectContext,
+    values: CallerValues,
 }
 
 /// What a replica compares in order to raise events.
@@ -36,13 +52,75 @@ pub impl ActorView<'_> {
                 tags.push(entry);
             }
         }
-        let mut cues = match &self.state.role {
-            Role::Replica(received) => received.other_cues.clone(),
-            Role::Authority => Vec::new(),
-        };
-        self.cues_of_effects().into_iter().for_each(|cue| cue.add_to(&mut cues));
-        Appearance { attributes: self.attributes().collect(), tags, cues }
+        let cues = self.cues();
+        let shown = |active: &Active| (active.serial, ShownEffect::of(active, self.id()));
+        let mut effects = Vec::from_iter(self.state.effects.iter().map(shown));
+        effects.sort_unstable_by_key(|effect| effect.0);
+        let specs = self.state.abilities.specs.iter();
+        let mut specs = Vec::from_iter(specs.map(|spec| (spec.serial, spec.event(self.id()))));
+        specs.sort_unstable_by_key(|spec| spec.0);
+        let (now, attributes) = (self.system.now, self.attributes().collect());
+        Appearance { now, attributes, tags, cues, effects, specs }
     }
+}
+
+impl ShownEffect {
+    fn of(active: &Active, actor: ActorId) -> Self {
+        Self {
+            event: active.event(actor),
+            stacks: active.stacks,
+            is_in_force: active.status == Status::InForce,
+            expires_at: active.expires_at,
+            context: active.spec.context.clone(),
+            values: active.spec.values.clone(),
+        }
+    }
+
+    fn report_since(&mut self, old: Option<&Self>, raise: &mut impl FnMut(ActorEvent)) {
+        self.event.handle = old.map_or(self.event.handle, |old| old.event.handle);
+        let (effect, new) = (self.event, self.stacks);
+        match old {
+            None => raise(ActorEvent::EffectAdded(effect)),
+            Some(old) if old.stacks == new => {}
+            Some(old) => raise(ActorEvent::StacksChanged { effect, old: old.stacks, new }),
+        }
+        match (old.is_none_or(|old| old.is_in_force), self.is_in_force) {
+            (true, false) => raise(ActorEvent::EffectSuppressed(effect)),
+            (false, true) => raise(ActorEvent::EffectResumed(effect)),
+            _ => {}
+        }
+    }
+
+    fn removed(self, now: Nanos) -> ActorEvent {
+        let Self { event: effect, stacks, context, values, expires_at, .. } = self;
+        let premature = expires_at.is_none_or(|at| at > now);
+        ActorEvent::EffectRemoved { effect, premature, stacks, context, values }
+    }
+}
+
+/// For each of `new`, what it was before; and then those that are gone. One that was predicted is
+/// the same as a new one of its definition.
+fn pair_up<T>(
+    old: Vec<(Serial, T)>,
+    new: &[(Serial, T)],
+    is_like: impl Fn(&T, &T) -> bool,
+) -> (Vec<Option<T>>, Vec<T>) {
+    let (mut before, mut unpaired) = (Vec::from_iter(new.iter().map(|_| None)), Vec::new());
+    for (serial, old) in old {
+        match new.binary_search_by_key(&serial, |it| it.0) {
+            Ok(at) if is_like(&old, &new[at].1) => before[at] = Some(old),
+            _ => unpaired.push((serial, old)),
+        }
+    }
+    let mut gone = Vec::new();
+    for (serial, old) in unpaired {
+        let fits = |&at: &usize| before[at].is_none() && is_like(&old, &new[at].1);
+        match (serial >= PREDICTED).then(|| (0..new.len()).find(fits)).flatten() {
+            Some(at) => before[at] = Some(old),
+            None => gone.push(old),
+        }
+    }
+    (before, gone)
 }
 
 /// Each key whose value differs, with its value before and after.
@@ -58,111 +136,67 @@ fn differences<'a, K: Copy + PartialEq, V: Copy + PartialEq>(
 
 impl Appearance {
     /// Raises the events that lead from this to `new`, or to the actor's being gone.
-    pub fn changes(&self, actor: ActorId, new: Option<&Self>, mut raise: impl FnMut(ActorEvent)) {
-        /// The count comes from a packet, so it is capped to keep a bad one from stalling the game.
-        const MOST_EVENTS_FOR_A_CUE: u32 = crate::MOST_PER_ACTOR as u32;
-
-        let cues = new.map_or(&[][..], |new| &new.cues);
-        for (phase, these, those) in
-            [(CuePhase::Removed, &self.cues[..], cues), (CuePhase::Added, cues, &self.cues)]
-        {
-            for &ActiveCue { cue, count, level, source } in these {
-                for _ in 0..count
-                    .saturating_sub(ActiveCue::count_in(cue, those))
-                    .min(MOST_EVENTS_FOR_A_CUE)
-                {
-                    let context = EffectContext { source, ..EffectContext::default() };
-                    raise(ActorEvent::Cue { actor, cue, phase, level, context });
-                }
-            }
-        }
+    pub fn changes(
+        mut self,
+        actor: ActorId,
+        mut new: Option<&mut Self>,
+        mut raise: impl FnMut(ActorEvent),
+    ) {
+        self.changes_of_effects_and_specs(
+            new.as_deref_mut().unwrap_or(&mut Self::default()),
+            &mut raise,
+        );
+        self.changes_of_cues(actor, new.as_ref().map_or(&[], |new| &new.cues), &mut raise);
         let Some(new) = new else { return raise(ActorEvent::Despawned { actor }) };
         for (attribute, old, new) in differences(&self.attributes, &new.attributes) {
             raise(ActorEvent::AttributeChanged { actor, attribute, old, new });
         }
         for (tag, old, new) in differences(&self.tags, &new.tags) {
-            raise(ActorEvent::TagChanged {
-                actor,
-                tag,
-                old: old.unwrap_or(0),
-                new: new.unwrap_or(0),
-            });
+            let (old, new) = (old.unwrap_or(0), new.unwrap_or(0));
+            raise(ActorEvent::TagChanged { actor, tag, old, new });
         }
     }
-}
 
-/// The latest cues that were executed. They leave no state behind, so a server finds them here.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct CueLog {
-    latest: VecDeque<CueEntry>,
-    executed: u64,
-}
-
-impl CueLog {
-    pub(crate) fn push(&mut self, entry: CueEntry) {
-        if self.latest.len() == 1024 {
-            self.latest.pop_front();
+    fn changes_of_effects_and_specs(&mut self, new: &mut Self, raise: &mut impl FnMut(ActorEvent)) {
+        let (effects, removed) =
+            pair_up(take(&mut self.effects), &new.effects, |a, b| a.event.effect == b.event.effect);
+        let (specs, revoked) =
+            pair_up(take(&mut self.specs), &new.specs, |a, b| a.ability == b.ability);
+        revoked.into_iter().for_each(|spec| raise(ActorEvent::AbilityRevoked(spec)));
+        removed.into_iter().for_each(|effect| raise(effect.removed(new.now)));
+        for ((_, effect), old) in new.effects.iter_mut().zip(effects) {
+            effect.report_since(old.as_ref(), raise);
         }
-        self.latest.push_back(entry);
-        self.executed += 1;
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct CueEntry {
-    pub(crate) actor: ActorId,
-    pub(crate) cue: Tag,
-    pub(crate) level: f64,
-    pub(crate) source: Option<ActorId>,
-    pub(crate) location: Option<[f64; 3]>,
-}
-
-/// An executed cue, as clients are sent it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ExecutedCue {
-    actor: ActorId,
-    cue: Name,
-    level: Real,
-    source: Option<ActorId>,
-    location: Option<[Real; 3]>,
-}
-
-impl ExecutedCue {
-    /// The actor that it is on.
-    pub fn actor(&self) -> ActorId {
-        self.actor
-    }
-
-    /// Its event, unless it is malformed.
-    pub fn event(&self, system: &AbilitySystem, reader: &mut Reader<'_>) -> Option<ActorEvent> {
-        let mut context = EffectContext { source: self.source, ..EffectContext::default() };
-        if let Some(location) = self.location {
-            Extras::edit(&mut context.extras).location = Some(location.map(|real| real.0));
+        for ((_, spec), old) in new.specs.iter_mut().zip(specs) {
+            match old {
+                Some(old) => *spec = old,
+                None => raise(ActorEvent::AbilityGranted(*spec)),
+            }
         }
-        let (cue, level) = (reader.tag(system.catalog.tags(), &self.cue)?, self.level.finite()?);
-        Some(ActorEvent::Cue { actor: self.actor, cue, phase: CuePhase::Executed, level, context })
-    }
-}
-
-/// The cues that a server passes on.
-#[easy_ext::ext(ExecutedCues)]
-pub impl AbilitySystem {
-    /// How many cues have ever been executed.
-    fn cues_executed(&self) -> u64 {
-        self.cues.executed
     }
 
-    /// The cues that were executed after the first `since`. Only the last 1,024 are kept.
-    fn executed_cues(&self, since: u64, writer: &mut Writer) -> Vec<ExecutedCue> {
-        let sent = |entry: &CueEntry| ExecutedCue {
-            actor: entry.actor,
-            cue: writer.tag(self.catalog.tags(), entry.cue),
-            level: Real(entry.level),
-            source: entry.source,
-            location: entry.location.map(|location| location.map(Real)),
-        };
-        let older = (self.cues.latest.len() as u64)
-            .saturating_sub(self.cues.executed.saturating_sub(since));
-        self.cues.latest.range(older as usize..).map(sent).collect()
+    fn changes_of_cues(
+        &self,
+        actor: ActorId,
+        cues: &[CueInForce],
+        raise: &mut impl FnMut(ActorEvent),
+    ) {
+        /// The count comes from a packet, so it is capped to keep a bad one from stalling the game.
+        const MOST_EVENTS_FOR_A_CUE: u32 = crate::MOST_PER_ACTOR as u32;
+
+        for (phase, these, those) in
+            [(CuePhase::Removed, &self.cues[..], cues), (CuePhase::Added, cues, &self.cues)]
+        {
+            for &CueInForce { cue, count, level, source } in these {
+                for _ in 0..count
+                    .saturating_sub(CueInForce::count_in(cue, those))
+                    .min(MOST_EVENTS_FOR_A_CUE)
+                {
+                    let context = EffectContext { source, ..EffectContext::default() };
+                    let (magnitude, tags) = (0.0, TagSet::new());
+                    raise(ActorEvent::Cue { actor, cue, phase, level, magnitude, tags, context });
+                }
+            }
+        }
     }
 }

@@ -12,11 +12,13 @@ use crate::__private::ReferToAbilities;
 use crate::{AbilityCatalog, AbilityId, AttributeId, EffectId};
 
 /// Chooses which attributes, effects, abilities and loose tags an actor save takes. By default it
-/// takes everything except the effects and abilities that are tagged `Save.NotSaved`.
+/// takes everything except the effects and abilities that are tagged `Save.NotSaved`, and the
+/// loose tags at or below `GameplayCue`.
 ///
 /// The save remembers its filter, and a restore neither changes nor removes what the filter left
 /// out.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 #[must_use]
 pub struct SaveFilter(SavedFilter);
 
@@ -44,6 +46,13 @@ impl SaveFilter {
     /// The filter that takes everything but what is tagged `Save.NotSaved`.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The filter for what a hero keeps through death: attributes, abilities, tags and cooldowns, and
+    /// no other effect.
+    pub fn progress(catalog: &AbilityCatalog) -> Self {
+        let cooldowns = catalog.effects().iter().filter(|(_, effect)| effect.is_cooldown);
+        Self::new().only_effects(cooldowns.map(|(id, _)| catalog.effects().name(id)))
     }
 
     choices! {
@@ -90,6 +99,7 @@ impl SaveFilter {
             tags: filter.tags.compile(c, "tags", |checker, name| checker.tag(name)),
             except_tagged: c.tags("except_tagged", &tagged),
             add_missing_sets: filter.add_missing_sets,
+            beyond: Beyond::Nothing,
         };
         checker.finish().map(|_| resolved)
     }
@@ -136,8 +146,17 @@ impl Choice<Name> {
     }
 }
 
+/// What a respawn takes, though the filter does not. It is never saved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Beyond {
+    Nothing,
+    Effects(Vec<EffectId>),
+    /// Even what no save takes.
+    Everything,
+}
+
 /// A filter with ids in place of names.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct ResolvedFilter {
     attributes: Choice<AttributeId>,
     effects: Choice<EffectId>,
@@ -145,6 +164,7 @@ pub(super) struct ResolvedFilter {
     tags: Choice<Tag>,
     except_tagged: Vec<Tag>,
     pub(super) add_missing_sets: bool,
+    pub(super) beyond: Beyond,
 }
 
 impl ResolvedFilter {
@@ -155,6 +175,13 @@ impl ResolvedFilter {
     pub(super) fn has_effect(&self, catalog: &AbilityCatalog, effect: EffectId) -> bool {
         self.effects.passes(|&other| other == effect)
             && self.lets_by(catalog, &catalog.effects()[effect].tags)
+            || matches!(&self.beyond, Beyond::Effects(effects) if effects.contains(&effect))
+    }
+
+    /// Whether the game has asked to leave an effect out, by its name or by a tag.
+    pub(super) fn excepts(&self, catalog: &AbilityCatalog, effect: EffectId) -> bool {
+        self.effects.except.contains(&effect)
+            || catalog.effects()[effect].tags.has_any(&self.except_tagged)
     }
 
     pub(super) fn has_ability(&self, catalog: &AbilityCatalog, ability: AbilityId) -> bool {
@@ -163,11 +190,25 @@ impl ResolvedFilter {
     }
 
     fn lets_by(&self, catalog: &AbilityCatalog, tags: &gameplay_tags::TagSet) -> bool {
-        !tags.has_any(catalog.0.not_saved.as_slice()) && !tags.has_any(&self.except_tagged)
+        self.beyond == Beyond::Everything
+            || !tags.has_any(catalog.0.not_saved.as_slice()) && !tags.has_any(&self.except_tagged)
     }
 
     pub(super) fn has_tag(&self, catalog: &AbilityCatalog, tag: Tag) -> bool {
-        self.tags.passes(|&wanted| catalog.tags().matches(tag, wanted))
+        let table = catalog.tags();
+        // Such a tag says what the game is showing, which is no part of a character.
+        let is_a_cue = table.get("GameplayCue").is_some_and(|cues| table.matches(tag, cues));
+        self.beyond == Beyond::Everything
+            || !is_a_cue && self.tags.passes(|&wanted| table.matches(tag, wanted))
+    }
+
+    /// Whether it takes the bases of attributes that today's content does not define.
+    pub(super) fn has_unknown_attributes(&self) -> bool {
+        self.attributes.only.is_none()
+    }
+
+    pub(super) fn has_unknown_abilities(&self) -> bool {
+        self.abilities.only.is_none()
     }
 
     pub(super) fn save(&self, catalog: &AbilityCatalog, writer: &mut Writer) -> SavedFilter {
@@ -207,6 +248,7 @@ impl Reading<'_, '_> {
                 .filter_map(|name| self.reader.tag(tags, name))
                 .collect(),
             add_missing_sets: saved.add_missing_sets,
+            beyond: Beyond::Nothing,
         }
     }
 }

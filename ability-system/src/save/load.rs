@@ -1,22 +1,24 @@
 //! Bringing a whole system back.
 
+use std::sync::Arc;
+
 use definition_kit::__private::NewInconsistent;
 use definition_kit::saved::{AdjustmentKind, Inconsistent, MAX_SERIAL, Reader};
 
 use super::read::{Contents, Reading};
 use super::saved_grants::{loading_step, saved_grants};
+use super::update::arrive;
 use super::{ActorRecord, SavedSystem};
 use crate::ability::{Ending, Holder};
 use crate::actor::Actor;
-use crate::catalog::Lifetime;
-use crate::effect::{Active, Removal};
+use crate::effect::{Active, Measures, Removal, Winding};
 use crate::id::Serial;
 use crate::step::{Scratch, Step};
 use crate::time::END_OF_TIME;
 use crate::timer::Phase;
 use crate::{
-    AbilityCatalog, AbilitySystem, ActorEventKind, ActorId, Host, ability, actor, attribute,
-    effect, grant,
+    AbilityCatalog, AbilitySystem, ActorEventKind, ActorId, EffectDefinition, Host, Side, ability,
+    actor, attribute, effect, grant,
 };
 
 impl SavedSystem {
@@ -68,17 +70,27 @@ impl SavedSystem {
         self.actors.iter().for_each(|record| system.actors.put(record.empty()));
 
         system.set_muted_events(ActorEventKind::ALL.iter().copied());
+        let mut news = Vec::with_capacity(self.actors.len());
         loading_step(&mut system, host, |step| {
+            let mut reading = Reading { catalog: step.catalog, reader, epoch: self.elapsed.0 };
+            let legacies = Vec::from_iter(self.heritages.iter().map(|it| reading.legacy(it)));
             let mut loose_ends = LooseEnds::default();
             for record in &self.actors {
-                let mut reading = Reading { catalog: step.catalog, reader, epoch: self.elapsed.0 };
-                fill(step, record.id(), reading.actor(record, self.next_age.0)?, &mut loose_ends);
+                let mut contents = reading.actor(record, &legacies, self.next_age.0)?;
+                reading.cut_times(&mut contents);
+                follow_archetype(step, record.id(), &mut contents, reading.reader);
+                news.push(contents.legacy.as_ref().map(|legacy| Arc::clone(&legacy.news)));
+                fill(step, record.id(), contents, &mut loose_ends);
                 attribute::evaluate(step);
             }
-            grant::reconcile(step);
+            grant::rederive(step);
             tie_up(step, loose_ends, reader);
             Ok(())
-        })?;
+        })
+        .0?;
+        for (record, news) in self.actors.iter().zip(news) {
+            arrive(&mut system, host, record.id(), news.as_deref(), reader);
+        }
         system.set_muted_events([]);
         // The load has grown these buffers to the size of the whole system, so they are freed.
         system.scratch = Scratch::default();
@@ -101,10 +113,29 @@ impl ActorRecord {
 /// What can be dealt with only when the grants are back.
 #[derive(Default)]
 pub(super) struct LooseEnds {
-    /// Effects that lack something which today's content asks for.
+    /// Effects that lack something which today's content asks for, or end with their cause.
     pub(super) effects: Vec<(ActorId, Serial)>,
     /// Runs that had a spec.
     runs: Vec<(ActorId, Serial)>,
+}
+
+/// Gives an actor the ability system and the bases that its archetype has gained since the save.
+fn follow_archetype(
+    step: &mut Step<'_>,
+    actor: ActorId,
+    contents: &mut Contents,
+    reader: &mut Reader<'_>,
+) {
+    let archetype = contents.legacy.as_ref().map(|legacy| legacy.heritage.archetype);
+    let def = archetype.and_then(|archetype| step.catalog.archetypes().get(archetype));
+    let Some(def) = def.filter(|def| def.has_ability_system) else { return };
+    step.system.actors[actor].has_ability_system = true;
+    for &(attribute, base) in &def.bases {
+        if contents.bases.iter().all(|saved| saved.0 != attribute) {
+            contents.bases.push((attribute, base));
+            reader.note(AdjustmentKind::Gained, step.catalog.attributes().name(attribute));
+        }
+    }
 }
 
 /// Puts saved contents into an empty actor.
@@ -115,15 +146,20 @@ pub(super) fn fill(
     loose_ends: &mut LooseEnds,
 ) {
     step.system.scratch.grants.play_changed.push(actor);
+    let state = &mut step.system.actors[actor];
+    state.heritage = contents.legacy.map(|legacy| legacy.heritage);
+    state.inert = contents.inert.unless_empty();
+    state.effects.reserve(contents.effects.len());
+    let members =
+        contents.sets.iter().flat_map(|&set| &step.catalog.attribute_sets()[set].attributes);
+    state.attributes.make_room_for(members.copied(), step.catalog);
     for set in contents.sets {
         attribute::hold_set(step, actor, set, |held| held.innate = true);
     }
     for (attribute, base) in contents.bases {
         attribute::put_base(step, actor, attribute, base);
     }
-    for tag in contents.tags {
-        actor::set_loose_tag(step, actor, tag);
-    }
+    actor::replace_loose_tags(step, actor, &contents.tags, |_| false);
     for spec in contents.specs {
         let has_run = || contents.runs.iter().any(|(run, _)| run.spec == spec.serial);
         match spec.holder {
@@ -142,27 +178,31 @@ pub(super) fn fill(
         } else {
             loose_ends
                 .effects
-                .extend(lacks_something(step, &active).then_some((actor, active.serial)));
+                .extend(is_loose_end(step, &active).then_some((actor, active.serial)));
             let def = &step.catalog.effects()[active.spec.effect];
             effect::insert(step, actor, def, active);
         }
     }
 }
 
-/// Whether an effect lacks a duration or a snapshot that today's content gives it, or waits
-/// longer than today's period.
-pub(super) fn lacks_something(step: &Step<'_>, active: &Active) -> bool {
+/// Whether an effect lacks something that today's content gives it, or ends with its cause.
+pub(super) fn is_loose_end(step: &Step<'_>, active: &Active) -> bool {
     let def = &step.catalog.effects()[active.spec.effect];
-    let taken = active.spec.captured.as_ref().map_or(&[][..], |captured| &captured.snapshots);
-    matches!(def.lifetime, Lifetime::Timed(_)) && active.expires_at.is_none()
-        || def.snapshots.iter().any(|read| taken.iter().all(|taken| taken.0 != *read))
-        || def
-            .period
-            .zip(active.next_period)
-            .is_some_and(|(period, at)| at > step.system.now + period)
+    def.ends_with.is_some() || lacks_something(def, active)
 }
 
-/// Ends the runs whose specs have not come back, and completes the effects that lack something.
+fn lacks_something(def: &EffectDefinition, active: &Active) -> bool {
+    let taken = active.spec.captured.as_ref().map_or(&[][..], |captured| &captured.snapshots);
+    CLOCKS.into_iter().any(|phase| def.span(phase).is_some() && active.left(phase, 0).is_none())
+        || def.absorbs.is_some() && active.pool().is_none()
+        || def.values.iter().any(|value| active.spec.values.get(value.name).is_none())
+        || def.snapshots.iter().any(|read| taken.iter().all(|taken| taken.0 != *read))
+}
+
+const CLOCKS: [Phase; 2] = [Phase::Expiry, Phase::Period];
+
+/// Ends the runs whose specs have not come back, and the effects whose causes have not. Completes
+/// the effects that lack something.
 pub(super) fn tie_up(step: &mut Step<'_>, loose_ends: LooseEnds, reader: &mut Reader<'_>) {
     step.recompute();
     for (actor, serial) in loose_ends.runs {
@@ -183,34 +223,44 @@ pub(super) fn tie_up(step: &mut Step<'_>, loose_ends: LooseEnds, reader: &mut Re
         }
     }
     for (actor, serial) in loose_ends.effects {
+        effect::cut_loose(step, (serial, actor));
         complete_effect(step, actor, serial, reader);
     }
 }
 
-/// Takes the snapshots and the duration that an effect lacks, from the values of now.
+/// Works out what an effect lacks, from the values of now.
 fn complete_effect(step: &mut Step<'_>, actor: ActorId, serial: Serial, reader: &mut Reader<'_>) {
     let Some(active) = step.system.actors[actor].effects.get(serial).cloned() else { return };
-    let (def, now) = (&step.catalog.effects()[active.spec.effect], step.system.now);
-    let mut spec = active.spec.clone();
+    let def = &step.catalog.effects()[active.spec.effect];
+    if !lacks_something(def, &active) {
+        return;
+    }
+    let (view, mut random, mut spec) =
+        (step.view(actor), step.system.random.clone(), active.spec.clone());
     step.system.capture_source(&mut spec);
-    spec.source_tags = active.spec.source_tags;
-    let target = &step.system.actors[actor].attributes;
-    spec.snapshot(def, crate::Side::Target, |read| target.read(read.attribute, read.aspect));
-
-    let lacking = active.expires_at.is_none().then(|| effect::duration_of(step, actor, def, &spec));
-    let Ok(duration) = lacking.unwrap_or(Ok(None)) else {
+    spec.source_tags = active.spec.source_tags.clone();
+    spec.snapshot(def, Side::Target, |read, spec| view.read(read, spec));
+    let measures = view.roll_values(def, &mut spec, &mut random).and_then(|()| {
+        effect::measure(def, |magnitude| view.calculate(&spec, magnitude, &mut random)).ok()
+    });
+    let has_measures =
+        CLOCKS.into_iter().all(|it| def.span(it).is_none() || active.left(it, 0).is_some())
+            && def.absorbs.is_some() == active.pool().is_some();
+    let Some(measures) = measures.or(has_measures.then(Measures::default)) else {
         reader.note(AdjustmentKind::ImpossibleValue, step.catalog.effects().name(spec.effect));
         return effect::remove(step, actor, serial, Removal::Removed);
     };
+    step.system.random = random;
     effect::revise(step, actor, serial, |active| {
         active.spec = spec;
-        active.duration = duration.unwrap_or(active.duration);
+        if let Some(pool) = measures.pool.filter(|_| active.pool().is_none()) {
+            active.meters_mut().pool = Some((pool * f64::from(active.stacks)).min(f64::MAX));
+        }
     });
-    if let Some(duration) = duration {
-        effect::set_clock(step, Phase::Expiry, actor, serial, now + duration);
-    }
-    if let Some((period, at)) = def.period.zip(active.next_period) {
-        effect::set_clock(step, Phase::Period, actor, serial, at.min(now + period));
+    for (phase, length) in CLOCKS.into_iter().zip([measures.duration, measures.period]) {
+        if let Some(length) = length.filter(|_| active.left(phase, 0).is_none()) {
+            effect::wind(step, (serial, actor), phase, (length, length), Winding::Anew);
+        }
     }
     attribute::evaluate(step);
 }

@@ -1,5 +1,6 @@
 //! Actors on a replica, which are built from the parts that a client is sent.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use definition_kit::__private::NewInconsistent;
@@ -7,21 +8,25 @@ use definition_kit::saved::{Inconsistent, Name, Reader, Whole};
 use gameplay_tags::Tag;
 
 use super::load::{LooseEnds, fill};
-use super::part::{ActiveCue, ActorPart, Part};
+use super::mention::Mention;
+use super::part::{ActorPart, Audience, Part};
 use super::read::{Contents, Reading};
 use super::saved_grants::{loading_step, saved_grants};
+use super::update::Legacy;
 use super::{ActorRecord, TagRecord};
+use crate::ability::Holder;
 use crate::attribute::Presence;
 use crate::id::Serial;
 use crate::role::{Pair, Received, Role};
 use crate::step::Step;
 use crate::time::{self, END_OF_TIME};
 use crate::{
-    AbilitySystem, ActorId, AttributeSetId, Host, ReplicationMode, actor, attribute, effect, grant,
+    AbilitySystem, ActorId, ArchetypeId, AttributeSetId, CueInForce, Host, ReplicationMode, actor,
+    attribute, effect, grant,
 };
 
 /// Predicted effects, specs and runs get serials from here up, which no server reaches.
-const PREDICTED: Serial = 1 << 61;
+pub(super) const PREDICTED: Serial = 1 << 61;
 
 /// A replica keeps a slot for every id below the highest, so a bad packet must not name a huge one.
 const MOST_ACTORS: u32 = 1 << 22;
@@ -33,12 +38,13 @@ pub struct ReceivedActor {
     contents: Contents,
     received: Received,
     granted_sets: Vec<AttributeSetId>,
+    archetype: Option<ArchetypeId>,
     given_tags: Vec<(Tag, u32)>,
-    cues: Vec<ActiveCue>,
+    cues: Vec<(Audience, CueInForce)>,
 }
 
 impl ReceivedActor {
-    /// Puts an actor's parts together.
+    /// Puts an actor's parts together. They must come in the order of their keys.
     pub fn of<'a>(
         system: &AbilitySystem,
         id: ActorId,
@@ -54,13 +60,18 @@ impl ReceivedActor {
             contents: Contents::default(),
             received: Received { is_rebuilding: true, ..Received::default() },
             granted_sets: Vec::new(),
+            archetype: None,
             given_tags: Vec::new(),
             cues: Vec::new(),
         };
         for part in parts {
             this.add(&part.0, &mut reading);
         }
-        this.contents = reading.actor(&this.header, PREDICTED)?;
+        this.contents = reading.actor(&this.header, &[], PREDICTED)?;
+        this.contents.legacy = this.archetype.map(|archetype| {
+            let heritage = Arc::clone(&system.catalog.archetypes()[archetype].heritage);
+            Legacy { heritage, news: Arc::default() }
+        });
         Ok(this)
     }
 
@@ -73,7 +84,10 @@ impl ReceivedActor {
         let (catalog, record) = (reading.catalog, &mut self.header);
         let mut tag = |name: &Name| reading.reader.tag(catalog.tags(), name);
         match part {
-            Part::Header { ability_system, in_play, replication } => {
+            Part::Header { ability_system, in_play, replication, archetype } => {
+                self.archetype = archetype
+                    .as_ref()
+                    .and_then(|it| catalog.archetypes().id(reading.reader.text(it)));
                 (record.ability_system, record.in_play, record.replication) =
                     (*ability_system, *in_play, replication.clone());
             }
@@ -88,17 +102,18 @@ impl ReceivedActor {
                     .values
                     .insert(reading.attribute(attribute)?, Pair { server, local: server });
             }
-            Part::Tag { tag: name, count } => self.given_tags.push((tag(name)?, *count)),
-            Part::LooseTag { tag, count } => {
-                record.tags.push(TagRecord { tag: tag.clone(), count: *count, replicated: true });
+            // The two parts of one tag come one after the other.
+            Part::Tag { tag: name, count, .. } => match (self.given_tags.last_mut(), tag(name)?) {
+                (Some(last), tag) if last.0 == tag => last.1 = last.1.saturating_add(*count),
+                (_, tag) => self.given_tags.push((tag, *count)),
+            },
+            Part::LooseTag { tag, audience, count } => {
+                let (tag, to_all) = (tag.clone(), *audience == Audience::All);
+                record.tags.push(TagRecord { tag, count: *count, replicated: true, to_all });
             }
-            Part::Cue { cue, count, level, source } => {
-                self.cues.push(ActiveCue {
-                    cue: tag(cue)?,
-                    count: *count,
-                    level: level.finite()?,
-                    source: *source,
-                });
+            &Part::Cue { ref cue, audience, count, level, source } => {
+                let (cue, level) = (tag(cue)?, level.finite()?);
+                self.cues.push((audience, CueInForce { cue, count, level, source }));
             }
             Part::Effect { effect, in_force } => {
                 self.received
@@ -108,6 +123,12 @@ impl ReceivedActor {
             }
             Part::Spec(spec) => record.abilities.push((**spec).clone()),
             Part::Run(run) => record.running.push((**run).clone()),
+            Part::Id(Mention::SourceOfCue(cue, audience), source) => {
+                let key = (*audience, tag(cue)?);
+                self.cues.iter_mut().find(|it| (it.0, it.1.cue) == key)?.1.source =
+                    Some(source.get());
+            }
+            Part::Id(mention, id) => record.put_id(mention, *id)?,
         }
         Some(())
     }
@@ -119,6 +140,11 @@ pub impl AbilitySystem {
     /// Sets a replica's clock. No timer runs there: effects end when the server says so.
     fn set_clock(&mut self, elapsed: Duration) {
         self.now = time::from_duration(elapsed).min(END_OF_TIME - 1);
+    }
+
+    /// Has the prediction of a request make the same handles each time that it is run.
+    fn predict_handles_of(&mut self, request: u32) {
+        self.next_serial = PREDICTED + ((u64::from(request) + 1) << 24);
     }
 
     /// Drops a received actor, and nothing reacts. The host must forget it too.
@@ -136,7 +162,7 @@ pub impl AbilitySystem {
         mut actors: Vec<ReceivedActor>,
         host: &mut dyn Host,
     ) -> Result<(), Inconsistent> {
-        self.next_serial = self.next_serial.max(PREDICTED);
+        self.next_serial = PREDICTED;
         for ReceivedActor { header, received, .. } in &mut actors {
             let is_free = self.actors.at_mut(header.id().index()).is_none();
             Inconsistent::unless(is_free, || format!("{} is there twice", header.id()))?;
@@ -144,21 +170,27 @@ pub impl AbilitySystem {
             self.actors.put(actor::Actor { role, ..header.empty() });
         }
         loading_step(self, host, |step| {
+            // No host can derive a grant whose item is hidden, so none waits for one.
+            let (mut effects, mut specs) = (Vec::new(), Vec::new());
             for actor in &mut actors {
-                fill(
-                    step,
-                    actor.header.id(),
-                    std::mem::take(&mut actor.contents),
-                    &mut LooseEnds::default(),
-                );
+                let (id, mut contents) = (actor.header.id(), std::mem::take(&mut actor.contents));
+                let hidden = contents.effects.extract_if(.., |active| {
+                    active.grant.is_some() && active.spec.context.source_object.is_none()
+                });
+                effects.extend(hidden.map(|active| (id, active)));
+                let hidden = contents.specs.extract_if(.., |spec| {
+                    matches!(spec.holder, Holder::Grant(_)) && spec.terms.source_key().is_none()
+                });
+                specs.extend(hidden.map(|spec| (id, spec)));
+                fill(step, id, contents, &mut LooseEnds::default());
             }
-            grant::reconcile(step);
-            for (actor, active) in saved_grants(step).unclaimed_effects() {
+            grant::rederive(step);
+            for (actor, active) in saved_grants(step).unclaimed_effects().chain(effects) {
                 let def = &step.catalog.effects()[active.spec.effect];
                 effect::insert(step, actor, def, active);
             }
             step.recompute();
-            for (actor, spec) in saved_grants(step).unclaimed_specs() {
+            for (actor, spec) in saved_grants(step).unclaimed_specs().chain(specs) {
                 step.system.actors[actor].abilities.insert_spec(spec);
             }
             actors.iter().for_each(|actor| make_up_the_rest(step, actor));
@@ -190,11 +222,13 @@ fn make_up_the_rest(step: &mut Step<'_>, rebuilt: &ReceivedActor) {
     let derived = step.view(id).cues_of_effects();
     let actor = &mut step.system.actors[id];
     let Role::Replica(received) = &mut actor.role else { return };
-    let rest = |cue: &ActiveCue| ActiveCue {
-        count: cue.count.saturating_sub(ActiveCue::count_in(cue.cue, &derived)),
+    let rest = |cue: &CueInForce| CueInForce {
+        count: cue.count.saturating_sub(CueInForce::count_in(cue.cue, &derived)),
         ..*cue
     };
-    received.other_cues = rebuilt.cues.iter().map(rest).collect();
+    let mut sent = Vec::new();
+    rebuilt.cues.iter().for_each(|(_, cue)| cue.add_to(&mut sent));
+    received.other_cues = sent.iter().map(rest).collect();
     let hidden: Vec<_> =
         actor.attributes.all_present().filter(|id| !received.values.contains_key(id)).collect();
     for attribute in hidden {

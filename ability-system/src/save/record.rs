@@ -25,6 +25,9 @@ definition_kit::records! {
         /// No new actor gets an id with a lower generation.
         pub(super) least_generation: u32,
         pub(super) actors: Vec<ActorRecord>,
+        /// Actors of one archetype mostly share an entry.
+        #[serde(default)]
+        pub(super) heritages: Vec<HeritageRecord>,
     }
 
     /// One actor by itself, with the filter that chose what it has.
@@ -33,6 +36,23 @@ definition_kit::records! {
         pub(super) actor: ActorRecord,
         /// The id and spawn stamp of each other actor that its effects come from.
         pub(super) sources: Vec<(Whole, Whole)>,
+        /// It has the actor's one entry, or none.
+        #[serde(default)]
+        pub(super) heritages: Vec<HeritageRecord>,
+    }
+
+    /// An archetype, and all that it has ever given an actor.
+    #[derive(Eq, Hash)]
+    pub(super) struct HeritageRecord {
+        pub(super) archetype: Name,
+        #[serde(default)]
+        pub(super) attribute_sets: Vec<Name>,
+        #[serde(default)]
+        pub(super) abilities: Vec<Name>,
+        #[serde(default)]
+        pub(super) effects: Vec<Name>,
+        #[serde(default)]
+        pub(super) tags: Vec<Name>,
     }
 
     pub(super) struct SavedFilter {
@@ -64,6 +84,9 @@ definition_kit::records! {
         pub(super) abilities: Vec<SpecRecord>,
         #[serde(default)]
         pub(super) running: Vec<RunRecord>,
+        /// A position in the save's `heritages`.
+        #[serde(default)]
+        pub(super) heritage: Option<u32>,
     }
 
     pub(super) struct TagRecord {
@@ -71,6 +94,9 @@ definition_kit::records! {
         pub(super) count: u32,
         #[serde(default)]
         pub(super) replicated: bool,
+        /// If it is replicated: to all who see the actor, and not just to its owners.
+        #[serde(default)]
+        pub(super) to_all: bool,
     }
 
     pub(super) struct TermsRecord {
@@ -87,6 +113,9 @@ definition_kit::records! {
     pub(super) struct SourceRecord {
         pub(super) key: SourceKeyRecord,
         pub(super) data: Option<SavedData>,
+        /// What it brings to a read with tags.
+        #[serde(default)]
+        pub(super) tags: Vec<Name>,
     }
 
     pub(super) struct ExtrasRecord {
@@ -106,6 +135,36 @@ definition_kit::records! {
         #[serde(default)]
         pub(super) source_tags: Vec<Name>,
         pub(super) captured: Option<Box<CapturedRecord>>,
+        #[serde(default)]
+        pub(super) travel: Option<Box<TravelRecord>>,
+        #[serde(default)]
+        pub(super) meters: Option<Box<MetersRecord>>,
+    }
+
+    pub(super) struct MetersRecord {
+        /// A duration that counts events, in those.
+        pub(super) events_to_end: Option<TimeRecord>,
+        /// A period that counts events, in those.
+        pub(super) events_to_period: Option<TimeRecord>,
+        /// A period in seconds that was worked out.
+        pub(super) period: Option<Whole>,
+        pub(super) pool: Option<Real>,
+    }
+
+    /// The run and the spec are known by their ages.
+    pub(super) struct ActivatorRecord {
+        pub(super) actor: Whole,
+        pub(super) ability: Name,
+        pub(super) run: Whole,
+        pub(super) spec: Whole,
+        pub(super) held_by: HolderRecord,
+    }
+
+    /// An actor here is its id and its spawn stamp.
+    pub(super) struct TravelRecord {
+        pub(super) first_target: (Whole, Whole),
+        pub(super) first_age: Whole,
+        pub(super) absent_source: Option<(Whole, Whole)>,
     }
 
     #[derive(Copy)]
@@ -117,8 +176,13 @@ definition_kit::records! {
     pub(super) struct CapturedRecord {
         pub(super) snapshots: Vec<(SideRecord, ReadRecord)>,
         pub(super) target_tags: Vec<Name>,
-        /// The values and tags of a source that is gone.
+        /// The values and tags of a source that is gone, or that may be when this is read.
         pub(super) last_values: Option<(Vec<ReadRecord>, Vec<Name>)>,
+        /// The tagged reads of such a source, each with the effect that reads and the attribute.
+        #[serde(default)]
+        pub(super) last_tagged: Vec<(Name, Name, Real)>,
+        #[serde(default)]
+        pub(super) activator: Option<ActivatorRecord>,
     }
 
     pub(super) struct SpecRecord {
@@ -130,6 +194,8 @@ definition_kit::records! {
         pub(super) input: Option<Name>,
         #[serde(default)]
         pub(super) variables: Vec<(Box<str>, SavedData)>,
+        #[serde(default)]
+        pub(super) passive: PassiveRecord,
     }
 
     pub(super) struct RunRecord {
@@ -146,7 +212,23 @@ definition_kit::records! {
         pub(super) waits_for_events: Vec<Name>,
         pub(super) waits_for_release: bool,
         pub(super) variables: Vec<(Box<str>, SavedData)>,
+        /// While it is being cast: how long that takes in all.
+        #[serde(default)]
+        pub(super) cast_time: Option<Whole>,
     }
+}
+
+/// How a spec stands with `activate_on_grant`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum PassiveRecord {
+    /// Its ability did not have that key.
+    #[default]
+    No,
+    Tried,
+    Untried,
+    /// It was running, and starts again.
+    Interrupted,
 }
 
 pub(super) type ReadRecord = (Name, AspectRecord, Real);
@@ -185,6 +267,6 @@ twins! {
     ReplicationRecord for ReplicationMode { Full, #[default] Mixed, Minimal }
     SourceKeyRecord for SourceKey { Number(number: Whole), Name(name: Arc<str>), #[default] Anonymous }
     SideRecord for Side { #[default] Source, Target }
-    AspectRecord for Aspect { #[default] Current, Base, Bonus, UpToChannel(channel: u8) }
+    AspectRecord for Aspect { #[default] Current, Base, Bonus, UpToChannel(channel: u8), Tagged }
     HolderRecord for Holder { #[default] Learned, Once, Effect(age: Whole), Grant(index: u32) }
 }

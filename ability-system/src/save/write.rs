@@ -1,15 +1,22 @@
 //! Fills records from the system.
 
-use definition_kit::Problems;
+use std::sync::Arc;
+
 use definition_kit::saved::{Name, Real, SavedData, Whole, Writer};
+use definition_kit::{Definitions, Problems, Visibility};
+use gameplay_tags::NameId;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::SaveFilter;
+use super::filter::ResolvedFilter;
+use super::inert::InertBase;
 use super::record::*;
-use crate::ability::{Holder, Run, Spec, Variables};
+use crate::ability::{Holder, Owed, Run, Spec, Variables};
 use crate::actor::{Actor, LooseTag};
 use crate::catalog::Stage;
 use crate::definition::Aspect;
-use crate::effect::{Active, Captured};
+use crate::effect::{Active, Captured, Count};
 use crate::time::Nanos;
 use crate::values::CallerValues;
 use crate::{AbilityCatalog, AbilitySystem, ActorView, AttributeId, EffectContext};
@@ -20,14 +27,24 @@ pub impl AbilitySystem {
     /// Saves all that cannot be derived, except the events that wait to be drained.
     fn save(&self, writer: &mut Writer) -> SavedSystem {
         let mut saving = Saving { catalog: &self.catalog, writer, epoch: self.now };
-        let (state, increment) = self.random.0.state();
+        let (state, increment) = self.random.state();
+        let (mut heritages, mut shared) =
+            (IndexSet::<_, FxBuildHasher>::default(), FxHashMap::default());
+        let actors = self.actors.iter().map(|actor| {
+            let heritage = actor.heritage.as_ref().map(|heritage| {
+                let enter = || heritages.insert_full(saving.heritage(heritage)).0 as u32;
+                *shared.entry(Arc::as_ptr(heritage)).or_insert_with(enter)
+            });
+            ActorRecord { heritage, ..saving.whole(actor) }
+        });
         SavedSystem {
             elapsed: Whole(self.now),
             random: (Whole(state), Whole(increment)),
             next_age: Whole(self.next_serial),
             free_ids: self.actors.free.iter().copied().map(Whole::of).collect(),
             least_generation: self.actors.least_generation,
-            actors: self.actors.iter().map(|actor| saving.whole(actor)).collect(),
+            actors: actors.collect(),
+            heritages: heritages.into_iter().collect(),
         }
     }
 }
@@ -37,8 +54,13 @@ pub impl AbilitySystem {
 pub impl ActorView<'_> {
     /// Saves what the filter takes of this actor. Running abilities are left out.
     fn save(self, filter: &SaveFilter, writer: &mut Writer) -> Result<SavedActor, Problems> {
+        Ok(self.save_by(&filter.compile(self.catalog())?, writer))
+    }
+}
+
+impl ActorView<'_> {
+    pub(super) fn save_by(self, filter: &ResolvedFilter, writer: &mut Writer) -> SavedActor {
         let (catalog, actor) = (self.catalog(), self.state);
-        let filter = filter.compile(catalog)?;
         let mut saving = Saving { catalog, writer, epoch: self.system.now };
         let passes = |active: &&Active| filter.has_effect(catalog, active.spec.effect);
         let specs = actor.abilities.specs.iter().filter(|spec| {
@@ -50,18 +72,27 @@ pub impl ActorView<'_> {
                 }
         });
         let tags = actor.loose_tags.iter().filter(|loose| filter.has_tag(catalog, loose.tag));
-        let record = ActorRecord {
-            bases: saving.bases(actor, |attribute| filter.has_attribute(attribute)),
+        let mut record = ActorRecord {
+            bases: inert_bases(actor).filter(|_| filter.has_unknown_attributes()).collect(),
             tags: tags.map(|loose| saving.tag(loose)).collect(),
-            effects: actor
-                .effects
-                .iter()
-                .filter(passes)
-                .map(|active| saving.effect(active))
-                .collect(),
-            abilities: specs.map(|spec| saving.spec(spec)).collect(),
+            heritage: actor.heritage.as_ref().map(|_| 0),
             ..saving.header(actor)
         };
+        record.bases.extend(saving.bases(actor, |attribute| filter.has_attribute(attribute)));
+        for active in actor.effects.iter().filter(passes) {
+            // The source may not be there when the actor comes back.
+            let mut active = active.clone();
+            if active.spec.context.source != Some(actor.id) {
+                active.spec = self.system.outlast_source(active.spec);
+            }
+            record.effects.push(saving.effect(&active));
+        }
+        for spec in specs.chain(inert_specs(actor).filter(|_| filter.has_unknown_abilities())) {
+            let run = actor.abilities.all_running().find(|run| run.spec == spec.serial);
+            let owed = run.map(Run::owed_if_cut).or(spec.owed);
+            record.abilities.push(saving.spec(&Spec { owed, ..spec.clone() }));
+        }
+        let heritages = actor.heritage.iter().map(|heritage| saving.heritage(heritage)).collect();
         let sources = record
             .effects
             .iter()
@@ -72,7 +103,7 @@ pub impl ActorView<'_> {
         sources.dedup();
         let sources =
             sources.into_iter().map(|(id, stamp)| (Whole::of(id), Whole(stamp))).collect();
-        Ok(SavedActor { filter: filter.save(catalog, writer), actor: record, sources })
+        SavedActor { filter: filter.save(catalog, writer), actor: record, sources, heritages }
     }
 }
 
@@ -85,29 +116,39 @@ pub(super) struct Saving<'a> {
 
 impl Saving<'_> {
     fn whole(&mut self, actor: &Actor) -> ActorRecord {
+        let specs = actor.abilities.specs.iter().chain(inert_specs(actor));
         ActorRecord {
-            bases: self.bases(actor, |_| true),
+            bases: inert_bases(actor).chain(self.bases(actor, |_| true)).collect(),
             tags: actor.loose_tags.iter().map(|loose| self.tag(loose)).collect(),
             effects: actor.effects.iter().map(|active| self.effect(active)).collect(),
-            abilities: actor.abilities.specs.iter().map(|spec| self.spec(spec)).collect(),
+            abilities: specs.map(|spec| self.spec(spec)).collect(),
             running: actor.abilities.all_running().map(|run| self.run(run)).collect(),
             ..self.header(actor)
         }
     }
 
     pub(super) fn header(&mut self, actor: &Actor) -> ActorRecord {
-        let innate =
-            actor.attributes.sets.iter().filter(|held| held.innate).map(|held| (held.set, ()));
-        let sets = self.writer.values(self.catalog.attribute_sets().names(), innate);
+        let innate = actor.attributes.sets.iter().filter(|held| held.innate).map(|held| held.set);
+        let inert = actor.inert.iter().flat_map(|inert| inert.sets.iter().copied());
         ActorRecord {
             id: Whole::of(actor.id),
             spawn_stamp: Whole(actor.spawn_stamp),
             ability_system: actor.has_ability_system,
             in_play: actor.in_play,
             replication: actor.replication.into(),
-            attribute_sets: sets.into_iter().map(|(set, ())| set).collect(),
+            attribute_sets: self.sorted(self.catalog.attribute_sets(), innate.chain(inert)),
             ..ActorRecord::default()
         }
+    }
+
+    /// The names of some definitions, sorted by their text.
+    pub(super) fn sorted<I: NameId, T>(
+        &mut self,
+        definitions: &Definitions<I, T>,
+        ids: impl Iterator<Item = I>,
+    ) -> Vec<Name> {
+        let named = self.writer.values(definitions.names(), ids.map(|id| (id, ())));
+        named.into_iter().map(|(name, ())| name).collect()
     }
 
     /// They are sorted by the order of evaluation, because ids differ between equal realms.
@@ -123,8 +164,9 @@ impl Saving<'_> {
         self.writer.name(self.catalog.attributes().names(), attribute)
     }
 
-    fn tag(&mut self, &LooseTag { tag, count, replicated }: &LooseTag) -> TagRecord {
-        TagRecord { tag: self.writer.tag(self.catalog.tags(), tag), count, replicated }
+    fn tag(&mut self, &LooseTag { tag, count, reach }: &LooseTag) -> TagRecord {
+        let (replicated, to_all) = (reach != Visibility::None, reach == Visibility::All);
+        TagRecord { tag: self.writer.tag(self.catalog.tags(), tag), count, replicated, to_all }
     }
 
     fn values(&mut self, values: &CallerValues) -> Vec<(Name, Real)> {
@@ -144,6 +186,11 @@ impl Saving<'_> {
             source_object: context.source_object.as_ref().map(|object| SourceRecord {
                 key: object.key.clone().into(),
                 data: object.data.clone().map(SavedData),
+                tags: object
+                    .tags
+                    .as_ref()
+                    .map(|it| self.writer.tags(self.catalog.tags(), it))
+                    .unwrap_or_default(),
             }),
             values: self.values(values),
             missing_values_read_zero: values.lenient,
@@ -176,10 +223,21 @@ impl Saving<'_> {
             next_period: self.left(active.next_period),
             source_tags: self.writer.tags(self.catalog.tags(), &spec.source_tags),
             captured: spec.captured.as_ref().map(|captured| Box::new(self.captured(captured))),
+            meters: active.meters.as_ref().map(|meters| {
+                let events =
+                    |it: Count| TimeRecord { duration: Whole(it.length), left: Whole(it.left) };
+                Box::new(MetersRecord {
+                    events_to_end: meters.expiry.map(events),
+                    events_to_period: meters.period.map(events),
+                    period: meters.period_length.map(Whole),
+                    pool: meters.pool.map(Real),
+                })
+            }),
+            travel: active.travel.as_deref().map(|&travel| Box::new(travel.into())),
         }
     }
 
-    fn captured(&mut self, captured: &Captured) -> CapturedRecord {
+    pub(super) fn captured(&mut self, captured: &Captured) -> CapturedRecord {
         let (attributes, tags) = (self.catalog.attributes(), self.catalog.tags());
         let mut snapshots = captured.snapshots.clone();
         snapshots
@@ -197,6 +255,19 @@ impl Saving<'_> {
                 let values = values.into_iter().map(|read| self.read(read)).collect();
                 (values, self.writer.tags(tags, &last_values.tags))
             }),
+            last_tagged: Vec::from_iter(captured.last_tagged.iter().map(
+                |&(effect, attribute, value)| {
+                    let effect = self.writer.name(self.catalog.effects().names(), effect);
+                    (effect, self.attribute(attribute), Real(value))
+                },
+            )),
+            activator: captured.activator.map(|it| ActivatorRecord {
+                actor: Whole::of(it.actor),
+                ability: self.writer.name(self.catalog.abilities().names(), it.ability),
+                run: Whole(it.run),
+                spec: Whole(it.spec),
+                held_by: it.holder.into(),
+            }),
         }
     }
 
@@ -205,7 +276,8 @@ impl Saving<'_> {
     }
 
     pub(super) fn spec(&mut self, spec: &Spec) -> SpecRecord {
-        let own_input = self.catalog.abilities()[spec.ability].input;
+        let def = self.catalog.abilities().get(spec.ability);
+        let own_input = def.and_then(|def| def.input);
         SpecRecord {
             age: Whole(spec.serial),
             ability: self.writer.name(self.catalog.abilities().names(), spec.ability),
@@ -214,6 +286,12 @@ impl Saving<'_> {
             input: (spec.input.filter(|&input| Some(input) != own_input))
                 .map(|input| self.writer.name(self.catalog.inputs(), input)),
             variables: variables(&spec.variables),
+            passive: match spec.owed {
+                _ if def.is_some_and(|def| !def.activate_on_grant) => PassiveRecord::No,
+                None => PassiveRecord::Tried,
+                Some(Owed::Try) => PassiveRecord::Untried,
+                Some(Owed::Restart) => PassiveRecord::Interrupted,
+            },
         }
     }
 
@@ -237,10 +315,27 @@ impl Saving<'_> {
                 .collect(),
             waits_for_release: run.waits.release,
             variables: variables(&run.variables),
+            cast_time: run.cast_time.map(Whole),
         }
     }
 }
 
 fn variables(variables: &Variables) -> Vec<(Box<str>, SavedData)> {
     variables.0.iter().map(|(name, data)| (name.clone(), SavedData(data.clone()))).collect()
+}
+
+fn inert_bases(actor: &Actor) -> impl Iterator<Item = (Name, Real)> {
+    let bases = actor.inert.iter().flat_map(|inert| &inert.bases);
+    let is_outdated = |it: &InertBase| {
+        it.copied_to
+            .and_then(|id| actor.attributes.cell(id))
+            .is_some_and(|copy| copy.base != it.base)
+    };
+    bases
+        .filter(move |it| !is_outdated(it))
+        .map(|it| (it.attribute.to_string().into(), Real(it.base)))
+}
+
+fn inert_specs(actor: &Actor) -> impl Iterator<Item = &Spec> {
+    actor.inert.iter().flat_map(|inert| &inert.specs)
 }

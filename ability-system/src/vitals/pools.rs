@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::rounding;
+
 /// Health and shield for something that has no ability system: a crate, a tree, a wall. The
 /// `Health` set follows the same rules, by calling these functions.
 ///
@@ -24,7 +26,7 @@ pub struct HealthPools {
 pub struct Damage {
     /// How much was dealt, even beyond what there was to lose.
     pub amount: f64,
-    /// How far the shield fell.
+    /// How far the shield fell, with what the pools of effects absorbed.
     pub shield_lost: f64,
     /// How far health fell.
     pub health_lost: f64,
@@ -36,6 +38,7 @@ pub struct Damage {
 
 impl Damage {
     /// What a hit of `amount` did, judged by the pools before and after it.
+    #[inline]
     pub(crate) fn between(amount: f64, before: HealthPools, after: HealthPools) -> Self {
         Self {
             amount,
@@ -90,6 +93,7 @@ impl HealthPools {
     }
 
     /// Whether health is above 0.
+    #[inline]
     pub fn is_alive(self) -> bool {
         self.health > 0.0
     }
@@ -117,21 +121,24 @@ impl HealthPools {
     }
 
     /// What the shield would absorb of a hit, and what is left for health.
-    pub(super) fn split(self, amount: f64) -> Option<(f64, f64)> {
-        let absorbed = amount.min(self.shield);
-        self.takes(amount).then_some((absorbed, amount - absorbed))
+    #[inline]
+    pub(super) fn split(self, amount: f64) -> (f64, f64) {
+        let absorbed = if amount < self.shield { amount } else { self.shield };
+        (absorbed, amount - absorbed)
     }
 
     /// Whether this much damage or healing does anything.
-    pub(super) fn takes(self, amount: f64) -> bool {
+    #[inline]
+    fn takes(self, amount: f64) -> bool {
         self.is_alive() && amount > 0.0 && amount.is_finite()
     }
 
     /// Takes damage, shield first. The dead take none, and an amount of 0 or less is none.
     pub fn damage(&mut self, amount: f64) -> Option<Damage> {
-        let (before, (absorbed, lost)) = (*self, self.split(amount)?);
-        self.set_shield(self.shield - absorbed);
-        self.set_health(self.health - lost);
+        let (before, (absorbed, lost)) = (*self, self.takes(amount).then(|| self.split(amount))?);
+        let lower = |pool: f64, by: f64| rounding::snap(pool, pool - by, Some(0.0), None);
+        self.set_shield(lower(self.shield, absorbed));
+        self.set_health(lower(self.health, lost));
         Some(Damage::between(amount, before, *self))
     }
 
@@ -139,7 +146,8 @@ impl HealthPools {
     pub fn heal(&mut self, amount: f64) -> f64 {
         let before = self.health;
         if self.takes(amount) {
-            self.set_health((before + amount).min(self.max_health));
+            let healed = (before + amount).min(self.max_health);
+            self.set_health(rounding::snap(before, healed, None, Some(self.max_health)));
         }
         self.health - before
     }
@@ -159,6 +167,16 @@ mod tests {
 
         pools.set_health(45.0);
         assert_eq!(pools.heal(20.0), 5.0);
+    }
+
+    #[test]
+    fn ten_tenths_make_one() {
+        let mut pools = HealthPools::new(1.0);
+        pools.set_health(0.1);
+        (0..9).for_each(|_| _ = pools.heal(0.1));
+        assert_eq!(pools.health(), 1.0);
+        (0..10).for_each(|_| _ = pools.damage(0.1));
+        assert!(!pools.is_alive());
     }
 
     #[test]

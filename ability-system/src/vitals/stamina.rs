@@ -2,15 +2,14 @@
 
 use gameplay_tags::TagQueryDef;
 
+use crate::catalog::Interests;
+use crate::save::Audiences;
 use crate::{
     AbilityCatalogBuilder, ActorEvent, AttributeChange, AttributeDef, AttributeHooks,
     AttributeSetDef, EffectDef, ModifierDef,
 };
 
 pub(super) const REGEN_BLOCKED: &str = "State.StaminaRegenBlocked";
-
-/// Its position in the set, as `define` writes it.
-const STAMINA: usize = 0;
 
 pub(super) fn define(builder: &mut AbilityCatalogBuilder) {
     let set = AttributeSetDef::new()
@@ -21,19 +20,21 @@ pub(super) fn define(builder: &mut AbilityCatalogBuilder) {
         .period(0.25)
         .modifier(ModifierDef::add("Stamina.Stamina", "target.Stamina.StaminaRegenRate * 0.25"))
         .active_if(TagQueryDef::new().none([REGEN_BLOCKED]));
-    builder.attribute_set("Stamina", set).hooks("Stamina", Hooks).effect("stamina_regen", regen);
+    let interests = Interests { executed: &[], changed: &["Stamina"] };
+    builder
+        .attribute_set("Stamina", set)
+        .built_in_hooks("Stamina", Hooks, interests)
+        .effect("stamina_regen", regen);
 }
 
 struct Hooks;
 
 impl AttributeHooks for Hooks {
     fn changed(&self, change: &mut AttributeChange<'_>) {
-        if change.attribute() == change.siblings()[STAMINA]
-            && change.old_value() > 0.0
-            && change.new_value() <= 0.0
-        {
-            let actor = change.actor().id();
-            change.system.events.emit(ActorEvent::OutOfStamina { actor });
+        if change.old_value() > 0.0 && change.new_value() <= 0.0 {
+            let event = ActorEvent::OutOfStamina { actor: change.actor().id() };
+            let stamina = change.attribute();
+            change.system.emit_and_pass_on(event, |it| Audiences::of_attribute(it, stamina));
         }
     }
 }

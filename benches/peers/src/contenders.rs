@@ -2,6 +2,7 @@
 
 pub mod alchemy;
 pub mod floor;
+pub mod game;
 pub mod game_stat;
 pub mod gauge;
 pub mod inv_sys;

@@ -23,11 +23,13 @@ fn main() -> ExitCode {
         ["--json"] => report::json(WORKLOADS.iter().map(Timings::of)),
         ["--profile", workload, contender] => {
             let workload = WORKLOADS.iter().find(|it| it.name == workload);
-            let Some(operations) = workload.and_then(|it| measure::profile(it, contender)) else {
+            let Some((operations, outcome)) =
+                workload.and_then(|it| measure::profile(it, contender))
+            else {
                 eprintln!("there is no such workload with such a contender\n{USAGE}");
                 return ExitCode::FAILURE;
             };
-            println!("{operations} operations");
+            println!("{operations} operations, which came to {outcome:?}");
         }
         _ => {
             eprintln!("{USAGE}");

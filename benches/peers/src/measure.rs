@@ -22,6 +22,7 @@ impl Timings {
         for _ in 0..WARM_UP + SAMPLES {
             let mut first = None;
             for (name, contender, samples) in &mut entrants {
+                contender.prepare();
                 let start = Instant::now();
                 contender.run(workload.batch);
                 samples.push(start.elapsed().as_nanos() as f64 / f64::from(workload.batch));
@@ -42,12 +43,16 @@ impl Timings {
     }
 }
 
-/// Warms one contender up and runs one batch in [`profiled`], whose size it returns.
-pub fn profile(workload: &Workload, contender: &str) -> Option<u32> {
+/// Warms one contender up and runs one batch in [`profiled`], and returns its size and the outcome.
+pub fn profile(workload: &Workload, contender: &str) -> Option<(u32, Vec<f64>)> {
     let (_, new) = workload.contenders.iter().find(|entrant| entrant.0 == contender)?;
     let mut contender = new();
-    (0..WARM_UP).for_each(|_| contender.run(workload.batch));
-    Some(profiled(&mut *contender, workload.batch))
+    for _ in 0..WARM_UP {
+        contender.prepare();
+        contender.run(workload.batch);
+    }
+    contender.prepare();
+    Some((profiled(&mut *contender, workload.batch), contender.outcome()))
 }
 
 #[inline(never)]

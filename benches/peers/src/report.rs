@@ -10,9 +10,9 @@ pub fn table(results: impl Iterator<Item = Timings>) {
         let (name, ours) = nanoseconds[0];
         println!("{:<20}{name:<14}{ours:>14.1}", workload.name);
         for &(name, theirs) in &nanoseconds[1..] {
-            let (share, (rival, most)) = (ours / theirs, workload.target);
+            let share = ours / theirs;
             print!("{:<20}{name:<14}{theirs:>14.1}{share:>18.3}", "");
-            if name == rival {
+            if let Some((_, most)) = workload.target.filter(|target| target.0 == name) {
                 print!("  at most {most}: {}", if share <= most { "met" } else { "MISSED" });
             }
             println!();

@@ -4,6 +4,9 @@ use std::time::Duration;
 
 /// One way of doing a workload.
 pub trait Contender {
+    /// Makes ready for a batch, as by letting cooldowns pass. This is not timed.
+    fn prepare(&mut self) {}
+
     /// Does the operation so many times. Only this is timed.
     fn run(&mut self, operations: u32);
 
@@ -71,3 +74,27 @@ pub fn spawned_before(tick: usize) -> impl Iterator<Item = usize> {
 pub fn buff_ticks(actor: usize, stat: usize) -> u32 {
     (128 + (actor * 7 + stat * 131) % 385) as u32
 }
+
+pub const FIGHTERS: usize = 1_000;
+/// How many items a fighter wears.
+pub const WORN: usize = 12;
+
+/// The stats that follow others: each gains another times a factor.
+pub const DERIVED: [(&str, &str, f64); 6] = [
+    ("Attack", "Strength", 2.0),
+    ("Armor", "Agility", 0.5),
+    ("MaxHealth", "Vitality", 10.0),
+    ("HealthRegenRate", "Vitality", 1.5),
+    ("MaxStamina", "Agility", 2.0),
+    ("StaminaRegenRate", "Agility", 0.5),
+];
+
+/// What a worn item adds: to two of the three stats that others follow, and to armour.
+pub fn bonuses(item: usize) -> [(&'static str, f64); 3] {
+    let stat = |n: usize| ["Vitality", "Strength", "Agility"][n % 3];
+    let size = (item % 4) as f64;
+    [(stat(item), 2.0 + size), (stat(item + 1), 1.0 + size), ("Armor", 5.0 + item as f64)]
+}
+
+/// The stats that are read with the first item off, and with it on.
+pub const SHOWN: [&str; 3] = ["Attack", "Armor", "MaxHealth"];

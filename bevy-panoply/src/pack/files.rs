@@ -1,127 +1,152 @@
-//! A pack's files as assets.
+//! Reading a pack's files from an asset source.
+//!
+//! They are read as plain bytes, and are not assets. Bevy would choose a loader by extension, leave
+//! them out of its processed assets, and take no notice of a file that is renamed over another. So
+//! while the asset server watches for changes, the files are read again from time to time.
 
+use std::convert::Infallible;
+use std::error::Error;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bevy_app::App;
-use bevy_asset::io::Reader;
-use bevy_asset::{
-    Asset, AssetApp, AssetEvent, AssetLoadFailedEvent, AssetLoader, AssetPath, AssetServer, Assets,
-    Handle, LoadContext, LoadState,
-};
+use bevy_asset::{Asset, AssetApp, AssetPath, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
+use bevy_time::{Real, Time};
+use futures_lite::StreamExt;
 use panoply::ContentBuilder;
+use panoply::content::is_pack_file;
 
 use super::{Candidate, Foundation, PackError};
 
-/// One file, unparsed: only a whole pack can be checked.
-#[derive(Asset, TypePath)]
-pub(super) struct PackFile(Arc<[u8]>);
+const BETWEEN_READINGS: Duration = Duration::from_millis(250);
 
-/// It claims no extension, so a game's own loaders keep `.toml` and `.json`.
-#[derive(TypePath)]
-struct PackFileLoader;
+type Path = AssetPath<'static>;
+type Contents = Vec<(Path, Arc<[u8]>)>;
+type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
-impl AssetLoader for PackFileLoader {
-    type Asset = PackFile;
-    type Settings = ();
-    type Error = std::io::Error;
-
-    async fn load(
-        &self,
-        reader: &mut dyn Reader,
-        _: &(),
-        _: &mut LoadContext<'_>,
-    ) -> std::io::Result<PackFile> {
-        let mut bytes = Vec::new();
-        reader.read_to_end(&mut bytes).await?;
-        Ok(PackFile(bytes.into()))
-    }
+/// Which files make up the pack.
+#[derive(Clone, Debug)]
+pub(crate) enum Files {
+    In(Path),
+    Named(Vec<Path>),
 }
 
-type Contents = Vec<(AssetPath<'static>, Arc<[u8]>)>;
+/// Each file with its bytes, or the path that failed and why. It is an asset so that the asset
+/// server runs the task that makes it.
+#[derive(Asset, TypePath, Clone, PartialEq)]
+pub(super) struct Reading(Result<Contents, (Path, String)>);
 
-/// The files that make up the pack.
 #[derive(Resource)]
-pub(super) struct PackFiles {
-    /// The files, or the reason why they could not be listed.
-    handles: Result<Vec<(AssetPath<'static>, Handle<PackFile>)>, PackError>,
-    add: fn(&mut ContentBuilder, String, Arc<[u8]>) -> &mut ContentBuilder,
-    is_stale: bool,
-    /// What was last tried, or why it could not be. One edit often raises several events.
-    tried: Option<Result<Contents, String>>,
+pub(super) struct Reader {
+    files: Files,
+    under_way: Option<Handle<Reading>>,
+    next_at: Duration,
+    latest: Option<Reading>,
+    tried: Option<Reading>,
 }
 
-impl PackFiles {
-    pub(super) fn set(
-        &mut self,
-        paths: Result<Vec<AssetPath<'static>>, PackError>,
-        server: &AssetServer,
-    ) {
-        let load = |path: AssetPath<'static>| (path.clone(), server.load(path));
-        self.handles = paths.map(|paths| paths.into_iter().map(load).collect());
-        self.is_stale = true;
-    }
-
-    /// `None` while any is still loading.
-    fn contents(
-        &self,
-        server: &AssetServer,
-        assets: &Assets<PackFile>,
-    ) -> Option<Result<Contents, PackError>> {
-        let handles = match &self.handles {
-            Ok(handles) => handles,
-            Err(error) => return Some(Err(error.clone())),
-        };
-        let files = handles.iter().map(|(path, handle)| {
-            let unreadable = |cause| PackError::Unreadable { path: path.clone(), cause };
-            match server.load_state(handle) {
-                LoadState::Loaded => Some(Ok((path.clone(), Arc::clone(&assets.get(handle)?.0)))),
-                LoadState::Loading => None,
-                LoadState::Failed(cause) => Some(Err(unreadable(cause.to_string()))),
-                LoadState::NotLoaded => Some(Err(unreadable("Bevy would not load it".into()))),
-            }
-        });
-        files.collect()
-    }
+pub(super) fn install(app: &mut App, files: Files) {
+    let reader =
+        Reader { files, under_way: None, next_at: Duration::ZERO, latest: None, tried: None };
+    app.init_asset::<Reading>().init_resource::<Time<Real>>().insert_resource(reader);
 }
 
-/// Without `named` files, it waits for those that a listing finds.
-pub(super) fn install(app: &mut App, named: Option<Vec<AssetPath<'static>>>) {
-    app.init_asset::<PackFile>().register_asset_loader(PackFileLoader);
-    let add = if named.is_some() { ContentBuilder::file } else { ContentBuilder::found_file };
-    let mut files = PackFiles { handles: Ok(Vec::new()), add, is_stale: false, tried: None };
-    if let Some(paths) = named {
-        files.set(Ok(paths), app.world().resource());
-    }
-    app.insert_resource(files);
-}
-
-pub(super) fn assemble(
-    mut files: ResMut<PackFiles>,
-    mut changes: MessageReader<AssetEvent<PackFile>>,
-    mut failures: MessageReader<AssetLoadFailedEvent<PackFile>>,
+pub(super) fn poll(
+    mut reader: ResMut<Reader>,
+    readings: Res<Assets<Reading>>,
     server: Res<AssetServer>,
-    assets: Res<Assets<PackFile>>,
+    time: Res<Time<Real>>,
     foundation: Res<Foundation>,
 ) -> Candidate {
-    files.is_stale |= changes.read().count() + failures.read().count() > 0;
-    if !files.is_stale {
-        return None;
-    }
-    let contents = files.contents(&server, &assets)?;
-    files.is_stale = false;
-
-    let attempt = Some(contents.clone().map_err(|error| error.to_string()));
-    if files.tried == attempt {
-        return None;
-    }
-    files.tried = attempt;
-    Some(contents.map(|contents| {
-        let mut builder = foundation.0.clone();
-        for (path, bytes) in contents {
-            (files.add)(&mut builder, path.to_string(), bytes);
+    let Some(handle) = &reader.under_way else {
+        let is_wanted = reader.tried.is_none() || server.watching_for_changes();
+        if is_wanted && time.elapsed() >= reader.next_at {
+            let (source, files) = (server.clone(), reader.files.clone());
+            let task = async move { Ok::<_, Infallible>(Reading(read_all(&source, files).await)) };
+            reader.under_way = Some(server.add_async(task));
         }
-        builder
-    }))
+        return None;
+    };
+    let reading = readings.get(handle)?;
+    reader.under_way = None;
+
+    // A file may be half written, and some editors take it away first. So a change must be seen twice.
+    let is_steady = reader.latest.replace(reading.clone()).is_none_or(|last| last == *reading);
+    reader.next_at =
+        time.elapsed() + if is_steady { BETWEEN_READINGS } else { BETWEEN_READINGS / 4 };
+    if !is_steady || reader.tried.replace(reading.clone()).as_ref() == Some(reading) {
+        return None;
+    }
+    Some(match (reading.0.clone(), &reader.files) {
+        (Err((path, cause)), _) => Err(PackError::Unreadable { path, cause }),
+        (Ok(found), Files::In(folder)) if found.is_empty() => {
+            Err(PackError::Empty { folder: folder.clone() })
+        }
+        (Ok(found), files) => {
+            let add = if let Files::In(_) = files {
+                ContentBuilder::found_file
+            } else {
+                ContentBuilder::file
+            };
+            let mut builder = foundation.0.clone();
+            found
+                .into_iter()
+                .for_each(|(path, bytes)| _ = add(&mut builder, path.to_string(), bytes));
+            Ok(builder)
+        }
+    })
+}
+
+async fn read_all(server: &AssetServer, files: Files) -> Result<Contents, (Path, String)> {
+    let paths = match files {
+        Files::Named(paths) => paths,
+        Files::In(folder) => {
+            list(server, &folder).await.map_err(|cause| (folder, cause.to_string()))?
+        }
+    };
+    let mut contents = Vec::new();
+    for path in paths {
+        let bytes = read(server, &path).await.map_err(|cause| (path.clone(), cause.to_string()))?;
+        contents.push((path, bytes));
+    }
+    Ok(contents)
+}
+
+async fn read(server: &AssetServer, path: &Path) -> Fallible<Arc<[u8]>> {
+    let mut bytes = Vec::new();
+    server
+        .get_source(path.source())?
+        .reader()
+        .read(path.path())
+        .await?
+        .read_to_end(&mut bytes)
+        .await?;
+    Ok(bytes.into())
+}
+
+/// The content files of a folder, in name order.
+async fn list(server: &AssetServer, root: &Path) -> Fallible<Vec<Path>> {
+    let reader = server.get_source(root.source())?.reader();
+    let (mut folders, mut files) = (vec![root.path().to_owned()], Vec::new());
+    while let Some(folder) = folders.pop() {
+        let mut entries = reader.read_directory(&folder).await?;
+        while let Some(path) = entries.next().await {
+            // An editor's lock file can be a link to nowhere, which is no reason to fail.
+            if reader.is_directory(&path).await.unwrap_or(false) {
+                let is_hidden =
+                    path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+                if !is_hidden {
+                    folders.push(path);
+                }
+            } else if is_pack_file(path.strip_prefix(root.path()).unwrap_or(&path)) {
+                files.push(path);
+            }
+        }
+    }
+    files.sort();
+    let in_source = |path: PathBuf| AssetPath::from(path).with_source(root.source().clone_owned());
+    Ok(files.into_iter().map(in_source).collect())
 }

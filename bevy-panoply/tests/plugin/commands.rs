@@ -41,14 +41,14 @@ fn each_refusal_reaches_the_game_with_its_reason() {
 }
 
 #[test]
-fn a_stale_entity_is_refused_as_subject_and_as_target() {
+fn a_stale_entity_is_refused_as_subject_and_is_no_target() {
     let mut game = Game::new();
     let (hero, rat) = (game.spawn("hero"), game.spawn("rat"));
     game.world().despawn(rat);
     game.order(rat, |rat| _ = rat.apply_effect("stunned", None));
     game.order(hero, |hero| _ = hero.activate("strike", [rat]));
     game.frame(0);
-    assert_eq!(game.refusals(), [rat, hero].map(|entity| (entity, "no_such_actor".into())));
+    assert_eq!(game.refusals(), [(rat, "no_such_actor".into()), (hero, "no_target".into())]);
 }
 
 #[test]

@@ -1,12 +1,14 @@
 use bevy_ecs::prelude::*;
 use bevy_panoply::AccessError;
 use bevy_panoply::net::*;
-use bevy_panoply::panoply::ReplicationMode;
 use bevy_panoply::panoply::command::Command;
-use bevy_panoply::panoply::net::{LossyLink, ReplicaEvent, Request, Status};
+use bevy_panoply::panoply::net::{Access, Asker, LossyLink, ReplicaEvent, Request, Status};
 use bevy_panoply::panoply::save::{Format, RealmSave};
+use bevy_panoply::panoply::{Activation, Data, ReplicationMode};
 use bevy_panoply::prelude::*;
 
+use crate::combat::fiery_hits;
+use crate::economy::count;
 use crate::packs::Disk;
 use crate::support::{Game, PACK};
 
@@ -82,9 +84,11 @@ fn actors_appear_and_vanish_on_a_replica_as_entities() {
     let mut session = Session::new();
     let news = session.client.heard::<NetMessage>();
     assert!(matches!(news[..], [NetMessage::Replica(ReplicaEvent::Connected)]));
+    session.client.name_by_archetype();
     let rat = session.server.spawn("rat");
     session.settle();
     let twin = session.twin(rat);
+    assert_eq!(session.client.get::<Name>(twin).as_str(), "rat");
     assert_eq!(session.shown_armor(twin), Some(5.0));
     assert!(session.client.get::<ActorTags>(twin).has("Kind.Rat"));
 
@@ -113,6 +117,39 @@ fn a_command_on_a_client_is_shown_at_once_and_confirmed_with_no_flicker() {
     assert_eq!(session.client.changes::<ActorAttributes>(), 0);
     let news = session.server.heard::<NetMessage>();
     assert!(matches!(news[..], [NetMessage::Answered { client: ALICE, .. }]));
+}
+
+#[test]
+fn a_client_puts_on_its_best_gear_and_hears_of_the_move_once() {
+    let mut session = Session::new();
+    let helm = session.server.give(session.hero, "bag", "helm");
+    session.settle();
+    let twin = session.twin(session.hero);
+    session.client.heard::<InventoryMessage>();
+    session.client.order(twin, |hero| _ = hero.wear_best("worn", "target.Armor"));
+    session.settle();
+    assert_eq!(session.server.attribute(session.hero, "Armor"), Some(15.0));
+    let heard = session.client.heard::<InventoryMessage>();
+    let is_the_move = |it: &InventoryMessage| {
+        it.entity == twin
+            && matches!(it.event, panoply::InventoryEvent::Moved { item, .. } if item == helm)
+    };
+    assert!(heard.len() == 1 && is_the_move(&heard[0]), "{heard:?}");
+    assert!(session.server.world().resource::<RealmServer>().stats(ALICE).unwrap().bytes_sent > 0);
+}
+
+#[test]
+fn a_client_sees_its_cast_at_once_and_then_the_damage_in_a_cue() {
+    let mut session = Session::new();
+    let rat = session.server.spawn("rat");
+    session.settle();
+    let (hero, rat) = (session.twin(session.hero), session.twin(rat));
+    session.client.order(hero, |hero| _ = hero.activate("flare", [rat]));
+    assert_eq!(session.client.realm().actor(hero).unwrap().casts().count(), 1);
+
+    session.settle();
+    assert_eq!(fiery_hits(&mut session.client), [(rat, Some(hero), 12.0)]);
+    assert_eq!(session.client.realm().actor(hero).unwrap().casts().count(), 0);
 }
 
 #[test]
@@ -315,4 +352,92 @@ fn a_request_made_on_the_realm_has_an_id_that_its_answer_repeats() {
     assert!(
         matches!(news.last(), Some(NetMessage::Replica(ReplicaEvent::Confirmed { request, .. })) if *request == id)
     );
+}
+
+#[test]
+fn a_payload_needs_a_policy_on_both_sides() {
+    fn takes_payloads(asker: &Asker<'_>) -> bool {
+        asker.is_allowed_but_for_payload()
+    }
+    let guard = |session: &mut Session| {
+        let (twin, stance) = (session.twin(session.hero), Data::new(&3).unwrap());
+        let guard = Activation::new("guard").payload(stance);
+        session.client.order(twin, |twin| _ = twin.activate(guard, []));
+        session.settle();
+        let runs = session.server.realm().actor(session.hero).unwrap().runs().count();
+        (runs, session.client.refusals().pop().map(|refusal| refusal.1))
+    };
+    let mut session = Session::new();
+    assert_eq!(guard(&mut session), (0, Some("not_allowed".into())));
+
+    let Session { mut server, mut client, hero, .. } = session;
+    let mut host = RealmServer::new(server.realm()).with_policy(takes_payloads);
+    host.connect(ALICE).own(server.realm().id(hero).unwrap());
+    server.app.insert_resource(host);
+    let replica = Replica::new(client.realm().content().clone()).with_policy(takes_payloads);
+    client.realm_mut().join(replica);
+    assert_eq!(guard(&mut Session::start(server, client, hero)), (1, None));
+}
+
+#[test]
+fn a_client_buys_and_crafts_at_once_and_hears_of_a_rejection() {
+    let mut session = Session::new();
+    let pedlar = session.server.spawn("pedlar");
+    let stall = session.server.container(pedlar, "stall");
+    let mut host = session.server.world().resource_mut::<RealmServer>();
+    host.client_mut(ALICE).unwrap().open(stall, Access::Look);
+    session.server.order(session.hero, |it| _ = it.give("bag", NewItem::new("coin").units(5)));
+    session.settle();
+
+    let (hero, pedlar) = (session.twin(session.hero), session.twin(pedlar));
+    let client = &mut session.client;
+    let (stall, bag) = (client.container(pedlar, "stall"), client.container(hero, "bag"));
+    let purchase = Purchase::new(stall, "rod", bag);
+    client.order(hero, |it| _ = it.deal(purchase.clone()).craft("bag", "staff"));
+    assert_eq!([count(client, hero, "coin"), count(client, hero, "staff")], [1, 1]);
+    assert_eq!(client.realm_mut().deal(hero, purchase).unwrap(), None);
+
+    session.settle();
+    assert_eq!(count(&session.server, session.hero, "staff"), 1);
+    assert_eq!(session.client.refusals(), [(hero, "cost".into())]);
+}
+
+#[test]
+fn a_client_offers_and_accepts_in_a_trade_that_the_server_opens() {
+    let mut session = Session::new();
+    let (hero, server) = (session.hero, &mut session.server);
+    let pedlar = server.spawn("pedlar");
+    let (helm, rod) = (server.give(hero, "bag", "helm"), server.give(pedlar, "bag", "rod"));
+    let trade = Deal::Trade(server.container(hero, "bag"), server.container(pedlar, "bag"));
+    server.order(pedlar, |it| _ = it.deal(trade).deal(Deal::offer(rod)));
+    let [hero_id, pedlar_id] = [hero, pedlar].map(|it| server.realm().id(it).unwrap());
+    session.settle();
+
+    let twin = session.twin(hero);
+    let theirs = session.client.realm().trade(hero_id).unwrap().partner();
+    assert_eq!(Vec::from_iter(theirs.offers()), [(rod, 1)]);
+    session.client.order(twin, |it| _ = it.deal(Deal::offer(helm)).deal(Deal::accept(hero_id)));
+    session.settle();
+    session.server.order(pedlar, |it| _ = it.deal(Deal::accept(pedlar_id)));
+    session.settle();
+    assert_eq!(
+        [count(&session.client, twin, "rod"), count(&session.server, pedlar, "helm")],
+        [1, 1]
+    );
+}
+
+#[test]
+fn an_entity_that_the_game_has_made_its_own_outlasts_a_loss_of_sight() {
+    let mut session = Session::new();
+    let rat = session.server.spawn("rat");
+    session.settle();
+    let (twin, id) = (session.twin(rat), session.server.realm().id(rat).unwrap());
+    session.client.insert(twin, Actor::existing(id));
+    for seen in [None, Some(id)] {
+        let mut host = session.server.world().resource_mut::<RealmServer>();
+        host.client_mut(ALICE).unwrap().see_only(seen);
+        session.settle();
+        assert!(session.client.exists(twin));
+        assert_eq!(session.client.realm().entity(id), seen.map(|_| twin));
+    }
 }

@@ -92,6 +92,33 @@ fn a_folder_is_read_in_every_format_and_what_is_not_content_is_passed_over() {
 }
 
 #[test]
+fn a_table_of_definitions_is_read() {
+    let disk = Disk::with_pack();
+    disk.write("pack/actors.csv", "actor,attribute_sets,attributes.Armor\nogre,Combat,7\n");
+    let mut game = disk.game(PanoplyPlugin::from_folder("pack"));
+    let ogre = game.spawn("ogre");
+    game.await_pack().unwrap();
+    assert_eq!(game.attribute(ogre, "Armor"), Some(7.0));
+}
+
+#[test]
+fn a_pack_says_how_its_tables_are_read_and_a_code_page_is_refused() {
+    let disk = Disk::with_pack();
+    let ogre = "actors.ogre.attribute_sets = ['Combat']\ntables.'ogre.tsv'.actor = 'ogre'";
+    disk.write("pack/more/ogre.toml", ogre);
+    disk.write("pack/more/ogre.tsv", "Name\tBaseValue\nCombat.Armor\t7\n");
+    let mut game = disk.game(PanoplyPlugin::from_folder("pack"));
+    let ogre = game.spawn("ogre");
+    game.await_pack().unwrap();
+    assert_eq!(game.attribute(ogre, "Armor"), Some(7.0));
+
+    let disk = Disk::with_pack();
+    disk.root.insert_asset(Path::new("pack/names.csv"), b"Name,1\n\xc9p\xe9e,2".to_vec());
+    let error = disk.game(PanoplyPlugin::from_folder("pack")).await_pack().unwrap_err().to_string();
+    assert!(error.contains("names.csv:2") && error.contains("UTF-8"), "{error}");
+}
+
+#[test]
 fn named_files_are_read_and_reloaded_with_no_listing() {
     let disk = Disk::with_pack();
     disk.write("pack/not_named.toml", "nonsense");
@@ -185,4 +212,74 @@ fn a_pack_that_cannot_be_had_is_rejected_with_the_cause() {
 
     let mut without_assets = Game::with(App::new(), PanoplyPlugin::from_folder("pack"));
     assert!(matches!(without_assets.await_pack(), Err(PackError::NoAssetServer)));
+}
+
+#[derive(bevy_asset::Asset, bevy_reflect::TypePath)]
+struct Settings;
+
+/// A game's own loader of `.toml` files.
+#[derive(bevy_reflect::TypePath)]
+struct SettingsLoader;
+
+impl bevy_asset::AssetLoader for SettingsLoader {
+    type Asset = Settings;
+    type Settings = ();
+    type Error = std::io::Error;
+
+    async fn load(
+        &self,
+        _: &mut dyn bevy_asset::io::Reader,
+        _: &(),
+        _: &mut bevy_asset::LoadContext<'_>,
+    ) -> std::io::Result<Settings> {
+        Ok(Settings)
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["toml"]
+    }
+}
+
+#[test]
+fn a_pack_loads_where_assets_are_processed_with_or_without_a_toml_loader_of_the_games() {
+    for has_loader in [false, true] {
+        // The processor leaves out a file with no loader. Any other gets a note that names its loader.
+        let (disk, processed) = (Disk::with_pack(), Dir::default());
+        if has_loader {
+            use bevy_asset::meta::{AssetAction, AssetMeta, AssetMetaDyn};
+            let loader = <SettingsLoader as bevy_reflect::TypePath>::type_path().into();
+            let meta =
+                AssetMeta::<SettingsLoader, ()>::new(AssetAction::Load { loader, settings: () });
+            processed.insert_asset_text(Path::new("pack/main.toml"), PACK);
+            processed.insert_meta(Path::new("pack/main.toml"), AssetMetaDyn::serialize(&meta));
+        }
+        let reader = |root: Dir| move || Box::new(MemoryAssetReader { root: root.clone() }) as _;
+        let source =
+            AssetSourceBuilder::new(reader(disk.root)).with_processed_reader(reader(processed));
+        let assets = AssetPlugin { mode: bevy_asset::AssetMode::Processed, ..Default::default() };
+        let mut app = App::new();
+        app.register_asset_source(AssetSourceId::Default, source)
+            .add_plugins((TaskPoolPlugin::default(), assets));
+        if has_loader {
+            app.init_asset::<Settings>().register_asset_loader(SettingsLoader);
+        }
+        Game::with(app, PanoplyPlugin::from_folder("pack")).await_pack().unwrap();
+    }
+}
+
+#[test]
+fn a_file_that_is_renamed_over_one_of_the_pack_is_read() {
+    let disk = Disk::with_pack();
+    let mut game = disk.loaded_game();
+    let hero = game.spawn("hero");
+    game.give(hero, "worn", "helm");
+    disk.root
+        .insert_asset_text(Path::new("pack/main.toml"), &PACK.replace("value = 10", "value = 1"));
+    let renamed = AssetSourceEvent::RenamedAsset {
+        old: "pack/main.toml~".into(),
+        new: "pack/main.toml".into(),
+    };
+    disk.watcher.get().unwrap().try_send(renamed).unwrap();
+    game.await_pack().unwrap();
+    assert_eq!(game.attribute(hero, "Armor"), Some(6.0));
 }

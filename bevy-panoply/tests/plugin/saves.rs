@@ -1,3 +1,6 @@
+use bevy_app::Startup;
+use bevy_ecs::prelude::*;
+use bevy_panoply::AccessError;
 use bevy_panoply::panoply::save::{ActorSave, Format, RealmSave};
 use bevy_panoply::prelude::*;
 
@@ -46,6 +49,23 @@ fn after_a_restart_every_actor_of_a_save_gets_a_new_entity() {
 }
 
 #[test]
+fn an_observer_can_tell_the_archetype_of_each_actor_that_a_save_brings() {
+    let mut yesterday = Game::new();
+    yesterday.spawn("hero");
+    yesterday.spawn("rat");
+    let save = RealmSave::of(yesterday.realm(), Format::Binary);
+
+    let mut game = Game::new();
+    game.name_by_archetype();
+    let (loaded, _) = save.load(game.realm().content().clone()).unwrap();
+    game.realm_mut().restart_with(loaded);
+    game.frame(0);
+    let spawned = game.heard::<ActorSpawned>();
+    let names = Vec::from_iter(spawned.iter().map(|it| game.get::<Name>(it.entity).as_str()));
+    assert_eq!(names, ["hero", "rat"]);
+}
+
+#[test]
 fn a_clone_put_back_is_a_rollback_that_mirrors_follow() {
     let mut game = Game::new();
     let rat = game.spawn("rat");
@@ -69,4 +89,26 @@ fn an_actor_save_is_imported_onto_an_entity() {
     let save = ActorSave::of(game.realm(), hero_id, Format::Binary).unwrap();
     save.import(game.authority(), twin_id).unwrap();
     assert_eq!(game.attribute(twin, "Armor"), Some(15.0));
+}
+
+#[test]
+fn a_load_before_the_pack_is_refused_and_works_once_the_pack_is_there() {
+    let mut yesterday = Game::new();
+    let hero = yesterday.spawn("hero");
+    yesterday.give(hero, "worn", "helm");
+    let save = RealmSave::of(yesterday.realm(), Format::Binary);
+
+    let (mut game, early, late) = (Game::loading(), save.clone(), save.clone());
+    game.app.add_systems(Startup, move |mut realm: ResMut<GameRealm>| {
+        assert_eq!(early.load(realm.content().clone()).unwrap_err().reason(), "not_loaded");
+        // Both `load_into` and the `restore` and `import` of an actor save need this.
+        assert_eq!(realm.authority().unwrap_err(), AccessError::NotLoaded);
+    });
+    game.app.add_observer(move |_: On<PackLoaded>, mut realm: ResMut<GameRealm>| {
+        let (loaded, _) = late.load(realm.content().clone()).unwrap();
+        realm.restart_with(loaded);
+    });
+    game.frame(0);
+    assert_eq!(RealmSave::of(game.realm(), Format::Binary), save);
+    assert_eq!(game.actors(), 1);
 }

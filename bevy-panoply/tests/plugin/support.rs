@@ -80,6 +80,17 @@ impl Game {
         std::mem::take(&mut self.world().resource_mut::<Heard<M>>().0)
     }
 
+    /// From now on, each actor's entity gets its archetype as its `Name`.
+    pub(crate) fn name_by_archetype(&mut self) {
+        self.app.add_observer(
+            |it: On<ActorSpawned>, realm: Res<GameRealm>, mut commands: Commands| {
+                let actor = realm.actor(it.entity).unwrap();
+                let name = actor.catalog().archetypes().name(actor.archetype().unwrap());
+                commands.entity(it.entity).insert(Name::new(name.to_owned()));
+            },
+        );
+    }
+
     pub(crate) fn refusals(&mut self) -> Vec<(Entity, String)> {
         let refusals = self.heard::<Refused>().into_iter();
         refusals.map(|refused| (refused.entity, refused.error.reason().into())).collect()

@@ -1,7 +1,9 @@
 //! Names in a save, and the writer that makes them from ids.
 
 use std::any::TypeId;
+use std::borrow::Cow;
 
+use gameplay_tags::__private::printable;
 use gameplay_tags::{NameId, Names, Tag, TagSet, TagTable};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -38,6 +40,7 @@ impl Serialize for Name {
 }
 
 impl<'de> Deserialize<'de> for Name {
+    #[inline]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
             Box::deserialize(deserializer).map(|text| Self(Form::Text(text)))
@@ -64,6 +67,11 @@ impl NameTable {
     /// The text of a name, or `?`.
     pub fn text<'a>(&'a self, name: &'a Name) -> &'a str {
         self.get(name).unwrap_or("?")
+    }
+
+    /// The [text](Self::text) of a name, with its control characters escaped.
+    pub fn printed<'a>(&'a self, name: &'a Name) -> Cow<'a, str> {
+        printable(self.text(name))
     }
 }
 

@@ -170,6 +170,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The tags with these names. A malformed name is reported and left out.
+    #[inline]
     pub fn tags(&mut self, table: &TagTable, names: &[Name]) -> TagSet {
         if names.is_empty() {
             return TagSet::new();

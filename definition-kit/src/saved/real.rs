@@ -49,6 +49,7 @@ impl Serialize for Real {
 }
 
 impl<'de> Deserialize<'de> for Real {
+    #[inline]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
             let value = Value::deserialize(deserializer)?;

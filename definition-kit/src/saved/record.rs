@@ -39,6 +39,7 @@ macro_rules! records {
         }
 
         impl<'de> serde::Deserialize<'de> for $name {
+            #[inline]
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 struct List;
 
@@ -49,6 +50,7 @@ macro_rules! records {
                         f.write_str("a list of fields")
                     }
 
+                    #[inline]
                     fn visit_seq<L>(self, mut list: L) -> Result<Self::Value, L::Error>
                     where
                         L: serde::de::SeqAccess<'de>,

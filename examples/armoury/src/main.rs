@@ -1,22 +1,26 @@
-//! The armoury: dress a hero, and try the gear on a dummy that hits back.
+//! The armoury: fight one foe after another, and make the most of what they leave.
 //!
-//! The rules are all in `assets/gameplay`. `cast`, `moves`, `fight` and `saves` are the game, and
-//! `ui` shows it.
+//! The rules are all in `assets/gameplay`. `fight` and `saves` are the game, and the rest shows it.
 
-mod cast;
+#![allow(clippy::type_complexity, reason = "a system says in its types what it reads")]
+
+mod arena;
 mod fight;
-mod look;
-mod moves;
+mod herald;
 mod saves;
-mod ui;
+mod screen;
+mod shapes;
+mod style;
 
 use bevy::prelude::*;
 use bevy_panoply::prelude::*;
+use bevy_panoply_inspector::InspectorPlugin;
+use bevy_panoply_ui::prelude::*;
 
 fn main() -> AppExit {
     let window = Window {
         title: "Panoply armoury".into(),
-        resolution: ui::DESIGN_SIZE.as_uvec2().into(),
+        resolution: screen::DESIGN_SIZE.as_uvec2().into(),
         ..default()
     };
     let assets = AssetPlugin {
@@ -26,8 +30,12 @@ fn main() -> AppExit {
     let window = WindowPlugin { primary_window: Some(window), ..default() };
     App::new()
         .add_plugins(DefaultPlugins.set(window).set(assets))
-        .add_plugins(PanoplyPlugin::from_folder("gameplay"))
-        .configure_content(|content| content.fragment::<look::Look>("look"))
-        .add_plugins((cast::plugin, fight::plugin, saves::plugin, ui::plugin))
+        .add_plugins((
+            PanoplyPlugin::from_folder("gameplay"),
+            PanoplyUiPlugin,
+            InspectorPlugin::default(),
+        ))
+        .add_plugins((fight::plugin, saves::plugin))
+        .add_plugins((screen::plugin, arena::plugin, herald::plugin, shapes::plugin))
         .run()
 }

@@ -7,7 +7,8 @@ use bevy::prelude::*;
 use bevy_panoply::panoply::save::{Format, RealmSave};
 use bevy_panoply::prelude::*;
 
-use crate::ui::{Log, theme};
+use crate::herald::News;
+use crate::style;
 
 pub fn plugin(app: &mut App) {
     let save = save.pipe(report).run_if(input_just_pressed(KeyCode::F5));
@@ -35,9 +36,9 @@ fn load(mut realm: ResMut<GameRealm>) -> Outcome {
     Ok("Game loaded.")
 }
 
-fn report(In(outcome): In<Outcome>, mut log: ResMut<Log>) {
-    match outcome {
-        Ok(done) => log.note(done, theme::GOLD),
-        Err(error) => log.complain(error),
-    }
+fn report(In(outcome): In<Outcome>, mut commands: Commands) {
+    commands.trigger(match outcome {
+        Ok(done) => News(done.into(), style::GOLD),
+        Err(error) => News(error.to_string(), style::BAD),
+    });
 }

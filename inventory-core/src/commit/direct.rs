@@ -11,7 +11,7 @@ use gameplay_tags::OwnedKey;
 
 use crate::definition::passes;
 use crate::marks::Marks;
-use crate::store::{Container, Spot};
+use crate::store::{Container, Pile, Spot};
 use crate::view::Reader;
 use crate::weight::Weight;
 use crate::{
@@ -20,25 +20,24 @@ use crate::{
 };
 
 impl Inventory {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run_directly(&mut self, operation: &Operation) -> Option<Receipt> {
-        let receipt = match operation {
-            Operation::Move { item, to } | Operation::Equip { item, to } => {
-                Receipt::of(self.move_directly(*item, to)?)
+        match operation {
+            Operation::Move { item, to } | Operation::Equip { item, to, .. } => {
+                self.move_directly(*item, to).map(Receipt::of)
             }
             Operation::Give { to, item, partial: false } => {
-                Receipt::of(self.give_directly(item, to)?)
+                self.give_directly(item, to).map(Receipt::of)
             }
             Operation::Take { from, kind, units } => {
-                self.take_directly(from, kind, *units).map(|()| Receipt::default())?
+                self.take_directly(from, kind, *units).map(|()| Receipt::default())
             }
-            _ => return None,
-        };
-        self.events.trim();
-        Some(receipt)
+            _ => None,
+        }
     }
 
     /// Moves a pile to a free slot of another container.
+    #[inline(never)]
     fn move_directly(&mut self, item: ItemRef, to: &Place) -> Option<ItemId> {
         let item = item.id()?;
         let key = self.store.pile_key(item)?;
@@ -46,70 +45,90 @@ impl Inventory {
 
         let definition = self.catalog.items().get(pile.goods.kind)?;
         let spot = self.reader().open_spot(to, definition, pile.units)?;
-        let home = pile.spot;
-        let source = &mut self.store.containers[home.container];
-        if spot.container == home.container || pile.contents.is_some() || !source.stands_alone() {
+        let pile = &mut self.store.piles[key];
+        let (source, target) =
+            self.store.containers.pair_mut(pile.spot.container, spot.container)?;
+        if pile.contents.is_some() || !source.stands_alone() {
             return None;
         }
 
-        let pile = &mut self.store.piles[key];
-        self.store.last_version += 1;
+        let from = source.location(pile.spot.slot);
         source.release(pile);
-        source.record_change(
-            pile.unit_weight.of(pile.units).map(Weight::neg),
-            self.store.last_version,
-            &mut self.marks,
-        );
-        let from = source.location(home.slot);
-        let target = &mut self.store.containers[spot.container];
         pile.own_state = None;
         target.admit(key, pile, spot);
-        target.record_change(
-            pile.unit_weight.of(pile.units),
-            self.store.last_version,
-            &mut self.marks,
-        );
-        self.events.push(InventoryEvent::Moved { item, from, to: target.location(spot.slot) });
-        self.marks.item(item);
+        self.store.last_version += 1;
+        let weight = pile.unit_weight.of(pile.units);
+        source.record_change(weight.map(Weight::neg), self.store.last_version, &mut self.marks);
+        target.record_change(weight, self.store.last_version, &mut self.marks);
+        let to = target.location(spot.slot);
+        if from.owner() != to.owner() {
+            self.store.dealings.write(|| (from.owner(), to.owner()));
+        }
+        self.tell(item, InventoryEvent::Moved { item, from, to });
         Some(item)
     }
 
     /// Makes one pile, where there is none to top up.
+    #[inline(never)]
     fn give_directly(&mut self, new: &NewItem, to: &Place) -> Option<ItemId> {
-        let kind = self.catalog.items().id(new.kind.key())?;
+        let kind = self.catalog.items().id(new.kind.key()).filter(|_| !new.is_rolled())?;
         let definition = self.catalog.items().get(kind)?;
         let units =
             new.units.try_into().ok().filter(|&it| 0 < it && it <= definition.max_stack())?;
 
-        let spot = self.reader().open_spot(to, definition, units)?;
-        let slots = &self.store.containers[spot.container].slots;
-        if definition.max_stack() > 1 && slots.of_kind(&self.store.piles, kind, 0).next().is_some()
-        {
+        match self.reader().open_spot(to, definition, units) {
+            Some(spot) => self.make_pile(new, kind, units, spot),
+            None => self.give_to_grid(new, kind, units, to),
+        }
+    }
+
+    #[inline(never)]
+    fn give_to_grid(
+        &mut self,
+        new: &NewItem,
+        kind: ItemKind,
+        units: u32,
+        to: &Place,
+    ) -> Option<ItemId> {
+        let spot = self.reader().open_cell(to, self.catalog.items().get(kind)?, units)?;
+        self.make_pile(new, kind, units, spot)
+    }
+
+    #[inline(always)]
+    fn make_pile(
+        &mut self,
+        new: &NewItem,
+        kind: ItemKind,
+        units: u32,
+        spot: Spot,
+    ) -> Option<ItemId> {
+        let definition = self.catalog.items().get(kind)?;
+        let target = &mut self.store.containers[spot.container];
+        if definition.max_stack() > 1 && target.slots.has_to_top_up(&self.store.piles, kind) {
             return None;
         }
 
-        let item = ItemId::new(self.store.last_id + 1);
-        let goods = new.goods(&self.catalog, kind, definition);
-        let key = self.store.add_pile(Some(definition), item, goods, units);
-        let target = &mut self.store.containers[spot.container];
+        self.store.last_id += 1;
+        let (item, goods) =
+            (ItemId::new(self.store.last_id), new.goods(&self.catalog, kind, definition));
+        let (key, pile) = self.store.piles.insert(Pile::new(Some(definition), item, goods, units));
+        target.admit(key, pile, spot);
+        if let Some(grid) = spot.cell.and(target.grid.as_mut()) {
+            grid.add(&self.catalog, key, pile);
+        }
         self.store.last_version += 1;
-        target.admit(key, &mut self.store.piles[key], spot);
         target.record_change(
             definition.unit_weight.of(units),
             self.store.last_version,
             &mut self.marks,
         );
-        self.events.push(InventoryEvent::Added {
-            item,
-            kind,
-            units,
-            at: target.location(spot.slot),
-        });
-        self.marks.item(item);
+        let at = target.location(target.number(spot));
+        self.tell(item, InventoryEvent::Added { item, kind, units, at });
         Some(item)
     }
 
     /// Takes units that the oldest pile of their kind has enough of.
+    #[inline(never)]
     fn take_directly(
         &mut self,
         from: &ContainerRef,
@@ -120,8 +139,7 @@ impl Inventory {
         let source = &mut self.store.containers[from];
         let kind = self.catalog.items().id(kind.key())?;
         self.catalog.items().get(kind)?;
-        let of_kind = source.slots.of_kind(&self.store.piles, kind, 0);
-        let (_, key) = of_kind.min_by_key(|&(_, key)| self.store.piles[key].id)?;
+        let key = source.slots.oldest(&self.store.piles, kind)?;
         let pile = &mut self.store.piles[key];
         let units = units.try_into().ok().filter(|&it| 0 < it && it <= pile.units)?;
         if pile.contents.is_some() || !source.stands_alone() {
@@ -138,23 +156,40 @@ impl Inventory {
         if units < pile.units {
             let change = PileChange::Units { old: pile.units, new: pile.units - units };
             pile.units -= units;
-            self.events.push(InventoryEvent::Changed { item, at, change });
+            source.slots.note_units(pile, pile.units);
+            self.tell(item, InventoryEvent::Changed { item, at, change });
         } else {
             source.release(pile);
-            self.store.retire(key);
-            self.store.free(key);
-            self.events.push(InventoryEvent::Removed { item, kind, units, from: at });
+            self.store.piles.remove(key);
+            self.tell(item, InventoryEvent::Removed { item, kind, units, from: at });
         }
-        self.marks.item(item);
         Some(())
+    }
+
+    /// Ends a change to a pile.
+    #[inline(always)]
+    fn tell(&mut self, item: ItemId, event: InventoryEvent) {
+        self.events.push(event);
+        self.events.trim();
+        self.marks.item(item);
     }
 }
 
 impl Container {
-    /// Whether a pile that comes or goes concerns no other container, and no count of overflow.
+    /// Whether a pile that comes or goes concerns nothing but its slot and the weight here.
     #[inline]
     fn stands_alone(&self) -> bool {
-        self.host.is_none() && self.overflow == 0
+        self.is_plain && self.overflow == 0
+    }
+
+    /// Whether it accepts and can bear some units, which neither block nor hold anything.
+    #[inline(always)]
+    fn simply_takes(&self, layout: &LayoutDefinition, item: &ItemDefinition, units: u32) -> bool {
+        self.blockers == 0
+            && item.holds().is_none()
+            && item.blocks_slots().is_empty()
+            && passes(Some(item), layout.accepts())
+            && item.unit_weight.of(units).is_none_or(|it| self.weight + it <= self.limits.weight)
     }
 
     /// Records that a pile in it has changed, and by how much weight.
@@ -175,18 +210,7 @@ impl Reader<'_> {
         let key = self.store.container_key(to.container().id()?)?;
         let container = &self.store.containers[key];
         let layout = self.catalog.layouts().get(container.layout)?;
-        let is_simple = container.stands_alone()
-            && container.blockers == 0
-            && layout.rules.is_empty()
-            && item.holds().is_none()
-            && item.blocks_slots().is_empty();
-        if !is_simple
-            || !passes(Some(item), layout.accepts())
-            || item
-                .unit_weight
-                .of(units)
-                .is_some_and(|it| container.weight + it > container.limits.weight)
-        {
+        if !(container.stands_alone() && container.simply_takes(layout, item, units)) {
             return None;
         }
         let slot = match to.slot() {
@@ -196,7 +220,27 @@ impl Reader<'_> {
             })?,
         };
         (slot < container.limits.slots && units <= layout.slot_limit(slot))
-            .then_some(Spot { container: key, slot })
+            .then_some(Spot::new(key, slot))
+    }
+
+    /// The same for the first place in a grid where the pile fits.
+    fn open_cell(self, to: &Place, item: &ItemDefinition, units: u32) -> Option<Spot> {
+        let key = self.store.container_key(to.container().id()?)?;
+        let container = &self.store.containers[key];
+        let (grid, layout) =
+            (container.grid.as_ref()?, self.catalog.layouts().get(container.layout)?);
+        let slot = container.slots.next_free(0);
+        let is_simple = to.slot().is_none()
+            && container.host.is_none()
+            && container.overflow == 0
+            && layout.limits().is_empty()
+            && layout.rules.is_empty()
+            && units <= layout.slot_limit(slot);
+        if !(is_simple && container.simply_takes(layout, item, units)) {
+            return None;
+        }
+        let cell = grid.cover.first_fit(item.shape(), |_| true)?;
+        Some(Spot { container: key, slot, cell: Some(cell) })
     }
 }
 

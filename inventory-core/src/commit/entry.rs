@@ -4,21 +4,29 @@
 //! container's `not_accepted`, `no_such_slot`, the slot's `not_accepted`, `slot_occupied`,
 //! `no_room`, a game's rule.
 
+mod blocking;
+mod cells;
+mod nesting;
+
+use smallvec::SmallVec;
+
 use super::{Checked, Commit, Target};
 use crate::definition::passes;
 use crate::goods::Goods;
 use crate::store::{Container, ContainerKey, PileKey, Spot};
+use crate::view::{Makeup, Whereabouts};
 use crate::{
-    ItemDefinition, ItemId, LayoutDefinition, MAX_NESTING, Refusal, RuleQuery, SlotDefinition,
-    TransactionError,
+    ExtractedItem, ItemDefinition, ItemId, LayoutDefinition, Refusal, RuleQuery, SlotDefinition,
+    TransactionError, Turn,
 };
 
 /// Where units come from.
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
     Pile(PileKey),
-    /// From outside the inventory, perhaps with an id from before.
+    /// Units that are in no pile yet, with the pile that they are split from, if any.
     Outside(&'a Goods, Option<ItemId>),
+    Packed(&'a ExtractedItem),
 }
 
 /// The first slot that a game's rule refused, with its reason.
@@ -27,6 +35,7 @@ pub(super) type RuledOut = Option<(usize, &'static str)>;
 /// Units on their way into a container that accepts them.
 pub(super) struct Entry<'a> {
     commit: &'a Commit<'a>,
+    source: Source<'a>,
     item: Option<ItemId>,
     goods: &'a Goods,
     definition: Option<&'a ItemDefinition>,
@@ -46,6 +55,7 @@ impl Commit<'_> {
                 (&pile.goods, Some(pile.id), pile.contents.is_some())
             }
             Source::Outside(goods, item) => (goods, item, false),
+            Source::Packed(item) => (item.goods(), Some(item.id()), false),
         };
         let container = &self.store.containers[key];
         let refuse =
@@ -57,76 +67,17 @@ impl Commit<'_> {
             return Err(refuse(Refusal::NotAccepted));
         }
         let holds_container = holds_container || definition.is_some_and(|it| it.holds().is_some());
-        Ok(Entry { commit: self, item, goods, definition, holds_container, key, container, layout })
-    }
-
-    /// Checks that a pile, with all that it holds, can lie in a container.
-    #[inline]
-    pub(super) fn check_nesting(&self, pile: PileKey, into: ContainerKey) -> Checked {
-        if self.store.piles[pile].contents.is_none() { Ok(()) } else { self.check_host(pile, into) }
-    }
-
-    #[cold]
-    fn check_host(&self, pile: PileKey, into: ContainerKey) -> Checked {
-        let moved = &self.store.piles[pile];
-        let depth = |container| self.store.hosts(container).count();
-        let checked = if self.store.hosts(into).any(|host| host == pile) {
-            Err(Refusal::Cycle.error().within(self.store.containers[into].id))
-        } else if depth(into) > depth(moved.spot.container) {
-            self.check_depth(self.store.nesting(pile), into)
-        } else {
-            Ok(())
-        };
-        checked.map_err(|error| error.about(Some(moved.id), moved.goods.kind))
-    }
-
-    /// Checks that so many more containers, one inside the other, can lie in this one.
-    pub(super) fn check_depth(&self, nesting: usize, into: ContainerKey) -> Checked {
-        if self.store.hosts(into).count() + nesting <= MAX_NESTING {
-            return Ok(());
-        }
-        let error = Refusal::TooDeep.error().within(self.store.containers[into].id);
-        Err(error.limited_to(MAX_NESTING as f64))
-    }
-
-    /// Checks that a pile from outside has not left a container with more piles than its capacity
-    /// and than it had `before` the operation. Only overflow lets that happen.
-    #[inline]
-    pub(super) fn check_crowding(&self, entered: PileKey, before: usize) -> Checked {
-        let container = self.reader().item(entered).container();
-        if container.pile_count() <= container.capacity().max(before) {
-            return Ok(());
-        }
-        Err(self.refuse(Refusal::NoRoom, entered).limited_to(container.capacity() as f64))
-    }
-
-    /// Whether the pile at `spot` keeps another slot of its container empty.
-    fn blocks(&self, spot: Spot, other: usize) -> bool {
-        let container = self.reader().container(spot.container);
-        let slots = container.layout().map_or(&[][..], |layout| layout.slots());
-        let blocker = container.item_at(spot.slot).and_then(|item| item.definition());
-        spot.slot != other
-            && spot.slot < slots.len()
-            && (blocker.zip(slots.get(other)))
-                .is_some_and(|(blocker, other)| other.matches_any(blocker.blocks_slots()))
-    }
-
-    /// The piles that block the slot of this one or lie in a slot that it blocks, in slot order.
-    pub(super) fn conflicts(&self, spot: Spot) -> impl Iterator<Item = PileKey> {
-        self.rivals(spot.container)
-            .filter(move |&(other, _)| {
-                self.blocks(spot, other.slot) || self.blocks(other, spot.slot)
-            })
-            .map(|(_, pile)| pile)
-    }
-
-    /// The piles of a container, if any of them could block another.
-    fn rivals(&self, key: ContainerKey) -> impl Iterator<Item = (Spot, PileKey)> {
-        let container = &self.store.containers[key];
-        let layout = self.catalog.layouts().get(container.layout);
-        let can_block = container.blockers > 0 && layout.is_some_and(|it| !it.slots().is_empty());
-        let piles = can_block.then(|| container.slots.iter()).into_iter().flatten();
-        piles.map(move |(slot, pile)| (Spot { container: key, slot }, pile))
+        Ok(Entry {
+            commit: self,
+            source,
+            item,
+            goods,
+            definition,
+            holds_container,
+            key,
+            container,
+            layout,
+        })
     }
 }
 
@@ -134,10 +85,15 @@ impl Entry<'_> {
     /// The free slot for a whole pile: the named one, or else the first that will do.
     #[inline]
     pub(super) fn place_whole(&self, target: Target, units: u32) -> Checked<Spot> {
-        let Some(slot) = target.slot else { return self.first_free(0, units, units) };
+        let Some(slot) = target.slot else {
+            return target
+                .cell
+                .map_or_else(|| self.first_free(0, units, units), |it| self.at_cell(it, units));
+        };
         self.check_slot(slot)?;
-        if self.container.slots.get(slot).is_some() {
-            return Err(self.refuse(Refusal::SlotOccupied).at_slot(slot));
+        if let Some(occupant) = self.container.slots.get(slot) {
+            let error = self.refuse(Refusal::SlotOccupied).at_slot(slot);
+            return Err(error.because_of(self.commit.ids([occupant])));
         }
         self.check_units(slot, units)
     }
@@ -147,6 +103,20 @@ impl Entry<'_> {
     pub(super) fn replace_at(&self, slot: usize, units: u32) -> Checked<Spot> {
         self.check_slot(slot)?;
         self.check_units(slot, units)
+    }
+
+    /// The place of an equip: the named one, else the first free one, else the first that accepts
+    /// the units. It holds at least `fewest`, and rules are asked about as many as it holds.
+    #[inline]
+    pub(super) fn place_to_equip(&self, target: Target, fewest: u32, most: u32) -> Checked<Spot> {
+        let units = |slot| most.min(self.layout.slot_limit(slot)).max(fewest);
+        match (target.slot, target.cell) {
+            (Some(slot), _) => self.replace_at(slot, units(slot)),
+            (None, Some(cell)) => self.check_spot(self.within_grid(cell)?, most),
+            (None, None) => {
+                self.search_free(0, fewest, most).or_else(|_| self.first_accepting(units))
+            }
+        }
     }
 
     /// The first free slot from `from` on that accepts the units, is not blocked, and holds at
@@ -163,6 +133,9 @@ impl Entry<'_> {
         fewest: u32,
         most: u32,
     ) -> Result<Spot, RuledOut> {
+        if let Some(grid) = &self.container.grid {
+            return self.first_cell(grid, most);
+        }
         let mut ruled_out = None;
         loop {
             slot = self.container.slots.next_free(slot);
@@ -179,12 +152,15 @@ impl Entry<'_> {
         }
     }
 
-    /// The first slot that accepts a whole pile, whatever lies there now.
-    pub(super) fn first_accepting(&self, units: u32) -> Checked<Spot> {
+    /// The first slot that accepts a whole pile, whatever lies there now. In a grid it must be free.
+    fn first_accepting(&self, units: impl Fn(usize) -> u32) -> Checked<Spot> {
+        if self.container.grid.is_some() {
+            return self.first_free(0, 1, units(0));
+        }
         let mut ruled_out = None;
         for slot in (0..self.container.limits.slots).filter(|&slot| self.accepts(slot)) {
-            self.check_limit(slot, units)?;
-            match self.ask_rules(slot, units) {
+            self.check_limit(slot, units(slot))?;
+            match self.ask_rules(slot, units(slot)) {
                 Ok(()) => return Ok(self.spot(slot)),
                 Err(reason) => _ = ruled_out.get_or_insert((slot, reason)),
             }
@@ -192,9 +168,38 @@ impl Entry<'_> {
         Err(self.no_slot(ruled_out))
     }
 
-    /// This slot, if a search for a free one could end there.
+    /// The place that an equip would choose if no rule and no limit had a say.
+    pub(super) fn place_to_try(&self, target: Target) -> Checked<Spot> {
+        if let Some(grid) = &self.container.grid {
+            let cell = target.cell.or_else(|| grid.cover.first_fit(self.shape(), |_| true));
+            return self.within_grid(cell.unwrap_or_default());
+        }
+        let mut slots = 0..self.container.limits.slots;
+        let is_open =
+            |&slot: &usize| self.container.slots.get(slot).is_none() && self.is_usable(slot, 1);
+        let slot = target
+            .slot
+            .or_else(|| slots.clone().find(is_open))
+            .or_else(|| slots.find(|&it| self.accepts(it)));
+        let slot = slot.ok_or_else(|| self.no_slot(None))?;
+        self.check_slot(slot).map(|()| self.spot(slot))
+    }
+
+    /// The piles that a pile in this place would lie on.
+    pub(super) fn occupants(&self, spot: Spot) -> SmallVec<[PileKey; 2]> {
+        match spot.cell {
+            Some(cell) => self.covered_at(cell),
+            None => self.container.slots.get(spot.slot).into_iter().collect(),
+        }
+    }
+
+    /// Where another pile lay, if a search for a free place could end there. In a grid that is the
+    /// same cell, unturned.
     #[inline]
-    pub(super) fn if_free(&self, slot: usize, units: u32) -> Option<Spot> {
+    pub(super) fn if_free(&self, Spot { slot, cell, .. }: Spot, units: u32) -> Option<Spot> {
+        if let Some(cell) = cell {
+            return self.at_cell(cell.turned(Turn::None), units).ok();
+        }
         let is_free =
             slot < self.container.limits.slots && self.container.slots.get(slot).is_none();
         (is_free && self.is_usable(slot, units) && self.ask_rules(slot, units).is_ok())
@@ -234,18 +239,38 @@ impl Entry<'_> {
     }
 
     /// With units still to place, an alike pile in the named slot is full rather than in the way.
-    pub(super) fn check_not_full(&self, slot: usize) -> Checked {
-        self.check_slot(slot)?;
-        match self.container.slots.get(slot) {
-            Some(pile) if self.is_like(pile) => Err(self.full(slot)),
-            _ => Ok(()),
+    pub(super) fn check_not_full(&self, target: Target) -> Checked {
+        match self.alike_at(target)? {
+            Some(pile) => Err(self
+                .full(self.commit.store.piles[pile].spot)
+                .because_of(self.commit.ids([pile]))),
+            None => Ok(()),
         }
     }
 
-    /// How many more piles the capacity allows.
+    /// The other pile like them that lies in the named slot, or has the named cell as its top left.
+    pub(super) fn alike_at(&self, target: Target) -> Checked<Option<PileKey>> {
+        let place = match (target.slot, target.cell) {
+            (Some(slot), _) => self.check_slot(slot).map(|()| slot)?,
+            (None, Some(cell)) => self.check_turn(cell).map(|()| cell.rank())?,
+            (None, None) => return Ok(None),
+        };
+        let is_other = |pile| Some(self.commit.store.piles[pile].id) != self.item;
+        Ok(self.container.piles_at(place).find(|&pile| self.is_like(pile) && is_other(pile)))
+    }
+
+    /// How many more piles the capacity allows. A grid may allow fewer.
     #[inline]
     pub(super) fn spare_slots(&self) -> usize {
-        self.container.limits.slots.saturating_sub(self.container.slots.len())
+        match &self.container.grid {
+            Some(grid) => grid.cover.free_cells() / self.shape().area(),
+            None => self.container.limits.slots.saturating_sub(self.container.slots.len()),
+        }
+    }
+
+    /// Whether this is the pile that enters.
+    fn is_own(&self, pile: PileKey) -> bool {
+        matches!(self.source, Source::Pile(own) if own == pile)
     }
 
     /// Whether the units could join a pile.
@@ -254,24 +279,42 @@ impl Entry<'_> {
         !self.holds_container && pile.contents.is_none() && self.goods.is_like(&pile.goods)
     }
 
-    /// How many more units a slot can take, whether it is free or has a pile like them.
-    pub(super) fn room_at(&self, slot: usize) -> u32 {
-        if slot >= self.container.limits.slots || !self.accepts(slot) {
-            return 0;
-        }
-        let pile = self.container.slots.get(slot);
-        let held = pile.map_or(0, |pile| self.commit.store.piles[pile].units);
-        self.stack_limit(slot).saturating_sub(held)
+    /// How many more units a pile like them can take. Overflow takes none.
+    pub(super) fn room_in(&self, pile: PileKey) -> u32 {
+        let pile = self.commit.reader().item(pile);
+        let slot = pile.pile.spot.slot;
+        let is_open = !pile.is_overflow() && self.accepts(slot);
+        if is_open { self.stack_limit(slot).saturating_sub(pile.units()) } else { 0 }
     }
 
-    /// The first pile from `from` on that the units could top up, with its slot.
-    pub(super) fn next_to_top_up(&self, from: usize) -> Option<(usize, PileKey)> {
+    /// The next pile of the target that the units could top up, in slot order.
+    pub(super) fn next_to_top_up(&self, target: Target, after: Option<PileKey>) -> Option<PileKey> {
         if self.definition?.max_stack() == 1 {
             return None;
         }
-        let mut of_kind =
-            self.container.slots.of_kind(&self.commit.store.piles, self.goods.kind, from);
-        of_kind.find(|&(slot, pile)| self.room_at(slot) > 0 && self.is_like(pile))
+        let has_room = |&pile: &PileKey| self.room_in(pile) > 0;
+        if target.is_named() {
+            return self.alike_at(target).ok()?.filter(|_| after.is_none()).filter(has_room);
+        }
+        let (piles, is_grid) = (&self.commit.store.piles, self.container.grid.is_some());
+        let from = after.filter(|_| !is_grid).map_or(0, |pile| piles[pile].spot.slot + 1);
+        let of_kind = self.container.slots.to_top_up(piles, self.goods.kind, from);
+        let mut takers = of_kind.filter(has_room).filter(|&pile| self.is_like(pile));
+        if !is_grid {
+            return takers.next();
+        }
+        let order = |pile: PileKey| piles[pile].grid_order();
+        takers.filter(|&pile| Some(order(pile)) > after.map(order)).min_by_key(|&pile| order(pile))
+    }
+
+    /// Checks that so many units may join the pile in a place, or take that place.
+    pub(super) fn check_spot(&self, spot: Spot, units: u32) -> Checked<Spot> {
+        self.check_units(self.container.number(spot), units).map(|_| spot)
+    }
+
+    /// The most units that a slot holds, however high they stack.
+    pub(super) fn slot_limit(&self, slot: usize) -> u32 {
+        self.layout.slot_limit(slot)
     }
 
     /// How high the units stack in a slot.
@@ -287,8 +330,9 @@ impl Entry<'_> {
     }
 
     /// The refusal when a slot cannot take all the units.
-    pub(super) fn full(&self, slot: usize) -> TransactionError {
-        self.refuse(Refusal::NoRoom).at_slot(slot).limited_to(self.stack_limit(slot).into())
+    pub(super) fn full(&self, spot: Spot) -> TransactionError {
+        let error = self.refuse(Refusal::NoRoom).at_slot(self.container.number(spot));
+        error.limited_to(self.stack_limit(spot.slot).into())
     }
 
     /// The refusal when a search for a slot has found none.
@@ -300,13 +344,13 @@ impl Entry<'_> {
         } else if tagged > 0 && !(0..tagged).any(|slot| self.accepts(slot)) {
             self.refuse(Refusal::NotAccepted)
         } else {
-            self.refuse(Refusal::NoRoom).limited_to(self.container.limits.slots as f64)
+            self.refuse(Refusal::NoRoom).limited_to(self.container.limits.capacity() as f64)
         }
     }
 
     #[inline]
     fn spot(&self, slot: usize) -> Spot {
-        Spot { container: self.key, slot }
+        Spot::new(self.key, slot)
     }
 
     fn accepts(&self, slot: usize) -> bool {
@@ -318,11 +362,7 @@ impl Entry<'_> {
         self.accepts(slot)
             && units <= self.layout.slot_limit(slot)
             && (self.container.blockers == 0 || !self.is_blocked(slot))
-    }
-
-    #[cold]
-    fn is_blocked(&self, slot: usize) -> bool {
-        self.commit.rivals(self.key).any(|(other, _)| self.commit.blocks(other, slot))
+            && !(self.commit.journal.avoids_blocking && self.would_block(slot))
     }
 
     #[inline]
@@ -332,9 +372,19 @@ impl Entry<'_> {
 
     #[cold]
     fn ask_each_rule(&self, slot: usize, units: u32) -> Result<(), &'static str> {
+        if self.commit.journal.stocking.is_some() {
+            return Ok(());
+        }
+        let store = &self.commit.store;
+        let pile = self.item.and_then(|item| store.pile_key(item));
         let query = RuleQuery {
             item: self.item,
-            goods: self.goods,
+            origin: pile.map(|pile| store.containers[store.piles[pile].spot.container].id),
+            makeup: match self.source {
+                Source::Pile(pile) => self.commit.reader().item(pile).into(),
+                Source::Outside(goods, _) => Makeup(Whereabouts::Loose(goods)),
+                Source::Packed(item) => item.into(),
+            },
             definition: self.definition,
             units,
             container: self.commit.reader().container(self.key),

@@ -1,10 +1,12 @@
 //! The end of a transaction: judging its final state, and making it known.
 
+use std::collections::BTreeSet;
+
 use super::journal::{Touched, Undo};
 use super::{Checked, Commit};
 use crate::definition::Limits;
 use crate::store::{Container, ContainerKey, Pile, PileKey};
-use crate::{InventoryEvent, OwnerId, PileChange, Refusal, TransactionError};
+use crate::{InventoryEvent, ItemView, OwnerId, PileChange, Refusal, TransactionError};
 
 impl Commit<'_> {
     /// Only what the transaction changed is judged, so a state that a content update has made
@@ -19,8 +21,33 @@ impl Commit<'_> {
             {
                 return Err(self.too_heavy(touched.container));
             }
+            if !container.is_plain && !self.store.is_retired(container) {
+                self.judge_limits_and_rules(touched.container)?;
+            }
         }
         if self.journal.has_blockers { self.judge_blocked_slots() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn judge_limits_and_rules(&self, key: ContainerKey) -> Checked {
+        let view = self.reader().container(key);
+        let Some(layout) = view.layout() else { return Ok(()) };
+        for (tally, limit) in view.container.tallies.iter().zip(layout.limits()) {
+            if tally.now > tally.before.max(limit.max().into()) {
+                let laid =
+                    |undo: &Undo| if let Undo::Laid(pile) = *undo { Some(pile) } else { None };
+                let came =
+                    BTreeSet::from_iter(self.ids(self.journal.undos.iter().filter_map(laid)));
+                let counted = view.items().filter(|pile| limit.counts(pile.definition()));
+                let error =
+                    Refusal::OverLimit.error().within(view.id()).limited_to(limit.max().into());
+                return Err(
+                    error.because_of(counted.map(ItemView::id).filter(|id| !came.contains(id)))
+                );
+            }
+        }
+        let judged = layout.rules.iter().try_for_each(|rule| rule.check_final(view, self.context));
+        judged.map_err(|reason| Refusal::Rule(reason).error().within(view.id()))
     }
 
     #[cold]
@@ -28,8 +55,9 @@ impl Commit<'_> {
         for undo in &self.journal.undos {
             let &Undo::Laid(key) = undo else { continue };
             let pile = &self.store.piles[key];
-            if !pile.is_retired && self.conflicts(pile.spot).next().is_some() {
-                return Err(self.refuse(Refusal::SlotBlocked, key));
+            if !pile.is_retired && self.reader().conflicts(pile.spot).next().is_some() {
+                let rivals = self.ids(self.reader().conflicts(pile.spot));
+                return Err(self.refuse(Refusal::SlotBlocked, key).because_of(rivals));
             }
         }
         Ok(())
@@ -70,18 +98,31 @@ impl Commit<'_> {
             self.store.free(pile);
         }
         self.journal.undos.clear();
-        self.journal.has_blockers = false;
+        (self.journal.has_blockers, self.journal.random) = (false, None);
         self.journal.replaced.clear();
         self.events.trim();
     }
 
     fn publish_touched(&mut self) {
+        let mut first_owner = None;
         for &Touched { container: key, weight, overflow } in &self.journal.touched {
-            self.store.containers[key].is_touched = false;
+            let container = &mut self.store.containers[key];
+            container.is_touched = false;
+            let owners = (*first_owner.get_or_insert(container.owner), container.owner);
+            if owners.0 != owners.1 {
+                self.store.dealings.write(|| owners);
+            }
+            if !container.is_plain {
+                container.tallies.iter_mut().for_each(|tally| tally.before = tally.now);
+                self.store.tidy(self.catalog, key);
+            }
             self.store.advance_version_of(key);
             let container = &self.store.containers[key];
             if container.weight != weight {
                 self.marks.container(container.id);
+            }
+            if self.marks.reach.hosts {
+                self.store.hosts(key).for_each(|host| self.marks.item(self.store.piles[host].id));
             }
             if container.overflow != overflow && !self.store.is_retired(container) {
                 self.events.push(overflow_changed(container));
@@ -103,6 +144,15 @@ impl Commit<'_> {
         if let Some(contents) = pile.contents {
             self.mark_inheritors(contents);
         }
+    }
+
+    /// Marks a pile, and those that lie directly in it.
+    #[cold]
+    pub(super) fn mark_with_contents(&mut self, key: PileKey) {
+        let (store, pile) = (&*self.store, &self.store.piles[key]);
+        let inside = pile.contents.into_iter().flat_map(|it| store.containers[it].slots.iter());
+        inside.for_each(|(_, inner)| self.marks.item(store.piles[inner].id));
+        self.marks.item(pile.id);
     }
 
     #[cold]
@@ -147,12 +197,15 @@ impl Commit<'_> {
     /// Returns whether the answers are different.
     fn refresh_limits(&mut self, key: ContainerKey) -> bool {
         let limits = self.ask_limits(key);
-        let container = &mut self.store.containers[key];
-        if container.limits == limits {
+        let container = &self.store.containers[key];
+        if container.limits == limits
+            && container.grid.as_ref().is_none_or(|it| it.waiting.is_empty())
+        {
             return false;
         }
         let (overflow, owner) = (container.overflow, container.owner);
-        container.set_limits(limits);
+        self.store.set_limits(self.catalog, key, limits);
+        let container = &self.store.containers[key];
         if container.overflow != overflow {
             self.events.push(overflow_changed(container));
         }

@@ -1,23 +1,25 @@
 //! The basic changes that operations are made of, and how to undo them.
 
-use definition_kit::{Data, ValueName};
+use definition_kit::{Data, Random, ValueName};
 use gameplay_tags::{Tag, TagSet};
 
 use super::Commit;
+use crate::affix::{LendRandom, Rolled};
 use crate::definition::Limits;
 use crate::goods::Goods;
+use crate::past::SharedPast;
 use crate::store::{Container, ContainerKey, Pile, PileKey, Spot};
 use crate::weight::Weight;
 use crate::{
-    ContainerId, InventoryEvent, ItemDefinition, ItemId, ItemKind, Location, OwnerId, PileChange,
-    TransactionError,
+    ContainerId, Dice, InventoryEvent, ItemDefinition, ItemId, ItemKind, Location, OwnerId,
+    PileChange, TransactionError,
 };
 
 /// What the running transaction has done. It is empty between transactions, but keeps its memory.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Journal {
     pub(super) undos: Vec<Undo>,
-    /// What each [`Undo::Edited`] replaced. It is kept apart so that an `Undo` stays small.
+    /// What each edit replaced. It is kept apart so that an `Undo` stays small.
     pub(super) replaced: Vec<Field>,
     pub(super) touched: Vec<Touched>,
     /// Whether any pile was laid where slots may be blocked.
@@ -25,6 +27,12 @@ pub(crate) struct Journal {
     /// Whether any pile that holds a container has come, gone or changed its owner.
     pub(super) has_hosts: bool,
     pub(super) retired: Vec<PileKey>,
+    /// The lent random numbers as they were, once any has been drawn.
+    pub(super) random: Option<Random>,
+    /// A search for a free slot passes over those where the pile would block another.
+    pub(super) avoids_blocking: bool,
+    /// While starting items are put in: how long the list of undos may get. No rule is asked.
+    pub(super) stocking: Option<usize>,
 
     /// Scratch space for one operation.
     pub(super) piles: Vec<PileKey>,
@@ -52,6 +60,8 @@ pub(super) enum Undo {
     Lifted(PileKey, Spot),
     Laid(PileKey),
     Edited(PileKey, PileChange),
+    /// An edit of its past, which the game is not told of.
+    Remembered(PileKey),
     Selected(ContainerKey, Option<usize>),
     Rehomed(ContainerKey, OwnerId),
 }
@@ -64,6 +74,8 @@ pub(super) enum Field {
     Tags(TagSet),
     Counter(ValueName, Option<i64>),
     Instance(Option<Data>),
+    Past(SharedPast),
+    Rolled(Rolled),
 }
 
 /// A container in which anything has changed, as it was before.
@@ -118,7 +130,11 @@ impl Commit<'_> {
         let container =
             self.journal.touch(spot.container, &mut self.store.containers[spot.container]);
         container.release(pile);
-        let from = container.location(spot.slot);
+        let from = container.location(container.number(spot));
+        if !container.is_plain {
+            container.grid.iter_mut().for_each(|grid| grid.remove(self.catalog, pile));
+            container.count(self.catalog, pile.goods.kind, -i64::from(pile.units));
+        }
         self.add_weight(spot.container, -weight);
         self.journal.undos.push(Undo::Lifted(key, spot));
         Lifted { pile: key, from }
@@ -147,7 +163,6 @@ impl Commit<'_> {
         self.journal.undos.push(Undo::Edited(pile, PileChange::State));
     }
 
-    /// No operation lays a pile past the capacity, so this changes no overflow.
     #[inline]
     fn occupy(&mut self, key: PileKey, spot: Spot) -> Location {
         let weight = self.store.weight_of(&self.store.piles[key]);
@@ -155,7 +170,12 @@ impl Commit<'_> {
             self.journal.touch(spot.container, &mut self.store.containers[spot.container]);
         container.admit(key, &mut self.store.piles[key], spot);
         self.journal.has_blockers |= container.blockers > 0;
-        let at = container.location(spot.slot);
+        let at = container.location(container.number(spot));
+        if !container.is_plain {
+            let pile = &self.store.piles[key];
+            container.grid.iter_mut().for_each(|grid| grid.add(self.catalog, key, pile));
+            container.count(self.catalog, pile.goods.kind, pile.units.into());
+        }
         self.add_weight(spot.container, weight);
         self.journal.undos.push(Undo::Laid(key));
         at
@@ -188,7 +208,8 @@ impl Commit<'_> {
     ) -> PileKey {
         let id = ItemId::new(self.store.last_id + 1);
         let pile = self.store.add_pile(definition, id, goods, units);
-        if let Some(layout) = definition.and_then(ItemDefinition::holds) {
+        // Several units of such an item are left from before an update, and share no container.
+        if let Some(layout) = definition.and_then(ItemDefinition::holds).filter(|_| units == 1) {
             let owner = self.store.containers[spot.container].owner;
             let contents = ContainerId::contents_of(id);
             self.store.add_container(self.catalog, contents, owner, layout, Limits::CLOSED);
@@ -219,7 +240,7 @@ impl Commit<'_> {
     fn record_contents(&mut self, contents: ContainerKey) {
         self.mark_host(contents);
         let limits = self.ask_limits(contents);
-        self.store.containers[contents].set_limits(limits);
+        self.store.set_limits(self.catalog, contents, limits);
         self.for_each_pile(contents, |commit, inner| {
             let pile = &commit.store.piles[inner];
             commit.journal.undos.push(Undo::Created(inner));
@@ -230,7 +251,12 @@ impl Commit<'_> {
     /// Removes a pile with its contents.
     #[inline]
     pub(super) fn remove(&mut self, pile: PileKey) {
-        let Lifted { pile, from } = self.lift(pile);
+        let lifted = self.lift(pile);
+        self.discard(lifted);
+    }
+
+    #[inline]
+    pub(super) fn discard(&mut self, Lifted { pile, from }: Lifted) {
         self.retire(pile, from);
     }
 
@@ -267,7 +293,13 @@ impl Commit<'_> {
         let before = pile.units;
         if after != before {
             let change = pile.unit_weight.times(after) - pile.unit_weight.times(before);
-            self.add_weight(pile.spot.container, change);
+            let (container, kind) = (pile.spot.container, pile.goods.kind);
+            self.add_weight(container, change);
+            self.store.containers[container].count(
+                self.catalog,
+                kind,
+                i64::from(after) - i64::from(before),
+            );
             self.edit(key, Field::Units(after), PileChange::Units { old: before, new: after });
         }
     }
@@ -283,20 +315,46 @@ impl Commit<'_> {
         self.touch(spot.container);
         match change {
             PileChange::State | PileChange::Tags => self.mark_with_inheritors(pile),
+            PileChange::Counter(_) if self.marks.reach.contents => self.mark_with_contents(pile),
             _ => self.marks.item(item),
         }
     }
 
+    pub(super) fn set_past(&mut self, pile: PileKey, past: SharedPast) {
+        let before = self.replace(pile, Field::Past(past));
+        self.journal.replaced.push(before);
+        self.journal.undos.push(Undo::Remembered(pile));
+    }
+
+    /// Notes that units go from one pile to another, so that a restore can tell where they may be.
+    pub(super) fn note_flow(&mut self, from: PileKey, into: PileKey) {
+        self.store.moment = self.store.moment.saturating_add(1);
+        let (store, giver) = (&*self.store, &self.store.piles[from]);
+        let mut past = store.piles[into].past.clone();
+        past.edit().receive(giver.id, &giver.past, store.moment, |id| store.pile_key(id).is_some());
+        self.set_past(into, past);
+    }
+
     fn replace(&mut self, pile: PileKey, value: Field) -> Field {
         use std::mem::replace;
-        let pile = &mut self.store.piles[pile];
+        let (key, pile) = (pile, &mut self.store.piles[pile]);
         match value {
-            Field::Units(units) => Field::Units(replace(&mut pile.units, units)),
+            Field::Units(units) => {
+                // A pile that is lifted has left its slot, and is noted when it lands.
+                let slots =
+                    self.store.containers.get_mut(pile.spot.container).map(|it| &mut it.slots);
+                if let Some(slots) = slots.filter(|slots| slots.get(pile.spot.slot) == Some(key)) {
+                    slots.note_units(pile, units);
+                }
+                Field::Units(replace(&mut pile.units, units))
+            }
             Field::State(state) => Field::State(replace(&mut pile.own_state, state)),
             Field::Tags(tags) => Field::Tags(replace(&mut pile.goods.traits.edit().tags, tags)),
             Field::Counter(name, value) => {
                 Field::Counter(name, pile.goods.traits.edit().counters.set(name, value))
             }
+            Field::Past(past) => Field::Past(replace(&mut pile.past, past)),
+            Field::Rolled(it) => Field::Rolled(replace(&mut pile.goods.traits.edit().rolled, it)),
             Field::Instance(data) => {
                 Field::Instance(replace(&mut pile.goods.traits.edit().instance, data))
             }
@@ -305,14 +363,17 @@ impl Commit<'_> {
 
     /// Undoes every change, newest first.
     #[cold]
-    pub(super) fn roll_back(&mut self, last_id: u64, error: &TransactionError) {
+    pub(super) fn roll_back(&mut self, error: &TransactionError) {
         tracing::debug!(reason = error.reason(), operation = error.operation(), "refused");
         self.journal.retired.clear();
+        if let Some((before, dice)) = self.journal.random.take().zip(self.context.get::<Dice>()) {
+            *dice.random() = before;
+        }
         (self.journal.has_blockers, self.journal.has_hosts) = (false, false);
-        self.store.last_id = last_id;
-        for Touched { container, weight, .. } in self.journal.touched.drain(..) {
+        for &Touched { container, weight, .. } in &self.journal.touched {
             let container = &mut self.store.containers[container];
             (container.weight, container.is_touched) = (weight, false);
+            container.tallies.iter_mut().for_each(|tally| tally.now = tally.before);
         }
         while let Some(undo) = self.journal.undos.pop() {
             match undo {
@@ -321,13 +382,18 @@ impl Commit<'_> {
                     self.store.free(pile);
                 }
                 Undo::Retired(pile) => self.store.reinstate(pile),
-                Undo::Lifted(pile, spot) => self.store.occupy(pile, spot),
-                Undo::Laid(pile) => self.store.vacate(pile),
-                Undo::Edited(pile, _) => {
+                Undo::Lifted(pile, spot) => self.store.occupy(self.catalog, pile, spot),
+                Undo::Laid(pile) => self.store.vacate(self.catalog, pile),
+                Undo::Edited(pile, _) | Undo::Remembered(pile) => {
                     _ = self.journal.replaced.pop().map(|before| self.replace(pile, before))
                 }
                 Undo::Selected(container, slot) => self.store.containers[container].selected = slot,
                 Undo::Rehomed(container, owner) => self.store.containers[container].owner = owner,
+            }
+        }
+        for Touched { container, .. } in self.journal.touched.drain(..) {
+            if self.store.containers.get_mut(container).is_some() {
+                self.store.tidy(self.catalog, container);
             }
         }
     }

@@ -6,8 +6,8 @@ use gameplay_tags::__private::{NameMap, same_name};
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::MAX_SLOTS;
 use crate::weight::Weight;
+use crate::{GridSize, MAX_SLOTS};
 
 /// A number of slots or a weight limit, as it is written: `20`, or
 /// `{ attribute = "BagSlots", fallback = 4 }`. A number converts into a fixed one.
@@ -39,6 +39,11 @@ impl CapacityDef {
 
     pub(super) fn is_provided(&self) -> bool {
         self.provider.is_some()
+    }
+
+    /// The argument, if the provider has this name.
+    pub(super) fn argument_for(&self, provider: &str) -> Option<&str> {
+        self.provider.as_ref().filter(|it| same_name(&it.0, provider)).map(|it| &*it.1)
     }
 
     pub(super) fn compile(
@@ -157,23 +162,38 @@ impl Capacity {
     }
 
     pub(super) fn fallback(&self) -> f64 {
-        self.number
+        settled(self.number)
     }
 
     /// Its provider's answer, if it has one.
     pub(super) fn ask(&self, query: &CapacityQuery) -> Option<f64> {
-        self.source.as_ref()?.capacity(query).filter(|answer| answer.is_finite())
+        self.source.as_ref()?.capacity(query).filter(|answer| answer.is_finite()).map(settled)
     }
+}
+
+/// A capacity within 1e-12 of a whole number, relative above 1, is that number: 100 times 1.15
+/// slots are 115, though the product falls just short.
+fn settled(capacity: f64) -> f64 {
+    let whole = capacity.round();
+    if (capacity - whole).abs() <= 1e-12 * whole.abs().max(1.0) { whole } else { capacity }
 }
 
 /// The capacities of one container, as they were last answered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Limits {
+    /// A grid has no end of slots. Its cells are what runs out.
     pub(crate) slots: usize,
+    pub(crate) grid: Option<GridSize>,
     pub(crate) weight: Weight,
 }
 
 impl Limits {
+    /// How many slots or cells there are.
+    #[inline]
+    pub(crate) fn capacity(self) -> usize {
+        self.grid.map_or(self.slots, GridSize::cells)
+    }
+
     /// The limits of a container whose layout is gone. Everything in it is overflow.
-    pub(crate) const CLOSED: Self = Self { slots: 0, weight: Weight::UNLIMITED };
+    pub(crate) const CLOSED: Self = Self { slots: 0, grid: None, weight: Weight::UNLIMITED };
 }

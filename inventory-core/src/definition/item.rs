@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::goods::{Counters, SharedTraits, Traits};
 use crate::weight::UnitWeight;
-use crate::{LayoutDefinition, LayoutId};
+use crate::{LayoutDefinition, LayoutId, Shape};
 
 /// An item, as it is written.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -17,12 +17,16 @@ use crate::{LayoutDefinition, LayoutId};
 #[must_use]
 pub struct ItemDef {
     name: Option<String>,
+    description: Option<String>,
     tags: Vec<String>,
     max_stack: Option<i64>,
     weight: f64,
     counters: BTreeMap<String, i64>,
     blocks_slots: Vec<String>,
     holds: Option<String>,
+    size: Option<[i64; 2]>,
+    shape: Option<Vec<String>>,
+    rotates: bool,
     #[serde(skip)]
     fragments: Fragments,
 }
@@ -36,6 +40,12 @@ impl ItemDef {
     /// The name that players see.
     pub fn display_name(mut self, name: impl Into<String>) -> Self {
         self.name = Some(name.into());
+        self
+    }
+
+    /// The text for a tooltip. Braces name a stat or a counter: `Deals {Damage} damage`.
+    pub fn description(mut self, text: impl Into<String>) -> Self {
+        self.description = Some(text.into());
         self
     }
 
@@ -70,6 +80,24 @@ impl ItemDef {
         self
     }
 
+    /// The width and the height that it covers in a grid, in place of 1 by 1.
+    pub fn size(mut self, width: u16, height: u16) -> Self {
+        self.size = Some([width.into(), height.into()]);
+        self
+    }
+
+    /// Any other shape, row by row, with `#` for each cell that it covers: `["##", "#."]`.
+    pub fn shape(mut self, rows: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.shape = Some(rows.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// It may be turned in a grid.
+    pub fn rotates(mut self) -> Self {
+        self.rotates = true;
+        self
+    }
+
     definition_kit::fragment_methods!();
 
     pub(crate) fn compile(
@@ -87,8 +115,11 @@ impl ItemDef {
         ItemDefinition {
             name: name.into(),
             display_name: self.name.as_deref().unwrap_or(name).into(),
+            description: self.description.as_deref().map(Into::into),
             tags: checker.tag_set("tags", &self.tags),
             max_stack,
+            shape: Shape::compile(checker, self.size, self.shape.as_deref(), self.rotates),
+            sort_rank: 0,
             unit_weight: self.compile_weight(checker),
             traits: SharedTraits::from(Traits {
                 counters: checker.at("counters", |checker| self.compile_counters(checker)),
@@ -126,13 +157,26 @@ impl ItemDef {
     }
 }
 
+/// What other definitions need to know of an item before it is compiled.
+#[easy_ext::ext(WrittenName)]
+pub impl ItemDef {
+    /// The name that players see, if it has one.
+    fn written_name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+}
+
 /// A compiled [`ItemDef`].
 #[derive(Debug)]
 pub struct ItemDefinition {
     name: Box<str>,
     display_name: Box<str>,
+    description: Option<Box<str>>,
     tags: TagSet,
     max_stack: u32,
+    shape: Shape,
+    /// Its place among all items, by name.
+    pub(crate) sort_rank: u32,
     pub(crate) unit_weight: UnitWeight,
     pub(crate) traits: SharedTraits,
     blocks_slots: Box<[Tag]>,
@@ -151,6 +195,11 @@ impl ItemDefinition {
         &self.display_name
     }
 
+    /// Its text for a tooltip as it is written, braces and all.
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_deref()
+    }
+
     /// Its tags.
     #[inline]
     pub fn tags(&self) -> &TagSet {
@@ -161,6 +210,12 @@ impl ItemDefinition {
     #[inline]
     pub fn max_stack(&self) -> u32 {
         self.max_stack
+    }
+
+    /// The cells that it covers in a grid.
+    #[inline]
+    pub fn shape(&self) -> &Shape {
+        &self.shape
     }
 
     /// The weight of one unit.

@@ -1,22 +1,22 @@
-//! Container layouts.
+//! Container layouts, as they are written and checked.
+
+mod compiled;
 
 use std::sync::Arc;
 
-use capacity_registry::{CapacityProvider, CapacityQuery, Context, Measure};
+use capacity_registry::{CapacityProvider, Measure};
+pub use compiled::{LayoutDefinition, ProvidedCapacity};
 use definition_kit::__private::Advise;
 use definition_kit::{Checker, Fragments, Visibility};
 use gameplay_tags::__private::NameMap;
-use gameplay_tags::{Tag, TagQuery, TagQueryDef};
+use gameplay_tags::TagQueryDef;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
 
-use super::capacity::{Capacity, Limits, too_many_slots};
-use super::passes;
+use super::capacity::{Capacity, too_many_slots};
+use super::limit::LimitDef;
 use crate::__private::state_tag;
-use crate::weight::Weight;
-use crate::{
-    CapacityDef, ContainerRule, ItemDefinition, MAX_SLOTS, OwnerId, SlotDef, SlotDefinition,
-};
+use crate::{CapacityDef, ContainerRule, MAX_SLOTS, SlotDef, SlotDefinition};
 
 /// A kind of container, as it is written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,8 +25,11 @@ use crate::{
 pub struct LayoutDef {
     #[serde(rename = "type")]
     type_tag: String,
-    slots: SlotsDef,
+    slots: Option<SlotsDef>,
+    grid: Option<[CapacityDef; 2]>,
     max_weight: Option<CapacityDef>,
+    #[serde(default)]
+    limits: Vec<LimitDef>,
     #[serde(default)]
     accepts: TagQueryDef,
     state: Option<String>,
@@ -70,19 +73,33 @@ pub(crate) struct GameCode<'a> {
 impl LayoutDef {
     /// A container with a number of plain slots.
     pub fn new(type_tag: impl Into<String>, slots: impl Into<CapacityDef>) -> Self {
-        Self::with_slots(type_tag.into(), SlotsDef::Plain(slots.into()))
+        Self::with_slots(type_tag.into(), Some(SlotsDef::Plain(slots.into())))
     }
 
     /// A container with these tagged slots.
     pub fn tagged(type_tag: impl Into<String>, slots: impl IntoIterator<Item = SlotDef>) -> Self {
-        Self::with_slots(type_tag.into(), SlotsDef::Tagged(slots.into_iter().collect()))
+        Self::with_slots(type_tag.into(), Some(SlotsDef::Tagged(slots.into_iter().collect())))
     }
 
-    fn with_slots(type_tag: String, slots: SlotsDef) -> Self {
+    /// A grid, in which each item covers the cells of its shape.
+    pub fn grid(
+        type_tag: impl Into<String>,
+        columns: impl Into<CapacityDef>,
+        rows: impl Into<CapacityDef>,
+    ) -> Self {
+        Self {
+            grid: Some([columns.into(), rows.into()]),
+            ..Self::with_slots(type_tag.into(), None)
+        }
+    }
+
+    fn with_slots(type_tag: String, slots: Option<SlotsDef>) -> Self {
         Self {
             type_tag,
             slots,
+            grid: None,
             max_weight: None,
+            limits: Vec::new(),
             accepts: TagQueryDef::new(),
             state: None,
             selected_state: None,
@@ -97,6 +114,12 @@ impl LayoutDef {
     /// Limits the weight of what it holds.
     pub fn max_weight(mut self, limit: impl Into<CapacityDef>) -> Self {
         self.max_weight = Some(limit.into());
+        self
+    }
+
+    /// Holds at most so many units of the items whose tags pass this query.
+    pub fn limit(mut self, tags: TagQueryDef, max: u32) -> Self {
+        self.limits.push(LimitDef { tags, max });
         self
     }
 
@@ -130,7 +153,8 @@ impl LayoutDef {
         self
     }
 
-    /// Who sees it over the network. Unless set: all if it declares a state, else its owner.
+    /// Who sees it over the network. Unless set, its owner does. Others then see all of it if it
+    /// has a `state`, and its selected pile if it has only a `selected_state`.
     pub fn replicate(mut self, visibility: Visibility) -> Self {
         self.replicate = Some(visibility);
         self
@@ -171,6 +195,8 @@ impl LayoutDef {
             name: name.into(),
             type_tag: type_tag?,
             slot_count,
+            grid: self.grid.as_ref().map(|it| checker.at("grid", |c| compile_grid(c, it, code))),
+            limits: checker.each("limits", &self.limits, |c, limit| Some(limit.compile(c))).into(),
             slots: slots.into(),
             max_weight,
             accepts,
@@ -179,6 +205,9 @@ impl LayoutDef {
             weightless: self.weightless,
             inherit: self.inherit,
             replicate: self.replicate.unwrap_or(seen_by),
+            shows_only_selected: self.replicate.is_none()
+                && self.state.is_none()
+                && self.selected_state.is_some(),
             rules: code.rules_everywhere.iter().cloned().chain(own_rules).collect(),
             fragments: self.fragments.clone(),
         })
@@ -189,7 +218,18 @@ impl LayoutDef {
         checker: &mut Checker,
         code: &GameCode,
     ) -> (Capacity, Vec<SlotDefinition>) {
-        match &self.slots {
+        match (&self.slots, &self.grid) {
+            (None, None) => {
+                (checker.error("a container needs `slots` or a `grid`"))
+                    .advise("write slots = 20, or grid = [10, 6] for columns and rows");
+            }
+            (Some(_), Some(_)) => {
+                checker.error_at("grid", "a container has `slots` or a `grid`, not both");
+            }
+            _ => {}
+        }
+        let Some(slots) = &self.slots else { return (Capacity::fixed(0.0), Vec::new()) };
+        match slots {
             SlotsDef::Plain(count) => checker.at("slots", |checker| {
                 if count.is_provided() && self.declares_state() {
                     checker
@@ -210,135 +250,28 @@ impl LayoutDef {
     }
 }
 
-/// A compiled [`LayoutDef`].
-#[derive(Debug)]
-pub struct LayoutDefinition {
-    name: Box<str>,
-    type_tag: Tag,
-    slot_count: Capacity,
-    slots: Box<[SlotDefinition]>,
-    max_weight: Option<Capacity>,
-    accepts: TagQuery,
-    state: Option<Tag>,
-    selected_state: Option<Tag>,
-    weightless: bool,
-    inherit: bool,
-    replicate: Visibility,
-    pub(crate) rules: Box<[Arc<dyn ContainerRule>]>,
-    fragments: Fragments,
+fn compile_grid(checker: &mut Checker, sides: &[CapacityDef; 2], code: &GameCode) -> [Capacity; 2] {
+    let [columns, rows] =
+        [0, 1].map(|at| checker.at(at, |c| sides[at].compile(c, Measure::Slots, &code.providers)));
+    let [width, height] = [&columns, &rows].map(|side| side.fallback().floor());
+    if width.max(height) <= MAX_SLOTS as f64 && width * height > MAX_SLOTS as f64 {
+        checker.error(format!(
+            "{} cells are more than the {MAX_SLOTS} that a grid can have",
+            width * height
+        ));
+    }
+    [columns, rows]
 }
 
-impl LayoutDefinition {
-    /// The name that it is defined under.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The tag of its `type`.
-    #[inline]
-    pub fn type_tag(&self) -> Tag {
-        self.type_tag
-    }
-
-    /// Its tagged slots; none if its slots are plain.
-    #[inline]
-    pub fn slots(&self) -> &[SlotDefinition] {
-        &self.slots
-    }
-
-    /// What it asks of an item definition's tags.
-    #[inline]
-    pub fn accepts(&self) -> &TagQuery {
-        &self.accepts
-    }
-
-    /// The state that it declares.
-    #[inline]
-    pub fn state(&self) -> Option<Tag> {
-        self.state
-    }
-
-    /// The state that it declares for the selected slot.
-    #[inline]
-    pub fn selected_state(&self) -> Option<Tag> {
-        self.selected_state
-    }
-
-    /// Whether what it holds adds nothing to its host's weight.
-    #[inline]
-    pub fn is_weightless(&self) -> bool {
-        self.weightless
-    }
-
-    /// Whether its piles take the placement of its host.
-    #[inline]
-    pub fn inherits(&self) -> bool {
-        self.inherit
-    }
-
-    /// Who sees it over the network.
-    pub fn visibility(&self) -> Visibility {
-        self.replicate
-    }
-
-    /// What is attached for others to interpret.
-    #[inline]
-    pub fn fragments(&self) -> &Fragments {
-        &self.fragments
-    }
-
-    /// Whether a slot's own query lets an item in. A plain slot has none.
-    #[inline(always)]
-    pub(crate) fn slot_accepts(&self, slot: usize, item: Option<&ItemDefinition>) -> bool {
-        self.slots.get(slot).is_none_or(|slot| passes(item, slot.accepts()))
-    }
-
-    /// The most units that a slot holds. Only this limits the move of a whole pile, so a pile can
-    /// still move after an update has lowered its item's `max_stack`.
-    #[inline]
-    pub(crate) fn slot_limit(&self, slot: usize) -> u32 {
-        self.slots.get(slot).and_then(SlotDefinition::max_stack).unwrap_or(u32::MAX)
-    }
-
-    pub(crate) fn ask_limits(&self, owner: OwnerId, context: Context) -> Limits {
-        self.ask_limits_or(owner, context, self.fallback_limits())
-    }
-
-    /// A limit that no provider answers for is taken from `otherwise`.
-    pub(crate) fn ask_limits_or(
-        &self,
-        owner: OwnerId,
-        context: Context,
-        otherwise: Limits,
-    ) -> Limits {
-        let query = |measure| CapacityQuery::new(owner.get(), measure, context);
-        let weight = self.max_weight.as_ref().and_then(|limit| limit.ask(&query(Measure::Weight)));
-        Limits {
-            slots: self.slot_count.ask(&query(Measure::Slots)).map_or(otherwise.slots, whole_slots),
-            weight: weight.map_or(otherwise.weight, Weight::from_f64),
-        }
-    }
-
-    /// The limits that it has before any provider has been asked.
-    pub(crate) fn fallback_limits(&self) -> Limits {
-        let weight = self.max_weight.as_ref().map(|limit| Weight::from_f64(limit.fallback()));
-        Limits {
-            slots: whole_slots(self.slot_count.fallback()),
-            weight: weight.unwrap_or(Weight::UNLIMITED),
-        }
-    }
-}
-
-/// The cast rounds down, and turns a negative answer into 0.
-fn whole_slots(answer: f64) -> usize {
-    (answer as usize).min(MAX_SLOTS)
-}
-
-/// Tells the bridge whether capacities can change with attributes.
-#[easy_ext::ext(ProvidedCapacity)]
-pub impl LayoutDefinition {
-    /// Whether its slots or its weight limit come from a provider.
-    fn has_provided_capacity(&self) -> bool {
-        self.slot_count.is_provided() || self.max_weight.as_ref().is_some_and(Capacity::is_provided)
+/// Tells the bridge which attributes a layout reads.
+#[easy_ext::ext(ProviderArguments)]
+pub impl LayoutDef {
+    /// Each capacity that asks this provider, as its key and its argument.
+    fn arguments_for(&self, provider: &str) -> impl Iterator<Item = (&'static str, &str)> {
+        let slots = if let Some(SlotsDef::Plain(slots)) = &self.slots { Some(slots) } else { None };
+        let capacities = [("slots", slots), ("max_weight", self.max_weight.as_ref())].into_iter();
+        let capacities =
+            capacities.chain(self.grid.iter().flatten().map(|side| ("grid", Some(side))));
+        capacities.filter_map(move |(key, it)| Some((key, it?.argument_for(provider)?)))
     }
 }

@@ -22,7 +22,7 @@ impl SavedInventory {
                 // Writing to a string cannot fail.
                 let _ = describer.container(
                     owners.entry(OwnerId::new(owner.0)).or_default(),
-                    names.text(name),
+                    &names.printed(name),
                     container,
                     0,
                 );
@@ -46,7 +46,7 @@ impl Describer<'_> {
         depth: usize,
     ) -> fmt::Result {
         let indent = "    ".repeat(depth);
-        writeln!(out, "{indent}{name} ({})", self.names.text(&container.layout))?;
+        writeln!(out, "{indent}{name} ({})", self.names.printed(&container.layout))?;
         for item in &container.items {
             write!(out, "{indent}  ")?;
             self.item(out, item)?;
@@ -61,18 +61,26 @@ impl Describer<'_> {
 
     fn item(&self, out: &mut String, item: &SavedItem) -> fmt::Result {
         let names = self.names;
-        match &item.slot.tag {
-            Some(tag) => write!(out, "{}: ", names.text(tag))?,
-            None => write!(out, "{}: ", item.slot.number)?,
+        match (&item.slot.tag, item.slot.cell()) {
+            (Some(tag), _) => write!(out, "{}: ", names.printed(tag))?,
+            (None, Some(cell)) => write!(out, "{cell}: ")?,
+            (None, None) => write!(out, "{}: ", item.slot.number)?,
         }
-        write!(out, "{} x{}, {}", names.text(&item.item), item.units, item.id())?;
-        item.counters
-            .iter()
-            .try_for_each(|(name, Whole(value))| write!(out, ", {}={value}", names.text(name)))?;
-        item.tags.iter().try_for_each(|tag| write!(out, ", {}", names.text(tag)))?;
+        write!(out, "{} x{}, {}", names.printed(&item.item), item.units, item.id())?;
+        item.counters.iter().try_for_each(|(name, Whole(value))| {
+            write!(out, ", {}={value}", names.printed(name))
+        })?;
+        item.rarity.iter().try_for_each(|rarity| write!(out, ", {}", names.printed(rarity)))?;
+        for affix in &item.affixes {
+            write!(out, ", +{}", names.printed(&affix.affix))?;
+            for (name, Whole(value)) in &affix.rolls {
+                write!(out, " {}={value}", names.printed(name))?;
+            }
+        }
+        item.tags.iter().try_for_each(|tag| write!(out, ", {}", names.printed(tag)))?;
         item.state
             .iter()
-            .try_for_each(|own| write!(out, ", {}", state::short_name(names.text(own))))?;
+            .try_for_each(|own| write!(out, ", {}", state::short_name(&names.printed(own))))?;
         item.instance.iter().try_for_each(|instance| write!(out, ", {:?}", instance.0))
     }
 }

@@ -2,102 +2,32 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use definition_kit::saved::Redirect;
+use rustc_hash::FxHashSet;
 
 use super::Belongings;
-use crate::extracted::{PackedContainer, PackedPile};
-use crate::store::Spot;
-use crate::{ContainerId, ExtractedItem, Inventory, InventoryEvent, ItemId, OwnerId};
+use crate::extracted::PackedContainer;
+use crate::{ContainerId, ContainerName, Inventory, InventoryEvent, ItemId, OwnerId};
 
-/// An item that is to come back lives elsewhere, and would be there twice.
+/// An item that is to come back, or some of its units, lives elsewhere and would be there twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{item} is now with {owner}, and would be there twice")]
+#[error("{item} is now with {owner}, and some or all of it would be there twice")]
 #[non_exhaustive]
 pub struct DuplicateItem {
-    /// The item.
+    /// The item, or the pile that its units have gone to.
     pub item: ItemId,
     /// Who has it.
     pub owner: OwnerId,
 }
 
-impl PackedContainer {
-    fn for_each_id(&self, visit: &mut impl FnMut(ItemId)) {
-        for (_, pile) in &self.piles {
-            visit(pile.id());
-            pile.0.contents.iter().for_each(|contents| contents.for_each_id(visit));
-        }
-    }
-
-    /// A copy in which `change` has given each pile its new id, or none to leave it out.
-    fn edited(&self, change: &mut impl FnMut(&ExtractedItem) -> Option<ItemId>) -> Self {
-        let piles =
-            self.piles.iter().filter_map(|(slot, pile)| Some((*slot, pile.edited(change)?)));
-        Self { piles: piles.collect(), lost_slots: self.lost_slots.clone(), ..*self }
-    }
-}
-
-impl ExtractedItem {
-    fn edited(&self, change: &mut impl FnMut(&Self) -> Option<ItemId>) -> Option<Self> {
-        let id = change(self)?;
-        let contents = self.0.contents.as_ref().map(|contents| contents.edited(change));
-        Some(Self(Arc::new(PackedPile { id, goods: self.0.goods.clone(), contents, ..*self.0 })))
-    }
-}
-
 impl Belongings {
-    fn ids(&self) -> Vec<ItemId> {
-        let mut ids = Vec::new();
-        self.owners
-            .values()
-            .flatten()
-            .for_each(|(_, packed)| packed.for_each_id(&mut |id| ids.push(id)));
-        ids
-    }
-
-    /// Hands each owner's containers to the owner that `new` gives, or drops them if it gives none.
-    pub fn reassign(&mut self, new: impl Fn(OwnerId) -> Option<OwnerId>) {
-        let owners = std::mem::take(&mut self.owners).into_iter();
-        self.owners =
-            owners.filter_map(|(owner, containers)| Some((new(owner)?, containers))).collect();
-    }
-
-    /// Gives every item one of the inventory's next ids, in their old order, and returns the new
-    /// id of each old one.
-    pub fn renumber(&mut self, inventory: &Inventory) -> impl Fn(ItemId) -> Option<ItemId> + use<> {
-        let mut old = self.ids();
-        old.sort_unstable();
-        let new: FxHashMap<_, _> =
-            old.into_iter().zip((inventory.store.last_id + 1..).map(ItemId::new)).collect();
-        for (_, packed) in self.owners.values_mut().flatten() {
-            *packed = packed.edited(&mut |pile| new.get(&pile.id()).copied());
-        }
-        self.last_item = 0;
-        move |old| new.get(&old).copied()
-    }
-
-    /// Takes these items out of the piles that they replace, so that none is both put back and
-    /// handed to the game. What lay in a pile that comes back is handed over by itself.
-    pub fn leftovers(&self, mut replaced: Vec<ExtractedItem>) -> Vec<ExtractedItem> {
-        let returning: FxHashSet<ItemId> = self.ids().into_iter().collect();
-        let mut leftovers = Vec::new();
-        replaced.reverse();
-        while let Some(pile) = replaced.pop() {
-            let mut freed = Vec::new();
-            leftovers.extend(pile.edited(&mut |pile| {
-                let returns = returning.contains(&pile.id());
-                if returns {
-                    freed.extend(pile.contents().map(|(_, inner)| inner.clone()));
-                }
-                (!returns).then(|| pile.id())
-            }));
-            replaced.extend(freed.into_iter().rev());
-        }
-        leftovers
-    }
-
     /// Fails if one of the items is with an owner other than those to be `replaced`.
-    pub fn check(&self, inventory: &Inventory, replaced: &[OwnerId]) -> Result<(), DuplicateItem> {
-        let twins = self.ids().into_iter().filter_map(|id| inventory.item(id));
+    pub(super) fn check_ids(
+        &self,
+        inventory: &Inventory,
+        replaced: &FxHashSet<OwnerId>,
+    ) -> Result<(), DuplicateItem> {
+        let twins = self.piles().filter_map(|pile| inventory.item(pile.id()));
         let mut elsewhere = twins.filter(|twin| !replaced.contains(&twin.owner()));
         elsewhere
             .next()
@@ -106,12 +36,27 @@ impl Belongings {
 }
 
 impl Inventory {
+    /// Adds a container that its owner does not have, and tells of its piles.
+    pub(super) fn put_back(
+        &mut self,
+        owner: OwnerId,
+        name: ContainerName,
+        packed: &PackedContainer,
+    ) {
+        let id = ContainerId::named(owner, name);
+        self.store.unpack_container(&self.catalog, packed, id, owner);
+        self.announce(id, packed);
+        self.store.advance_version(owner);
+        self.events.trim();
+    }
+
     fn announce(&mut self, id: ContainerId, packed: &PackedContainer) {
         let Some(container) = self.store.container_key(id) else { return };
         self.store.relist(&self.catalog, container);
         self.marks.container(id);
-        for (slot, pile) in &packed.piles {
-            let (item, at) = (pile.id(), self.store.location(Spot { container, slot: *slot }));
+        for (_, pile) in &packed.piles {
+            let Some(key) = self.store.pile_key(pile.id()) else { continue };
+            let (item, at) = (pile.id(), self.store.location(self.store.piles[key].spot));
             self.marks.item(item);
             self.events.push(InventoryEvent::Added {
                 item,
@@ -133,25 +78,30 @@ pub impl Inventory {
     /// already is passed over, so [remove](Inventory::remove_owner) owners that are to be replaced.
     /// Provided capacities wait for a [refresh](Inventory::refresh_capacities).
     fn install(&mut self, belongings: &Belongings) -> Result<(), DuplicateItem> {
-        belongings.check(self, &[])?;
+        belongings.check_ids(self, &FxHashSet::default())?;
+        self.store.moment = self.store.moment.max(belongings.moment);
         self.store.last_id = self.store.last_id.max(belongings.last_item);
+        self.store.piles.reserve(belongings.piles().count());
         for (&owner, containers) in &belongings.owners {
             for (name, packed) in containers {
-                let id = ContainerId::named(owner, *name);
-                if self.store.container_key(id).is_none() {
-                    self.store.unpack_container(&self.catalog, packed, id, owner);
-                    self.announce(id, packed);
+                if self.store.container_key(ContainerId::named(owner, *name)).is_none() {
+                    self.put_back(owner, *name, packed);
                 }
             }
             self.store.advance_version(owner);
         }
-        self.events.trim();
         Ok(())
     }
 
-    /// The id that the next new pile gets.
-    fn next_id(&self) -> ItemId {
-        ItemId::new(self.store.last_id + 1)
+    /// Counts ids and moments on from where `old` had come to, if that is further.
+    fn count_on_from(&mut self, old: &Self) {
+        self.store.last_id = self.store.last_id.max(old.store.last_id);
+        self.store.moment = self.store.moment.max(old.store.moment);
+    }
+
+    /// Sets the renames that an insert follows.
+    fn set_redirects(&mut self, redirects: Arc<dyn Redirect + Send + Sync>) {
+        self.redirects.0 = Some(redirects);
     }
 
     /// Makes the next new pile get this id. No pile may have it or a higher one.

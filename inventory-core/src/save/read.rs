@@ -12,14 +12,16 @@ use super::{SavedContainer, SavedHolder, SavedInventory, SavedItem, SavedSlot};
 use crate::definition::Limits;
 use crate::extracted::{PackedContainer, PackedPile};
 use crate::goods::{Counters, Goods, Traits};
+use crate::past::{Inflow, Past, Return};
 use crate::weight::Weight;
 use crate::{
-    ContainerName, ExtractedItem, InventoryCatalog, ItemId, LayoutDefinition, LayoutId,
-    MAX_NESTING, MAX_SLOTS, OwnerId,
+    Cell, ContainerName, ExtractedItem, GridSize, InventoryCatalog, ItemId, ItemKind,
+    LayoutDefinition, LayoutId, MAX_NESTING, OwnerId,
 };
 
-/// Piles whose slots are gone are put after the real slots, so a place can be past [`MAX_SLOTS`].
-const MAX_PLACES: usize = 2 * MAX_SLOTS;
+/// Piles whose slots are gone are put after the real slots, so a place can be past any capacity.
+/// No container has enough piles to get this far, and counting on from here cannot overflow.
+const MAX_PLACES: usize = 1 << 31;
 
 /// The layout for the contents of an item that no longer `holds` any. Content cannot use this name.
 const NO_LAYOUT: &str = "";
@@ -28,6 +30,7 @@ const NO_LAYOUT: &str = "";
 #[derive(Debug)]
 pub struct Belongings {
     pub(super) last_item: u64,
+    pub(super) moment: u64,
     pub(super) owners: BTreeMap<OwnerId, Vec<(ContainerName, PackedContainer)>>,
 }
 
@@ -46,6 +49,20 @@ impl SavedInventory {
         catalog: &InventoryCatalog,
         reader: &mut Reader<'_>,
     ) -> Result<Belongings, Inconsistent> {
+        let mut owners = BTreeMap::<_, Vec<_>>::new();
+        self.read_each(catalog, reader, |owner, name, packed| {
+            owners.entry(owner).or_default().push((name, packed));
+        })?;
+        Ok(Belongings { last_item: self.last_item.0, moment: self.moment.0, owners })
+    }
+
+    /// The same, but it hands over each container of an owner as soon as that has been read.
+    pub(super) fn read_each(
+        &self,
+        catalog: &InventoryCatalog,
+        reader: &mut Reader<'_>,
+        mut take: impl FnMut(OwnerId, ContainerName, PackedContainer),
+    ) -> Result<(), Inconsistent> {
         Inconsistent::unless(self.last_item.0 < MAX_SERIAL, || {
             "the count of items is impossible".into()
         })?;
@@ -54,7 +71,7 @@ impl SavedInventory {
             reader,
             held: FxHashMap::default(),
             seen: FxHashSet::with_capacity_and_hasher(self.pile_count(), Default::default()),
-            places_left: (1 << 24) + 256 * self.pile_count(),
+            lists_cleared: self.lists_cleared,
         };
         for container in &self.containers {
             if let SavedHolder::Item(host) = container.of
@@ -64,8 +81,8 @@ impl SavedInventory {
                 return Err(Inconsistent::new(format!("{host} holds two containers")));
             }
         }
-        let mut owners = BTreeMap::<_, Vec<(ContainerName, _)>>::new();
-        let mut names = FxHashSet::default();
+        let mut names =
+            FxHashSet::with_capacity_and_hasher(self.containers.len(), Default::default());
         for container in &self.containers {
             let SavedHolder::Owner(owner, saved_name) = &container.of else { continue };
             let owner = OwnerId::new(owner.0);
@@ -79,15 +96,14 @@ impl SavedInventory {
                 })?;
             }
             let layout = reading.layout(container);
-            owners.entry(owner).or_default().push((name, reading.container(container, layout, 0)?));
+            take(owner, name, reading.container(container, layout, 0)?);
         }
         if let Some(host) = reading.held.keys().min() {
             return Err(Inconsistent::new(format!(
                 "the contents of {host} belong to no owner: it is missing, or in a cycle of containers"
             )));
         }
-        reading.reader.check()?;
-        Ok(Belongings { last_item: self.last_item.0, owners })
+        reading.reader.check()
     }
 }
 
@@ -97,27 +113,12 @@ struct Reading<'a, 'r> {
     /// The containers whose hosts have not been met yet.
     held: FxHashMap<ItemId, &'a SavedContainer>,
     seen: FxHashSet<ItemId>,
-    /// Bounds memory. A container allocates up to its highest slot, which takes few bytes to name.
-    places_left: usize,
+    lists_cleared: bool,
 }
 
 impl Reading<'_, '_> {
     fn layout(&mut self, saved: &SavedContainer) -> LayoutId {
         self.reader.kept(self.catalog.layouts(), &saved.layout, AdjustmentKind::UnknownLayout)
-    }
-
-    /// Provided capacities have their fallbacks until the inventory's owner can ask for them.
-    fn empty(&self, layout: LayoutId) -> PackedContainer {
-        let definition = self.catalog.layouts().get(layout);
-        let limits = definition.map_or(Limits::CLOSED, LayoutDefinition::fallback_limits);
-        PackedContainer {
-            layout,
-            limits,
-            selected: None,
-            lost_slots: Vec::new(),
-            is_replica: false,
-            piles: Vec::new(),
-        }
     }
 
     fn container(
@@ -129,10 +130,17 @@ impl Reading<'_, '_> {
         Inconsistent::unless(depth <= MAX_NESTING, || {
             format!("containers nest more than {MAX_NESTING} deep")
         })?;
-        let mut packed = self.empty(layout);
+        let mut packed = PackedContainer::empty(self.catalog, layout);
         if let Some((slots, weight)) = saved.limits {
             let weight = weight.map_or(Weight::UNLIMITED, |weight| Weight::from_f64(weight.0));
-            packed.limits = Limits { slots: slots.into(), weight };
+            packed.limits = match packed.limits.grid {
+                Some(own) => {
+                    let size =
+                        saved.grid.map_or(own, |(columns, rows)| GridSize::new(columns, rows));
+                    Limits { grid: Some(size), weight, ..packed.limits }
+                }
+                None => Limits { slots: slots.into(), grid: None, weight },
+            };
             packed.is_replica = true;
         }
         let definition = self.catalog.layouts().get(layout);
@@ -140,19 +148,31 @@ impl Reading<'_, '_> {
         if definition.is_none_or(|definition| !definition.slots().is_empty()) {
             packed.limits.slots = definition.map_or(0, |definition| definition.slots().len());
         }
+        packed.piles.reserve_exact(places.len());
         for (item, place) in saved.items.iter().zip(places) {
             packed.piles.push((place, self.pile(item, depth, saved)?));
         }
         packed.piles.sort_unstable_by_key(|pile| pile.0);
-        let span = packed.piles.last().map_or(0, |pile| pile.0 + 1);
-        Inconsistent::unless(span <= MAX_PLACES.min(self.places_left), || {
-            format!("a pile lies in slot {span}, far past what its containers could hold")
+        let last = packed.piles.last().map_or(0, |pile| pile.0);
+        Inconsistent::unless(last < MAX_PLACES, || {
+            format!("a pile lies in slot {last}, far past what a container could hold")
         })?;
-        self.places_left -= span;
 
         packed.selected = saved.selected.as_ref().and_then(|slot| {
+            // A cell means nothing among slots, nor a slot in a grid. A grid whose layout is gone
+            // is known by the cells of its piles.
+            let has_cells = packed.limits.grid.is_some()
+                || definition.is_none() && saved.items.iter().any(|it| it.slot.cell.is_some());
+            if slot.cell.is_some() || has_cells {
+                return slot.cell().filter(|_| has_cells).map(Cell::rank);
+            }
             let (number, tag) = self.slot(slot);
             let tags = definition.map_or(&[][..], LayoutDefinition::slots);
+            if let Some(tag) = tag.filter(|_| definition.is_none())
+                && let Err(at) = packed.lost_slots.binary_search_by_key(&number, |lost| lost.0)
+            {
+                packed.lost_slots.insert(at, (number, tag));
+            }
             let is_there = tags.is_empty() || tags.get(number).map(|slot| slot.tag()) == tag;
             if is_there {
                 Some(number)
@@ -177,7 +197,15 @@ impl Reading<'_, '_> {
         layout: Option<&LayoutDefinition>,
         lost_slots: &mut Vec<(usize, Tag)>,
     ) -> Result<Vec<usize>, Inconsistent> {
-        let slots: Vec<_> = saved.items.iter().map(|item| self.slot(&item.slot)).collect();
+        let mut slots: Vec<_> = saved.items.iter().map(|item| self.slot(&item.slot)).collect();
+        // The piles of a grid are numbered in order, which is where they lie if it has become slots.
+        if saved.items.iter().any(|item| item.slot.cell.is_some()) {
+            let mut order = Vec::from_iter(0..slots.len());
+            order.sort_by_key(|&at| {
+                (saved.items[at].slot.cell().map(Cell::rank), saved.items[at].id)
+            });
+            order.into_iter().enumerate().for_each(|(number, at)| slots[at] = (number, None));
+        }
         let mut places: Vec<usize> = slots.iter().map(|slot| slot.0).collect();
         let is_sorted = places.is_sorted_by(|a, b| a < b);
         Inconsistent::unless(
@@ -234,12 +262,18 @@ impl Reading<'_, '_> {
             format!("{id} is an impossible id")
         })?;
         Inconsistent::unless(self.seen.insert(id), || format!("{id} is there twice"))?;
+        Inconsistent::unless(saved.slot.cell.is_some() == saved.slot.cell().is_some(), || {
+            format!("{id} is turned by no multiple of 90 degrees")
+        })?;
         Inconsistent::unless(saved.units > 0, || format!("{id} has no units"))?;
         let kind = self.reader.kept(catalog.items(), &saved.item, AdjustmentKind::UnknownItem);
         let mut counters = Counters::default();
         for (name, value) in &saved.counters {
             counters.set(self.reader.interned(catalog.value_names(), name), Some(value.0));
         }
+        // A replica takes a pile just as the server has it.
+        let is_sent = outer.limits.is_some();
+        let past = if is_sent { Past::default() } else { self.past(saved, kind, &mut counters) };
 
         let holds = catalog.items().get(kind).and_then(|item| item.holds());
         let contents = match self.held.remove(&id) {
@@ -264,29 +298,75 @@ impl Reading<'_, '_> {
                 layout.map(|layout| self.container(contents, layout, depth + 1)).transpose()?
             }
             // On a replica, contents that are not there are hidden.
-            None if outer.limits.is_some() => None,
+            None if is_sent => None,
             None => holds
                 .filter(|_| saved.units == 1 && depth < MAX_NESTING)
-                .map(|layout| self.empty(layout)),
+                .map(|layout| PackedContainer::empty(catalog, layout)),
         };
-        let tags = self.reader.tags(catalog.tags(), &saved.tags);
+        let traits = Traits {
+            counters,
+            tags: self.reader.tags(catalog.tags(), &saved.tags),
+            instance: saved.instance.clone().map(|data| data.0),
+            rolled: saved.rolled(catalog, self.reader),
+        };
+        let usual = catalog.items().get(kind).map(|item| &item.traits).filter(|it| ***it == traits);
+        let traits = usual.map_or_else(|| traits.into(), Clone::clone);
         Ok(ExtractedItem(Arc::new(PackedPile {
+            catalog: catalog.clone(),
+            past: past.into(),
             id,
-            goods: Goods {
-                kind,
-                traits: Traits {
-                    counters,
-                    tags,
-                    instance: saved.instance.clone().map(|data| data.0),
-                }
-                .into(),
-            },
+            goods: Goods { kind, traits },
             units: saved.units,
+            is_switched_off: saved.switched_off,
+            cell: saved.slot.cell(),
             own_state: saved
                 .state
                 .as_ref()
                 .and_then(|state| self.reader.tag(catalog.tags(), state)),
             contents,
         })))
+    }
+
+    /// Reads a pile's past, and adds the counters that its definition has gained since the save.
+    fn past(&mut self, saved: &SavedItem, kind: ItemKind, counters: &mut Counters) -> Past {
+        let (names, definition) = (self.catalog.value_names(), self.catalog.items().get(kind));
+        let mut cleared = BTreeSet::new();
+        let named = saved.cleared.iter().map(|name| self.reader.interned(names, name));
+        cleared.extend(named.filter(|&name| counters.get(name).is_none()));
+        for &(name, value) in definition.map_or(&[][..], |definition| definition.counters()) {
+            if !cleared.remove(&name) && counters.get(name).is_none() {
+                let line = format!("{}.{}", self.catalog.items().name(kind), names.name(name));
+                if self.lists_cleared {
+                    counters.set(name, Some(value));
+                    self.reader.note(AdjustmentKind::CounterAdded, &line);
+                } else {
+                    self.reader.note(AdjustmentKind::CounterMissing, &line);
+                }
+            }
+        }
+        let inflows = saved.inflows.iter().map(|&(first, more, at)| Inflow {
+            first: ItemId::new(first.0),
+            last: ItemId::new(first.0.saturating_add(more.0)),
+            at: at.0,
+        });
+        let returns = saved.returns.iter().map(|&(pile, saved_at, at)| Return {
+            pile: ItemId::new(pile.0),
+            saved_at: saved_at.0,
+            at: at.0,
+        });
+        let (mut past, items) = (Past::default(), self.catalog.items().names());
+        past.former_kinds
+            .extend(saved.former_items.iter().map(|it| self.reader.interned(items, it)));
+        inflows.for_each(|inflow| past.inflows.push(inflow));
+        past.returns.extend(returns);
+        past.cleared.extend(&cleared);
+        past
+    }
+}
+
+impl SavedSlot {
+    pub(super) fn cell(&self) -> Option<Cell> {
+        let (column, row, degrees) = self.cell?;
+        Some(Cell::new(column, row).turned(degrees.try_into().ok()?))
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use definition_kit::UnknownName;
 use gameplay_tags::BadTag;
 
-use crate::{ContainerId, InventoryCatalog, ItemId, ItemKind};
+use crate::{ContainerId, InventoryCatalog, ItemId, ItemKind, WholeRange};
 
 /// The cause of a [`TransactionError`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,13 +17,14 @@ pub enum Refusal {
     /// The owner has no such container, or the item holds none.
     #[error("there is no such container")]
     NoSuchContainer,
-    /// The slot is unknown, or at or past the capacity, which is the limit.
+    /// The slot is unknown, or at or past the capacity, which is the limit. In a grid, the pile
+    /// would stick out.
     #[error("there is no such slot")]
     NoSuchSlot,
     /// The item's tags fail the `accepts` of the container, of the named slot, or of every slot.
     #[error("the item is not accepted there")]
     NotAccepted,
-    /// The named slot holds another pile.
+    /// The named slot holds another pile. In a grid, the pile would cover another.
     #[error("the slot is occupied")]
     SlotOccupied,
     /// No slot is free, or the units do not fit. The limit is the capacity or the `max_stack`.
@@ -32,6 +33,21 @@ pub enum Refusal {
     /// A container would end over its weight limit, and heavier than it was.
     #[error("the container would be too heavy")]
     TooHeavy,
+    /// A container would end over one of its `limits`, and higher than it was.
+    #[error("the container would hold too many such items")]
+    OverLimit,
+    /// The item cannot be turned. Its reason is `bad_value`.
+    #[error("the item does not rotate")]
+    DoesNotRotate,
+    /// The pile holds items.
+    #[error("the item is not empty")]
+    NotEmpty,
+    /// A counter would leave the range of an `i64`. Its reason is `bad_value`.
+    #[error("the sum does not fit in a counter")]
+    CounterOverflow,
+    /// Only plain slots and grids can be sorted. Its reason is `not_accepted`.
+    #[error("tagged slots cannot be sorted")]
+    NotSortable,
     /// A slot that an item's `blocks_slots` keeps empty would end up filled.
     #[error("one item blocks the slot of another")]
     SlotBlocked,
@@ -47,10 +63,25 @@ pub enum Refusal {
     /// Containers would nest deeper than [`MAX_NESTING`](crate::MAX_NESTING).
     #[error("containers would nest too deep")]
     TooDeep,
-    /// An inserted pile has the id of one that is there.
+    /// An inserted pile has the id and the kind of one that is there.
     #[error("the item is already in the inventory")]
     DuplicateItem,
-    /// The catalog has no such item.
+    /// The item's tags fail the `on` of this affix. Its reason is `not_accepted`.
+    #[error("the affix `{0}` does not suit the item")]
+    AffixNotAccepted(Box<str>),
+    /// The pile has this affix, which is of the same group.
+    #[error("the item already has `{0}`, which is of the same group")]
+    AffixConflict(Box<str>),
+    /// The pile does not have the affix.
+    #[error("the item does not have that affix")]
+    NoSuchAffix,
+    /// This roll is given a value outside this range. Its reason is `bad_value`.
+    #[error("the roll `{}` must be from {} to {}", .0.0, .0.1.low(), .0.1.high())]
+    BadRoll(Box<(String, WholeRange)>),
+    /// An operation must draw random numbers, and no [`Dice`](crate::Dice) were lent.
+    #[error("a roll needs `Dice` in the context of the commit")]
+    NoDice,
+    /// The catalog has no such item, affix, roll or rarity.
     #[error(transparent)]
     UnknownName(UnknownName),
     /// A state or a dynamic tag is malformed.
@@ -68,7 +99,7 @@ impl Refusal {
             Self::NoSuchItem => "no_such_item",
             Self::NoSuchContainer => "no_such_container",
             Self::NoSuchSlot => "no_such_slot",
-            Self::NotAccepted => "not_accepted",
+            Self::NotAccepted | Self::AffixNotAccepted(_) | Self::NotSortable => "not_accepted",
             Self::SlotOccupied => "slot_occupied",
             Self::NoRoom => "no_room",
             Self::TooHeavy => "too_heavy",
@@ -79,7 +110,14 @@ impl Refusal {
             Self::TooDeep => "too_deep",
             Self::DuplicateItem => "duplicate_item",
             Self::UnknownName(_) => "unknown_name",
-            Self::BadTag(_) => "bad_value",
+            Self::BadTag(_) | Self::BadRoll(_) | Self::DoesNotRotate | Self::CounterOverflow => {
+                "bad_value"
+            }
+            Self::OverLimit => "over_limit",
+            Self::NotEmpty => "not_empty",
+            Self::AffixConflict(_) => "affix_conflict",
+            Self::NoSuchAffix => "no_such_affix",
+            Self::NoDice => "no_dice",
             Self::Rule(reason) => reason,
         }
     }
@@ -99,6 +137,7 @@ pub(crate) struct Details {
     container: Option<ContainerId>,
     slot: Option<usize>,
     limit: Option<f64>,
+    in_the_way: Vec<ItemId>,
 }
 
 impl TransactionError {
@@ -140,6 +179,12 @@ impl TransactionError {
     /// The limit that stood in the way: slots, units, weight or depth, as the [`Refusal`] says.
     pub fn limit(&self) -> Option<f64> {
         self.0.limit
+    }
+
+    /// The piles that stand in the way, in slot order: those that occupy or block the place, those
+    /// that an equip has no room to stow, or those that fill a limit.
+    pub fn in_the_way(&self) -> &[ItemId] {
+        &self.0.in_the_way
     }
 
     /// Its message, with the names of the item and the container.
@@ -185,6 +230,12 @@ impl TransactionError {
     }
 
     #[cold]
+    pub(crate) fn because_of(mut self, piles: impl IntoIterator<Item = ItemId>) -> Self {
+        self.0.in_the_way = piles.into_iter().collect();
+        self
+    }
+
+    #[cold]
     pub(crate) fn limited_to(mut self, limit: f64) -> Self {
         self.0.limit = Some(limit);
         self
@@ -203,7 +254,14 @@ impl Refusal {
             container: None,
             slot: None,
             limit: None,
+            in_the_way: Vec::new(),
         }))
+    }
+}
+
+impl From<Refusal> for TransactionError {
+    fn from(refusal: Refusal) -> Self {
+        refusal.error()
     }
 }
 

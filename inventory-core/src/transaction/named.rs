@@ -1,16 +1,13 @@
 //! Operations with names in place of interned ids, so that they mean the same in any program.
 
-use definition_kit::__private::NewInconsistent;
 use gameplay_tags::__private::DenseId;
 use gameplay_tags::{OwnedKey, Tag};
 use serde::{Deserialize, Serialize};
 
-use crate::definition::Limits;
-use crate::extracted::PackedContainer;
 use crate::id::Holder;
 use crate::{
-    ContainerId, ContainerName, ContainerRef, Context, ExtractedItem, Inconsistent, Inventory,
-    InventoryCatalog, InventorySave, ItemRef, Operation, OwnerId, Place, SlotRef,
+    ContainerId, ContainerName, ContainerRef, ExtractedItem, Inconsistent, InventoryCatalog,
+    InventorySave, ItemRef, Operation, OwnerId, Place, SlotRef,
 };
 
 /// An [`Operation`] that serde can write and read. The pile of an insert is a
@@ -41,14 +38,36 @@ impl ContainerPath {
             },
         }
     }
+
+    /// The container, with the pile that holds it passed through `item`. An unknown name gives one
+    /// that does not exist, and is not added to the catalog.
+    pub fn resolve(
+        &self,
+        catalog: &InventoryCatalog,
+        item: impl Fn(ItemRef) -> ItemRef,
+    ) -> ContainerRef {
+        match self {
+            Self::ContentsOf(pile) => item(*pile).contents(),
+            Self::Named(owner, name) => {
+                let unknown = ContainerName::from_index(u32::MAX - 1);
+                ContainerId::named(*owner, catalog.container_names().get(name).unwrap_or(unknown))
+                    .into()
+            }
+        }
+    }
 }
 
 impl Operation {
     /// The same operation with names in place of the catalog's ids.
     pub fn by_name(&self, catalog: &InventoryCatalog) -> NamedOperation {
         let container = |container| ContainerPath::of(container, catalog);
-        let pile = |pile: ExtractedItem| Ok::<_, std::convert::Infallible>(pile.to_save(catalog));
-        let Ok(named) = self.clone().convert(catalog, |item| item, container, pile);
+        let pile = |pile: ExtractedItem| Ok::<_, std::convert::Infallible>(pile.to_save());
+        let mut operation = self.clone();
+        if let Self::Insert { item, new_ids, .. } = &mut operation {
+            // A save does not tell which catalog a pile came from.
+            *new_ids |= item.is_foreign_to(catalog);
+        }
+        let Ok(named) = operation.convert(catalog, |item| item, container, pile);
         named
     }
 }
@@ -56,22 +75,15 @@ impl Operation {
 impl NamedOperation {
     /// The operation to commit, with each pile that it names passed through `item`.
     ///
-    /// Only an insert can fail, or add names to the catalog's tables. An unknown container name
+    /// Only an insert can fail, and no name is added to the catalog. An unknown container name
     /// gives a container that does not exist, for the commit to refuse in its turn.
     pub fn resolve(
         self,
         catalog: &InventoryCatalog,
         item: impl Fn(ItemRef) -> ItemRef,
     ) -> Result<Operation, Inconsistent> {
-        let container = |path| match path {
-            ContainerPath::ContentsOf(pile) => item(pile).contents(),
-            ContainerPath::Named(owner, name) => {
-                let unknown = ContainerName::from_index(u32::MAX - 1);
-                let name = catalog.container_names().get(&name).unwrap_or(unknown);
-                ContainerId::named(owner, name).into()
-            }
-        };
-        self.convert(catalog, &item, container, |save| ExtractedItem::from_save(&save, catalog))
+        let container = |path: ContainerPath| path.resolve(catalog, &item);
+        self.convert(catalog, &item, container, |save| ExtractedItem::detached(&save))
     }
 }
 
@@ -92,18 +104,16 @@ impl<Container, Pile> Operation<Container, Pile> {
             container: container(place.container),
             slot: place.slot.map(|slot| match slot {
                 SlotRef::Tag(key) => SlotRef::Tag(tag(key)),
-                number => number,
+                other => other,
             }),
         };
         Ok(match self {
-            Give { to, mut item, partial } => {
-                item.kind = kind_name(&item.kind);
-                item.counters.iter_mut().for_each(|(name, _)| *name = counter(name));
-                Give { to: at(to), item, partial }
-            }
+            Give { to, item, partial } => Give { to: at(to), item: item.by_name(catalog), partial },
             Move { item, to } => Move { item: id(item), to: at(to) },
-            Transfer { item, to } => Transfer { item: id(item), to: at(to) },
-            Equip { item, to } => Equip { item: id(item), to: at(to) },
+            Transfer { item, to, units, partial } => {
+                Transfer { item: id(item), to: at(to), units, partial }
+            }
+            Equip { item, to, partial } => Equip { item: id(item), to: at(to), partial },
             Swap { first, second } => Swap { first: id(first), second: id(second) },
             Split { item, units, to } => Split { item: id(item), units, to: at(to) },
             Merge { from, into } => Merge { from: id(from), into: id(into) },
@@ -112,7 +122,7 @@ impl<Container, Pile> Operation<Container, Pile> {
             }
             Destroy { item, units } => Destroy { item: id(item), units },
             Extract { item } => Extract { item: id(item) },
-            Insert { item, to } => Insert { item: pile(item)?, to: at(to) },
+            Insert { item, to, new_ids } => Insert { item: pile(item)?, to: at(to), new_ids },
             SetState { item, state } => SetState { item: id(item), state: state.map(tag) },
             SetTags { item, tags } => {
                 SetTags { item: id(item), tags: tags.into_iter().map(tag).collect() }
@@ -121,40 +131,29 @@ impl<Container, Pile> Operation<Container, Pile> {
                 SetCounter { item: id(item), name: counter(&name), value }
             }
             SetInstance { item, instance } => SetInstance { item: id(item), instance },
+            AddAffix { item, mut affix } => {
+                affix.use_names(catalog);
+                AddAffix { item: id(item), affix }
+            }
+            RemoveAffix { item, affix } => RemoveAffix {
+                item: id(item),
+                affix: affix.by_name(|id| catalog.affixes().name(id)),
+            },
+            Roll { item, rarity, level } => {
+                let rarity = rarity.by_name(|id| catalog.rarities().name(id));
+                Roll { item: id(item), rarity, level }
+            }
+            TransferAll { from, to, alike } => {
+                TransferAll { from: container(from), to: container(to), alike }
+            }
+            Sort { container: sorted, order } => {
+                Sort { container: container(sorted), order: order.into_iter().map(id).collect() }
+            }
+            AddCounter { item, name, amount, max } => {
+                AddCounter { item: id(item), name: counter(&name), amount, max }
+            }
+            TurnInto { item, kind } => TurnInto { item: id(item), kind: kind_name(&kind) },
             Select { place } => Select { place: at(place) },
         })
-    }
-}
-
-/// The owner of the only container in the save of a pile.
-const NOBODY: OwnerId = OwnerId::new(0);
-
-impl ExtractedItem {
-    /// The pile by name, for any serde format: the save of an inventory that has only this pile.
-    pub fn to_save(&self, catalog: &InventoryCatalog) -> InventorySave {
-        let container = PackedContainer {
-            layout: catalog.layouts().names().intern(""),
-            limits: Limits::CLOSED,
-            is_replica: false,
-            selected: None,
-            lost_slots: Vec::new(),
-            piles: vec![(0, self.clone())],
-        };
-        let id = ContainerId::named(NOBODY, catalog.container_names().intern(""));
-        let mut inventory = Inventory::new(catalog.clone());
-        inventory.store.unpack_container(catalog, &container, id, NOBODY);
-        InventorySave::of(&inventory)
-    }
-
-    /// The pile that [`to_save`](Self::to_save) has saved, with the same ids.
-    pub fn from_save(
-        save: &InventorySave,
-        catalog: &InventoryCatalog,
-    ) -> Result<Self, Inconsistent> {
-        let (mut inventory, _) = save.load(catalog.clone(), Context::EMPTY)?;
-        match &inventory.remove_owner(NOBODY)[..] {
-            [pile] if inventory.owners().next().is_none() => Ok(pile.clone()),
-            _ => Err(Inconsistent::new("the save is not that of one pile")),
-        }
     }
 }

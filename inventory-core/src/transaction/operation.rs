@@ -1,17 +1,12 @@
 //! The operations of a transaction, as data.
 
-use std::collections::BTreeMap;
-
-use definition_kit::json::{self, Whole, is_default};
+use definition_kit::json::{self, is_default};
 use definition_kit::{Data, ValueName};
-use gameplay_tags::__private::Resolve;
-use gameplay_tags::{Key, OwnedKey, Tag};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use thin_vec::ThinVec;
+use gameplay_tags::{OwnedKey, Tag};
+use serde::{Deserialize, Serialize};
 
-use crate::goods::{Goods, SharedTraits};
 use crate::{
-    ContainerRef, ExtractedItem, InventoryCatalog, ItemDefinition, ItemKind, ItemRef, Place,
+    AffixId, ContainerRef, ExtractedItem, ItemKind, ItemRef, NewAffix, NewItem, Place, RarityId,
 };
 
 /// One step of a [`Transaction`](crate::Transaction), whose methods make them.
@@ -21,6 +16,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
+#[repr(u8)] // A tag of its own is quicker to read than one that is hidden in a field.
 pub enum Operation<Container = ContainerRef, Pile = ExtractedItem> {
     /// See [`Transaction::give`](crate::Transaction::give).
     #[non_exhaustive]
@@ -49,6 +45,12 @@ pub enum Operation<Container = ContainerRef, Pile = ExtractedItem> {
         item: ItemRef,
         /// Where it goes.
         to: Place<Container>,
+        /// How many units, or `None` for the whole pile.
+        #[serde(default, skip_serializing_if = "is_default", with = "json::optional_whole")]
+        units: Option<u64>,
+        /// Whether it moves only what fits.
+        #[serde(default, skip_serializing_if = "is_default")]
+        partial: bool,
     },
     /// See [`Transaction::equip`](crate::Transaction::equip).
     #[non_exhaustive]
@@ -57,6 +59,9 @@ pub enum Operation<Container = ContainerRef, Pile = ExtractedItem> {
         item: ItemRef,
         /// Where it goes.
         to: Place<Container>,
+        /// Whether it equips only as many units as the slot holds.
+        #[serde(default, skip_serializing_if = "is_default")]
+        partial: bool,
     },
     /// See [`Transaction::swap`](crate::Transaction::swap).
     #[non_exhaustive]
@@ -118,6 +123,9 @@ pub enum Operation<Container = ContainerRef, Pile = ExtractedItem> {
         item: Pile,
         /// Where it goes.
         to: Place<Container>,
+        /// Whether it is an [import](crate::Transaction::import).
+        #[serde(default, skip_serializing_if = "is_default")]
+        new_ids: bool,
     },
     /// See [`Transaction::set_state`](crate::Transaction::set_state).
     #[non_exhaustive]
@@ -161,6 +169,81 @@ pub enum Operation<Container = ContainerRef, Pile = ExtractedItem> {
         /// The container, and the slot or none.
         place: Place<Container>,
     },
+    /// See [`Transaction::add_affix`](crate::Transaction::add_affix).
+    #[non_exhaustive]
+    AddAffix {
+        /// The pile.
+        item: ItemRef,
+        /// The affix, and its fixed rolls.
+        #[serde(flatten)]
+        affix: NewAffix,
+    },
+    /// See [`Transaction::remove_affix`](crate::Transaction::remove_affix).
+    #[non_exhaustive]
+    RemoveAffix {
+        /// The pile.
+        item: ItemRef,
+        /// The affix.
+        affix: OwnedKey<AffixId>,
+    },
+    /// See [`Transaction::roll`](crate::Transaction::roll).
+    #[non_exhaustive]
+    Roll {
+        /// The pile.
+        item: ItemRef,
+        /// The rarity.
+        rarity: OwnedKey<RarityId>,
+        /// The level that the affixes must suit.
+        #[serde(default = "first_level")]
+        level: u32,
+    },
+    /// See [`Transaction::transfer_all`](crate::Transaction::transfer_all).
+    #[non_exhaustive]
+    TransferAll {
+        /// The container that is emptied.
+        from: Container,
+        /// The container that is filled.
+        to: Container,
+        /// Whether it moves only items that lie there already.
+        #[serde(default, skip_serializing_if = "is_default")]
+        alike: bool,
+    },
+    /// See [`Transaction::sort`](crate::Transaction::sort).
+    #[non_exhaustive]
+    Sort {
+        /// The container.
+        #[serde(flatten)]
+        container: Container,
+        /// The piles that go first, in this order.
+        #[serde(default, skip_serializing_if = "is_default")]
+        order: Vec<ItemRef>,
+    },
+    /// See [`Transaction::add_counter`](crate::Transaction::add_counter).
+    #[non_exhaustive]
+    AddCounter {
+        /// The pile.
+        item: ItemRef,
+        /// The counter.
+        name: OwnedKey<ValueName>,
+        /// What is added.
+        #[serde(with = "json::whole")]
+        amount: i64,
+        /// The most that this raises it to.
+        #[serde(default, skip_serializing_if = "is_default", with = "json::optional_whole")]
+        max: Option<i64>,
+    },
+    /// See [`Transaction::turn_into`](crate::Transaction::turn_into).
+    #[non_exhaustive]
+    TurnInto {
+        /// The pile.
+        item: ItemRef,
+        /// Its new definition.
+        kind: OwnedKey<ItemKind>,
+    },
+}
+
+fn first_level() -> u32 {
+    1
 }
 
 impl<Container: Clone, Pile> Operation<Container, Pile> {
@@ -169,9 +252,35 @@ impl<Container: Clone, Pile> Operation<Container, Pile> {
         self.subjects().0.into_iter().flatten()
     }
 
-    /// The container that it names.
+    /// The container that it names. Of a transfer of all, the one that is filled.
     pub fn container(&self) -> Option<Container> {
         self.subjects().1.cloned()
+    }
+
+    /// Every container that it names.
+    pub fn containers(&self) -> impl Iterator<Item = Container> + use<Container, Pile> {
+        let emptied =
+            if let Self::TransferAll { from, .. } = self { Some(from.clone()) } else { None };
+        emptied.into_iter().chain(self.container())
+    }
+
+    /// The instance object that it gives to a pile.
+    pub fn instance(&self) -> Option<&Data> {
+        match self {
+            Self::Give { item, .. } => item.instance.as_ref(),
+            Self::SetInstance { instance, .. } => instance.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// Whether it may draw from the lent [`Dice`](crate::Dice).
+    #[inline]
+    pub fn may_roll(&self) -> bool {
+        match self {
+            Self::Give { item, .. } => item.has_affixes(),
+            Self::AddAffix { .. } | Self::Roll { .. } => true,
+            _ => false,
+        }
     }
 
     /// A server checks a client's rights to these, so none may be left out.
@@ -181,115 +290,26 @@ impl<Container: Clone, Pile> Operation<Container, Pile> {
                 ([Some(*first), Some(*second)], None)
             }
             Self::Move { item, to }
-            | Self::Transfer { item, to }
-            | Self::Equip { item, to }
+            | Self::Transfer { item, to, .. }
+            | Self::Equip { item, to, .. }
             | Self::Split { item, to, .. } => ([Some(*item), None], Some(&to.container)),
             Self::Destroy { item, .. }
             | Self::Extract { item }
             | Self::SetState { item, .. }
             | Self::SetTags { item, .. }
             | Self::SetCounter { item, .. }
+            | Self::AddAffix { item, .. }
+            | Self::RemoveAffix { item, .. }
+            | Self::Roll { item, .. }
+            | Self::AddCounter { item, .. }
+            | Self::TurnInto { item, .. }
             | Self::SetInstance { item, .. } => ([Some(*item), None], None),
             Self::Give { to, .. } | Self::Insert { to, .. } | Self::Select { place: to } => {
                 ([None, None], Some(&to.container))
             }
-            Self::Take { from, .. } => ([None, None], Some(from)),
+            Self::Take { from: container, .. }
+            | Self::TransferAll { to: container, .. }
+            | Self::Sort { container, .. } => ([None, None], Some(container)),
         }
-    }
-}
-
-/// What a give makes. An item's name or id converts into one unit of it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[must_use]
-pub struct NewItem {
-    pub(crate) kind: OwnedKey<ItemKind>,
-    #[serde(default = "one", with = "json::whole")]
-    pub(crate) units: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
-    #[serde(serialize_with = "write_counters", deserialize_with = "read_counters")]
-    pub(crate) counters: NewCounters,
-    #[serde(default, skip_serializing_if = "is_default", with = "json::data")]
-    pub(crate) instance: Option<Data>,
-}
-
-type NewCounters = ThinVec<(OwnedKey<ValueName>, i64)>;
-
-fn one() -> u64 {
-    1
-}
-
-fn write_counters<S: Serializer>(counters: &NewCounters, to: S) -> Result<S::Ok, S::Error> {
-    to.collect_map(counters.iter().map(|(name, value)| (name, Whole(*value))))
-}
-
-fn read_counters<'de, D: Deserializer<'de>>(from: D) -> Result<NewCounters, D::Error> {
-    let counters = BTreeMap::<String, Whole<i64>>::deserialize(from)?;
-    Ok(counters.into_iter().map(|(name, value)| (name.to_ref(), value.0)).collect())
-}
-
-impl NewItem {
-    /// One unit, with the counters of its definition.
-    #[inline]
-    pub fn new(kind: impl Key<ItemKind>) -> Self {
-        Self { kind: kind.to_ref(), units: 1, counters: ThinVec::new(), instance: None }
-    }
-
-    /// This many units, in as many piles as they need.
-    #[inline]
-    pub fn units(mut self, units: u64) -> Self {
-        self.units = units;
-        self
-    }
-
-    /// Sets a counter, in addition to or in place of the definition's.
-    pub fn counter(mut self, name: impl Key<ValueName>, value: i64) -> Self {
-        self.counters.push((name.to_ref(), value));
-        self
-    }
-
-    /// Gives each new pile this instance object, which keeps it from merging.
-    pub fn instance(mut self, instance: Data) -> Self {
-        self.instance = Some(instance);
-        self
-    }
-
-    /// What its piles are made of, once its kind is resolved.
-    #[inline(always)]
-    pub(crate) fn goods(
-        &self,
-        catalog: &InventoryCatalog,
-        kind: ItemKind,
-        definition: &ItemDefinition,
-    ) -> Goods {
-        let mut traits = definition.traits.clone();
-        if !self.counters.is_empty() || self.instance.is_some() {
-            traits = self.lay_over(traits, catalog);
-        }
-        Goods { kind, traits }
-    }
-
-    fn lay_over(&self, mut traits: SharedTraits, catalog: &InventoryCatalog) -> SharedTraits {
-        let edited = traits.edit();
-        for (name, value) in &self.counters {
-            edited.counters.set(name.intern_in(catalog.value_names()), Some(*value));
-        }
-        if let Some(instance) = &self.instance {
-            edited.instance = Some(instance.clone());
-        }
-        traits
-    }
-}
-
-impl From<&str> for NewItem {
-    fn from(kind: &str) -> Self {
-        Self::new(kind)
-    }
-}
-
-impl From<ItemKind> for NewItem {
-    #[inline]
-    fn from(kind: ItemKind) -> Self {
-        Self::new(kind)
     }
 }

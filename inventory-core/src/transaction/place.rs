@@ -4,7 +4,7 @@ use gameplay_tags::__private::Resolve;
 use gameplay_tags::{OwnedKey, Tag};
 use serde::{Deserialize, Serialize};
 
-use crate::{ContainerId, ItemId};
+use crate::{Cell, ContainerId, ItemId};
 
 /// A pile that an operation names. An [`ItemId`] converts into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ pub enum ContainerRef {
 }
 
 impl ContainerRef {
-    /// One of its slots, by number or by exact tag.
+    /// One of its slots, by number or by exact tag, or a [`Cell`] of its grid.
     #[inline]
     pub fn slot(self, slot: impl Into<SlotRef>) -> Place {
         Place { container: self, slot: Some(slot.into()) }
@@ -79,22 +79,31 @@ impl From<ContainerId> for ContainerRef {
 }
 
 impl ContainerId {
-    /// One of its slots, by number or by exact tag.
+    /// One of its slots, by number or by exact tag, or a [`Cell`] of its grid.
     #[inline]
     pub fn slot(self, slot: impl Into<SlotRef>) -> Place {
         ContainerRef::Id(self).slot(slot)
     }
 }
 
-/// A slot of some container. A number, a [`Tag`] or a tag's name converts into one.
+/// A slot of some container. A number, a [`Tag`], a tag's name or a [`Cell`] converts into one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a slot's number or tag")]
+#[serde(untagged, expecting = "expected a slot's number or tag, or a cell")]
 #[non_exhaustive]
 pub enum SlotRef {
-    /// The slot of this number, from 0.
+    /// The slot of this number, from 0. The cells of a grid are numbered row by row.
     Index(usize),
     /// The first slot with exactly this tag.
     Tag(OwnedKey<Tag>),
+    /// A cell of a grid.
+    Cell(Cell),
+}
+
+impl From<Cell> for SlotRef {
+    #[inline]
+    fn from(cell: Cell) -> Self {
+        Self::Cell(cell)
+    }
 }
 
 impl From<usize> for SlotRef {

@@ -26,10 +26,11 @@ impl Receipt {
     /// | Operation | Pile |
     /// |---|---|
     /// | give | the first new one, else the first that was topped up |
-    /// | transfer | the one that moved, or if that was used up, the first that was topped up |
+    /// | transfer | the one that moved or was made, else the first that was topped up |
+    /// | equip | the one in the slot |
     /// | split, merge | the one that got the units |
     /// | swap | the first |
-    /// | take, destroy, extract, select | none |
+    /// | take, destroy, extract, select, sort, transfer all | none |
     #[inline]
     pub fn item(&self, operation: usize) -> Option<ItemId> {
         match operation {
@@ -38,7 +39,12 @@ impl Receipt {
         }
     }
 
-    /// The units that a partial give had no room for.
+    /// The [pile](Self::item) of each operation that has one, in order.
+    pub fn items(&self) -> impl Iterator<Item = ItemId> + '_ {
+        (0..self.outcomes.len().max(1)).filter_map(|operation| self.item(operation))
+    }
+
+    /// The units that a partial give, transfer or equip had no room for.
     pub fn rest(&self, operation: usize) -> u64 {
         self.outcomes.get(operation).map_or(0, |outcome| outcome.rest)
     }

@@ -8,7 +8,8 @@ use super::Reader;
 use crate::store::Container;
 use crate::weight::Weight;
 use crate::{
-    ContainerId, InventoryCatalog, ItemKind, ItemView, LayoutDefinition, LayoutId, OwnerId, SlotRef,
+    Cell, ContainerId, GridSize, InventoryCatalog, ItemKind, ItemView, LayoutDefinition, LayoutId,
+    OwnerId, SlotRef,
 };
 
 /// One container in an inventory.
@@ -55,10 +56,22 @@ impl<'a> ContainerView<'a> {
         self.catalog().layouts().get(self.container.layout)
     }
 
-    /// How many slots it has.
+    /// How many slots or cells it has.
     #[inline]
     pub fn capacity(self) -> usize {
-        self.container.limits.slots
+        self.container.limits.capacity()
+    }
+
+    /// How many of those no pile covers.
+    pub fn free(self) -> usize {
+        let in_slots = || self.capacity() - (self.pile_count() - self.overflow());
+        self.container.grid.as_ref().map_or_else(in_slots, |grid| grid.cover.free_cells())
+    }
+
+    /// Its columns and rows, if it is a grid.
+    #[inline]
+    pub fn grid(self) -> Option<GridSize> {
+        self.container.limits.grid
     }
 
     /// How many piles lie directly in it, overflow included.
@@ -67,7 +80,7 @@ impl<'a> ContainerView<'a> {
         self.container.slots.len()
     }
 
-    /// How many piles lie at or past its capacity.
+    /// How many piles are [overflow](ItemView::is_overflow).
     #[inline]
     pub fn overflow(self) -> usize {
         self.container.overflow
@@ -88,7 +101,8 @@ impl<'a> ContainerView<'a> {
     /// The selected slot.
     #[inline]
     pub fn selected(self) -> Option<usize> {
-        self.container.selected
+        let selected = self.container.selected?;
+        Some(self.grid().map_or(selected, |size| size.slot(Cell::of_rank(selected))))
     }
 
     /// The tag of a slot, unless it is a plain one.
@@ -97,22 +111,28 @@ impl<'a> ContainerView<'a> {
         Some(self.layout()?.slots().get(slot)?.tag())
     }
 
-    /// The pile in a slot, by its number or its exact tag.
+    /// The pile in a slot, by its number or its exact tag. In a grid, the pile that covers a cell:
+    /// the oldest, if overflow covers it too.
     pub fn item_at(self, slot: impl Into<SlotRef>) -> Option<ItemView<'a>> {
-        let pile = self.container.slots.get(self.slot_number(&slot.into())?)?;
-        Some(self.reader.item(pile))
+        let slot = slot.into();
+        let Some(Cell { column, row, .. }) = self.named_cell(&slot) else {
+            return Some(self.reader.item(self.container.slots.get(self.slot_number(&slot)?)?));
+        };
+        let covers = |pile: &ItemView<'_>| pile.cells().any(|it| it == (column.into(), row.into()));
+        self.items().filter(covers).min_by_key(|pile| pile.id())
     }
 
-    /// The piles directly in it, in slot order.
+    /// The piles directly in it, in slot order. In a grid that is the order of their top left cells,
+    /// row by row.
     pub fn items(self) -> impl Iterator<Item = ItemView<'a>> {
-        self.container.slots.iter().map(move |(_, pile)| self.reader.item(pile))
+        self.container.piles().map(move |pile| self.reader.item(pile))
     }
 
     /// How many units of an item lie directly in it.
     pub fn count(self, kind: impl Key<ItemKind>) -> u64 {
         let Some(kind) = kind.find_in(self.catalog().items().names()) else { return 0 };
         let piles = &self.reader.store.piles;
-        let of_kind = self.container.slots.of_kind(piles, kind, 0);
+        let of_kind = self.container.slots.of_kind(piles, kind);
         of_kind.map(|(_, pile)| u64::from(piles[pile].units)).sum()
     }
 
@@ -121,11 +141,12 @@ impl<'a> ContainerView<'a> {
         self.reader.catalog
     }
 
-    /// A number is passed through, whatever the capacity.
+    /// A number is passed through, whatever the capacity. A grid has no slots to name.
     #[inline]
     pub(crate) fn slot_number(self, slot: &SlotRef) -> Option<usize> {
         match slot {
-            SlotRef::Index(slot) => Some(*slot),
+            SlotRef::Index(slot) => self.container.grid.is_none().then_some(*slot),
+            SlotRef::Cell(_) => None,
             SlotRef::Tag(tag) => {
                 let tag = self.catalog().tags().get(tag.key())?;
                 self.layout()?.slots().iter().position(|slot| slot.tag() == tag)
@@ -133,8 +154,16 @@ impl<'a> ContainerView<'a> {
         }
     }
 
-    pub(crate) fn next_item(self, from: usize) -> Option<ItemView<'a>> {
-        self.container.slots.iter_from(from).next().map(|(_, pile)| self.reader.item(pile))
+    pub(crate) fn named_cell(self, slot: &SlotRef) -> Option<Cell> {
+        match (slot, self.grid()?) {
+            (SlotRef::Cell(cell), _) => Some(*cell),
+            (SlotRef::Index(slot), size) => Some(size.cell(*slot)),
+            (SlotRef::Tag(_), _) => None,
+        }
+    }
+
+    pub(crate) fn item_after(self, item: ItemView<'_>) -> Option<ItemView<'a>> {
+        self.container.pile_after(item.pile).map(|pile| self.reader.item(pile))
     }
 }
 

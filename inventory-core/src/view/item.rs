@@ -5,9 +5,13 @@ use std::fmt;
 use definition_kit::{Data, ValueName};
 use gameplay_tags::{Key, Tag, TagSet};
 
-use super::Reader;
+use super::{Makeup, Reader};
+use crate::definition::passes;
 use crate::store::Pile;
-use crate::{ContainerView, ItemDefinition, ItemId, ItemKind, OwnerId, Placement};
+use crate::{
+    Affix, AffixId, Cell, ContainerView, ExtractedItem, ItemDefinition, ItemId, ItemKind, OwnerId,
+    Placement, RarityId, Shape,
+};
 
 /// One pile in an inventory.
 #[derive(Clone, Copy)]
@@ -59,6 +63,32 @@ impl<'a> ItemView<'a> {
         self.pile.goods.traits.counters.get(name.find_in(self.reader.catalog.value_names())?)
     }
 
+    /// The name that players see, by the pattern of its rarity: `Heavy War Axe of the Bear`.
+    pub fn display_name(self) -> String {
+        Makeup::from(self).display_name(self.reader.catalog)
+    }
+
+    /// Its rarity, once it has been rolled.
+    pub fn rarity(self) -> Option<RarityId> {
+        self.pile.goods.traits.rolled.rarity
+    }
+
+    /// Its affixes, in the order that they came.
+    #[inline]
+    pub fn affixes(self) -> &'a [Affix] {
+        &self.pile.goods.traits.rolled.affixes
+    }
+
+    /// One of its affixes.
+    pub fn affix(self, affix: impl Key<AffixId>) -> Option<&'a Affix> {
+        self.pile.goods.traits.rolled.get(affix.find_in(self.reader.catalog.affixes().names())?)
+    }
+
+    /// One roll of one of its affixes.
+    pub fn roll(self, affix: impl Key<AffixId>, roll: impl Key<ValueName>) -> Option<i64> {
+        self.affix(affix)?.roll(roll.find_in(self.reader.catalog.value_names())?)
+    }
+
     /// Its own dynamic tags.
     #[inline]
     pub fn dynamic_tags(self) -> &'a TagSet {
@@ -77,10 +107,28 @@ impl<'a> ItemView<'a> {
         self.reader.container(self.pile.spot.container)
     }
 
-    /// The slot that it lies in, from 0.
+    /// The slot that it lies in, from 0. In a grid it is the number of its top left cell, counted
+    /// row by row.
     #[inline]
     pub fn slot(self) -> usize {
-        self.pile.spot.slot
+        self.container().container.number(self.pile.spot)
+    }
+
+    /// Where it lies in a grid, and how it is turned.
+    #[inline]
+    pub fn cell(self) -> Option<Cell> {
+        self.pile.spot.cell
+    }
+
+    /// The column and the row of each cell that it covers in a grid.
+    pub fn cells(self) -> impl Iterator<Item = (usize, usize)> + 'a {
+        self.cell().into_iter().flat_map(move |at| Shape::of(self.definition()).cells(at))
+    }
+
+    /// Whether it lies in its container's selected slot.
+    #[inline]
+    pub fn is_selected(self) -> bool {
+        self.container().container.selected == Some(self.pile.spot.selection())
     }
 
     /// The tag of that slot, unless it is a plain one.
@@ -101,10 +149,19 @@ impl<'a> ItemView<'a> {
         self.pile.contents.map(|contents| self.reader.container(contents))
     }
 
-    /// Whether its slot is at or past its container's capacity.
+    /// Whether any pile lies in the container that it holds.
+    #[inline]
+    pub fn holds_items(self) -> bool {
+        self.contents().is_some_and(|contents| contents.pile_count() > 0)
+    }
+
+    /// Whether its slot is at or past its container's capacity. In a grid: whether it sticks out,
+    /// or overlaps an older pile that is in place.
     #[inline]
     pub fn is_overflow(self) -> bool {
-        self.slot() >= self.container().capacity()
+        let container = self.container().container;
+        let in_slots = self.pile.spot.slot >= container.limits.slots;
+        container.grid.as_ref().map_or(in_slots, |grid| grid.is_overflow(self.pile))
     }
 
     /// The state that was set on the pile itself.
@@ -136,7 +193,7 @@ impl<'a> ItemView<'a> {
             let layout = container.layout()?;
             let slot_tag = match layout.slots() {
                 [] => None,
-                slots => Some(slots.get(judged.slot())?.tag()),
+                slots => Some(slots.get(judged.pile.spot.slot)?.tag()),
             };
             let Some(host) = container.host().filter(|_| layout.inherits()) else {
                 return Some(Placement {
@@ -151,8 +208,9 @@ impl<'a> ItemView<'a> {
         }
     }
 
+    /// The item whose placement it takes, if it lies in a layout that inherits.
     #[inline]
-    fn inherits_from(self) -> Option<Self> {
+    pub fn inherits_from(self) -> Option<Self> {
         let container = self.container();
         let host = container.host()?;
         container.layout()?.inherits().then_some(host)
@@ -163,8 +221,7 @@ impl<'a> ItemView<'a> {
         let container = self.container();
         let declared = || {
             let layout = container.layout()?;
-            let is_selected = container.selected() == Some(self.slot());
-            layout.selected_state().filter(|_| is_selected).or(layout.state())
+            layout.selected_state().filter(|_| self.is_selected()).or(layout.state())
         };
         self.own_state().or_else(declared).unwrap_or(self.reader.catalog.stored_state())
     }
@@ -172,11 +229,39 @@ impl<'a> ItemView<'a> {
     /// The next pile of a walk that visits each pile before its contents, and ends with the
     /// outermost container.
     pub(crate) fn next_in_walk(self) -> Option<Self> {
-        let first_inside = self.contents().and_then(|contents| contents.next_item(0));
+        let first_inside = self.contents().and_then(|contents| contents.items().next());
         first_inside.or_else(|| {
             std::iter::successors(Some(self), |item| item.container().host())
-                .find_map(|item| item.container().next_item(item.slot() + 1))
+                .find_map(|item| item.container().item_after(item))
         })
+    }
+}
+
+/// What the code that grants needs of a pile.
+#[easy_ext::ext(FollowItem)]
+pub impl ItemView<'_> {
+    /// Whether it has been [switched off](crate::__private::Follow::set_switched_off).
+    #[inline]
+    fn is_switched_off(&self) -> bool {
+        self.pile.is_switched_off
+    }
+
+    /// How many of its units a slot holds, if that accepts it. Rules are not asked.
+    fn limit_in(&self, container: ContainerView<'_>, slot: usize) -> Option<u32> {
+        let (layout, definition) = (container.layout()?, self.definition());
+        (passes(definition, layout.accepts()) && layout.slot_accepts(slot, definition))
+            .then(|| layout.slot_limit(slot))
+    }
+
+    /// Whether it keeps a slot empty, from any other tagged slot of that container.
+    fn blocks(&self, container: ContainerView<'_>, slot: usize) -> bool {
+        let slot = container.layout().and_then(|layout| layout.slots().get(slot));
+        slot.zip(self.definition()).is_some_and(|(slot, it)| slot.matches_any(it.blocks_slots()))
+    }
+
+    /// A copy of it, with all that it holds.
+    fn to_extracted(self) -> ExtractedItem {
+        self.reader.store.pack_pile(self.reader.catalog, self.pile)
     }
 }
 

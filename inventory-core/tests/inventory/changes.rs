@@ -14,7 +14,7 @@ fn marks_are_off_until_asked_for_and_cover_only_what_may_have_changed() {
     let (sword, pouch) = (world.give(world.hotbar, "sword"), world.give(world.bag, "pouch"));
     let (socketed, packed) = (world.give(inside(sword), "gem"), world.give(inside(pouch), "gem"));
     assert!(marks(&mut world).items().is_empty());
-    world.inventory.set_marking(true);
+    world.inventory.start_marking(Default::default());
 
     world.commit(tx().select(world.hotbar.slot(0)).move_to(pouch, world.bag.slot(4)));
     let taken = marks(&mut world);
@@ -34,7 +34,7 @@ fn marks_are_off_until_asked_for_and_cover_only_what_may_have_changed() {
 #[test]
 fn many_marks_have_no_repeats() {
     let mut world = World::new();
-    world.inventory.set_marking(true);
+    world.inventory.start_marking(Default::default());
     for _ in 0..40 {
         let gem = world.give(world.bag, "gem");
         world.commit(tx().destroy(gem));

@@ -4,6 +4,7 @@ mod capacity;
 mod changes;
 mod definitions;
 mod extraction;
+mod grids;
 mod observers;
 mod operations;
 mod queries;

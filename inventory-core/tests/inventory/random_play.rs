@@ -165,7 +165,7 @@ proptest! {
     ) {
         let mut world = World::new();
         world.add("elastic");
-        world.inventory.set_marking(true);
+        world.inventory.start_marking(Default::default());
         let (mut ground, mut mirror) = (Vec::new(), Mirror::new());
         for (operations, size) in rounds {
             let sizes = Sizes(size.into(), 2.0);
@@ -208,7 +208,7 @@ proptest! {
         let mut world = World::new();
         world.add("elastic");
         let unselected = world.add("pocket");
-        world.inventory.set_marking(true);
+        world.inventory.start_marking(Default::default());
         for (dice, size) in rounds {
             world.inventory.refresh_capacities(HERO, Context::new(&[&Sizes(size.into(), 2.0)]));
             let (alone, _) = add_operation(&world, &[], tx(), dice);
@@ -218,6 +218,39 @@ proptest! {
             let mut other = world.inventory.clone();
             let expected = all_that_shows(&mut other, &alone.clone().select(unselected));
             prop_assert_eq!(all_that_shows(&mut world.inventory, &alone), expected);
+        }
+    }
+
+    /// Sorts, and gives into a grid, take a shorter way where there is no rule to ask.
+    #[test]
+    fn a_rule_that_allows_everything_changes_nothing(
+        rounds in prop::collection::vec((any::<Dice>(), 0..5_u8), 200),
+    ) {
+        let [mut ruled, mut free] = [true, false].map(|has_rule| {
+            let mut content = content();
+            let side = CapacityDef::provided("size", "").fallback(2.0);
+            content.layout("case", LayoutDef::grid("Container.Bag", side, 3).max_weight(20));
+            content.item("plank", ItemDef::new().size(3, 1).rotates().weight(5.0));
+            if has_rule {
+                content.rule_everywhere(|_: &RuleQuery| Ok(()));
+            }
+            let mut world = World::of(content.build().unwrap());
+            world.inventory.start_marking(Default::default());
+            (world.add("case"), world.add("elastic"), world)
+        });
+        for (dice, size) in rounds {
+            let (case, elastic, world) = &free;
+            let sorted = [*case, *elastic, world.bag, world.hotbar][dice[1] % 4];
+            let transaction = match dice[0] / 20 % 8 {
+                0 | 1 => tx().sort(sorted),
+                2 => tx().give(*case, ["plank", "shield", "arrow"][dice[1] % 3]),
+                _ => add_operation(world, &[], tx(), dice).0,
+            };
+            let [expected, shown] = [&mut ruled.2, &mut free.2].map(|World { inventory, .. }| {
+                inventory.refresh_capacities(HERO, Context::new(&[&Sizes(size.into(), 2.0)]));
+                all_that_shows(inventory, &transaction)
+            });
+            prop_assert_eq!(shown, expected);
         }
     }
 }

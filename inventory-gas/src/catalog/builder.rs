@@ -2,17 +2,26 @@
 
 use std::sync::Arc;
 
-use ability_system::__private::{CompileAbilities, Condition, ConditionScope, ReferToAbilities};
+use ability_system::__private::{CompileAbilities, Formula, Operand, PriceDef, ReferToAbilities};
 use ability_system::{AbilityCatalog, AbilityCatalogBuilder};
 use definition_kit::__private::Define;
 use definition_kit::{Checker, Definitions, Problems, Vocabulary};
-use inventory_core::__private::{CompileItems, ProvidedCapacity};
+use inventory_core::__private::{CompileItems, MarkReach, ProvidedCapacity};
 use inventory_core::{InventoryCatalog, InventoryCatalogBuilder};
 
-use super::{ById, GearCatalog, ItemRules, Tables, grant, item_set, lint};
-use crate::__private::{Containers, EquipIf, Grants, WeightAttribute};
+use super::formula::REQUIRES;
+use super::unnamed::compile_with_unnamed;
+use super::{
+    ById, GearCatalog, ItemRules, Tables, descriptions, item_set, lint, loot, recipe, rules, shop,
+    starting,
+};
+use crate::__private::{
+    Bonuses, BuiltFrom, Containers, Contents, EquipIf, Grants, ItemPrice, ModifiesHost,
+    ModifiesItem, Requires, StartingItems, Stats, WeightAttribute,
+};
 use crate::capacity::{AttributeProvider, check_equip_if};
-use crate::{ItemSetDef, SourceResolver};
+use crate::starting::contents_of_new;
+use crate::{ItemSetDef, LootDef, RecipeDef, ShopDef, SourceResolver};
 
 /// Collects definitions and code, in any order, to build a [`GearCatalog`].
 #[derive(Clone, Debug, Default)]
@@ -20,6 +29,8 @@ pub struct GearCatalogBuilder {
     inventory: InventoryCatalogBuilder,
     abilities: AbilityCatalogBuilder,
     sets: Vec<(String, ItemSetDef)>,
+    loot: Vec<(String, LootDef)>,
+    recipes: Vec<(String, RecipeDef)>,
     resolver: Option<Arc<dyn SourceResolver>>,
 }
 
@@ -29,8 +40,8 @@ impl GearCatalogBuilder {
         Self::default()
     }
 
-    /// Where items, layouts, rules and capacity providers go. The `attribute` provider is there
-    /// without asking.
+    /// Where items, affixes, rarities, layouts, rules and capacity providers go. The `attribute`
+    /// provider is there without asking.
     pub fn inventory(&mut self) -> &mut InventoryCatalogBuilder {
         &mut self.inventory
     }
@@ -43,6 +54,18 @@ impl GearCatalogBuilder {
     /// Defines an item set.
     pub fn item_set(&mut self, name: &str, set: ItemSetDef) -> &mut Self {
         self.sets.push((name.into(), set));
+        self
+    }
+
+    /// Defines a loot table.
+    pub fn loot(&mut self, name: &str, table: LootDef) -> &mut Self {
+        self.loot.push((name.into(), table));
+        self
+    }
+
+    /// Defines a recipe.
+    pub fn recipe(&mut self, name: &str, recipe: RecipeDef) -> &mut Self {
+        self.recipes.push((name.into(), recipe));
         self
     }
 
@@ -60,15 +83,30 @@ impl GearCatalogBuilder {
     }
 
     fn compile_abilities(&self, checker: &mut Checker) -> AbilityCatalog {
-        let grants =
-            self.inventory.items().filter_map(|(_, item)| item.fragments().get::<Grants>());
+        let items = || self.inventory.items().map(|(_, item)| item.fragments());
+        let affixes = self.inventory.affixes().map(|(_, affix)| affix.fragments());
+        let grants = items().chain(affixes).filter_map(|fragments| fragments.get::<Grants>());
         let of_items = grants.flat_map(|grants| &grants.0).map(|grant| grant.gift());
         let of_sets = self.sets.iter().flat_map(|(_, set)| &set.bonuses).map(|bonus| bonus.gift());
         let mut abilities = self.abilities.clone();
         for effect in of_items.chain(of_sets).filter_map(|gift| gift.effect) {
             abilities.grantable(effect);
         }
-        abilities.compile(checker)
+        for Requires(formula) in items().filter_map(|fragments| fragments.get()) {
+            abilities.host_condition(formula, &REQUIRES);
+        }
+        for (name, recipe) in &self.recipes {
+            let cost = recipe.cost.clone().map(PriceDef::Cost);
+            cost.into_iter().for_each(|cost| _ = abilities.price(&["recipes", name, "cost"], cost));
+        }
+        for (name, layout) in self.inventory.layouts() {
+            layout
+                .fragments()
+                .get()
+                .into_iter()
+                .for_each(|it| shop::define_prices(&mut abilities, name, it));
+        }
+        compile_with_unnamed(checker, abilities, &self.inventory, &self.sets)
     }
 
     fn compile_inventory(
@@ -81,7 +119,7 @@ impl GearCatalogBuilder {
         if self.inventory.items().any(|(_, item)| item.fragments().get::<EquipIf>().is_some()) {
             inventory.rule_everywhere(check_equip_if);
         }
-        inventory.compile(checker)
+        inventory.stocker(contents_of_new).compile(checker)
     }
 }
 
@@ -92,12 +130,31 @@ pub impl GearCatalogBuilder {
     /// fragments.
     fn definitions(&self) -> impl serde::Serialize + '_ {
         let items = self.inventory.items().map(|(name, item)| {
-            (name, item, item.fragments().get::<Grants>(), item.fragments().get::<EquipIf>())
+            let its = item.fragments();
+            let economy = (its.get::<ItemPrice>(), its.get::<BuiltFrom>(), its.get::<Contents>());
+            let depth = (its.get::<Stats>(), its.get::<ModifiesHost>(), its.get::<Requires>());
+            (
+                name,
+                item,
+                its.get::<Grants>(),
+                its.get::<EquipIf>(),
+                its.get::<Bonuses>(),
+                depth,
+                economy,
+            )
         });
-        let layouts = self
-            .inventory
-            .layouts()
-            .map(|(name, layout)| (name, layout, layout.fragments().get::<WeightAttribute>()));
+        let affixes = self.inventory.affixes().map(|(name, affix)| {
+            let its = affix.fragments();
+            (name, affix, its.get::<Grants>(), its.get::<Bonuses>(), its.get::<ModifiesItem>())
+        });
+        let layouts = self.inventory.layouts().map(|(name, layout)| {
+            (
+                name,
+                layout,
+                layout.fragments().get::<WeightAttribute>(),
+                layout.fragments().get::<ShopDef>(),
+            )
+        });
         let containers =
             self.abilities.archetypes().map(|archetype| archetype.fragments().get::<Containers>());
         (
@@ -106,6 +163,13 @@ pub impl GearCatalogBuilder {
             Vec::from_iter(layouts),
             Vec::from_iter(containers),
             &self.sets,
+            Vec::from_iter(affixes),
+            Vec::from_iter(self.inventory.rarities()),
+            &self.loot,
+            &self.recipes,
+            Vec::from_iter(
+                self.abilities.archetypes().map(|it| it.fragments().get::<StartingItems>()),
+            ),
         )
     }
 
@@ -118,49 +182,72 @@ pub impl GearCatalogBuilder {
             inventory.layouts().iter().any(|(_, l)| l.has_provided_capacity());
         let mut tables = Tables {
             items: ById(Vec::new()),
+            no_rules: ItemRules::default(),
+            affixes: ById(Vec::new()),
+            first_affix_grant: 0,
+            affix_of_grant: Vec::new(),
             sets: Definitions::new(checker.vocabulary()),
+            loot: Definitions::new(checker.vocabulary()),
+            recipes: Definitions::new(checker.vocabulary()),
+            shops: ById(Vec::new()),
+            starting: ById(Vec::new()),
+            rolls_contents: false,
+            has_rolls: false,
             weight_attributes: ById(Vec::new()),
             containers: ById(Vec::new()),
             resolver: self.resolver.clone(),
             has_provided_capacities,
+            has_requirements: false,
+            mark_reach: MarkReach::default(),
             inventory,
             abilities,
         };
-        compile_items(checker, &mut tables);
+        loot::compile(checker, &mut tables, &self.loot);
+        rules::compile_items(checker, &mut tables);
+        rules::compile_affixes(checker, &mut tables);
         for (position, (name, def)) in self.sets.iter().enumerate() {
             checker.within("item_sets", name, |c| {
                 item_set::compile(c, &mut tables, name, position, def)
             });
         }
+        for (name, def) in &self.recipes {
+            checker.within("recipes", name, |c| recipe::compile(c, &mut tables, name, def));
+        }
+        shop::compile_all(checker, &mut tables);
+        note_what_is_used(&mut tables);
         compile_weights(checker, &mut tables);
         compile_containers(checker, &mut tables);
+        starting::compile(checker, &mut tables);
+        recipe::lint(checker, &tables);
         lint::everything(checker, &tables);
-        GearCatalog(Arc::new(tables))
+        descriptions::lint(checker, &tables);
+        lint::capacities::lint(checker, &tables, &self.inventory);
+        let catalog = GearCatalog(Arc::new(tables));
+        if !checker.has_errors() {
+            starting::try_out(checker, &catalog);
+        }
+        catalog
     }
 }
 
-fn compile_items(checker: &mut Checker, tables: &mut Tables) {
-    for (kind, item) in tables.inventory.clone().items().iter() {
-        let (grants, equip_if) =
-            (item.fragments().get::<Grants>(), item.fragments().get::<EquipIf>());
-        if grants.is_none() && equip_if.is_none() {
-            continue;
-        }
-        let rules = checker.within("items", item.name(), |checker| ItemRules {
-            grants: checker.each(
-                "grants",
-                grants.map_or(&[], |grants| &grants.0),
-                |checker, def| grant::compile(checker, tables, item, def),
-            ),
-            sets: Vec::new(),
-            equip_if: equip_if.map(|formula| {
-                let scope = ConditionScope::CountersAndActor;
-                checker
-                    .at("equip_if", |c| Condition::compile(c, &tables.abilities, scope, &formula.0))
-            }),
-        });
-        *tables.items.slot(kind) = Some(rules);
-    }
+/// Content that has no requirements, and no item that reads another, pays nothing for them.
+fn note_what_is_used(tables: &mut Tables) {
+    let items = || tables.items.0.iter().flatten();
+    let of_affixes = tables.affixes.0.iter().flatten().flat_map(|affix| &affix.grants);
+    let grants = items().flat_map(|item| &item.grants).chain(of_affixes);
+    let filters = grants.map(|it| &it.filter).chain(tables.sets.iter().map(|(_, it)| &it.filter));
+    let requirements = || items().filter_map(|item| Some(&item.requires.as_ref()?.formula));
+    let conditions = filters.filter_map(|filter| filter.when.as_ref()).chain(requirements());
+    let has_requirements = requirements().next().is_some();
+    tables.mark_reach = MarkReach {
+        hosts: has_requirements || items().any(|item| !item.modifies_host.is_empty()),
+        contents: conditions.flat_map(Formula::operands).any(|it| matches!(it, Operand::Host(_))),
+    };
+    tables.rolls_contents = items().any(|item| item.contents.rolled.is_some());
+    let has_affixes = tables.inventory.affixes().iter().next().is_some()
+        || tables.inventory.rarities().iter().next().is_some();
+    tables.has_rolls = tables.rolls_contents || has_affixes;
+    tables.has_requirements = has_requirements;
 }
 
 fn compile_weights(checker: &mut Checker, tables: &mut Tables) {

@@ -1,39 +1,43 @@
-//! Warnings about grants that are legal but surely not what was meant.
+//! Warnings about items, affixes and sets that are legal but surely not what was meant.
 
-use std::collections::{BTreeMap, BTreeSet};
+pub(super) mod capacities;
+mod filters;
 
-use ability_system::__private::{Grantable, LintEffect};
+use std::collections::BTreeSet;
+
+use ability_system::__private::{Formula, Grantable, LintEffect, Operand, is_roll_alias};
 use definition_kit::__private::Advise;
 use definition_kit::{Checker, ValueName, nearest};
-use gameplay_tags::Tag;
-use inventory_core::{InventoryCatalog, ItemDefinition};
+use filters::Offers;
 use rustc_hash::FxHashSet;
 
-use super::grant::{Filter, Level};
-use super::{Consume, Grant, Granted, Tables};
-use crate::__private::Grants;
+use super::grant::{Filter, Giver, Level};
+use super::{AffixRules, Consume, Grant, Granted, ItemRules, StatModifier, Tables};
 use crate::definition::StackMode;
 
 pub(super) fn everything(checker: &mut Checker, tables: &Tables) {
     let items = tables.inventory.items();
     let counters = items.iter().flat_map(|(_, item)| item.counters()).map(|counter| counter.0);
-    let lint =
-        Lint { tables, offers: Offers::of(&tables.inventory), counters_set: counters.collect() };
+    let stats = tables.items.0.iter().flatten().flat_map(|it| &it.stats).map(|stat| stat.name);
+    let lint = Lint {
+        tables,
+        offers: Offers::of(&tables.inventory),
+        counters_set: counters.collect(),
+        stats: stats.collect(),
+    };
     for (kind, item) in items.iter() {
         let Some(rules) = tables.items.get(kind) else { continue };
-        // With a grant left out for an error, the positions would point at the wrong ones.
-        if item
-            .fragments()
-            .get::<Grants>()
-            .is_some_and(|written| written.0.len() == rules.grants.len())
-        {
-            checker.within("items", item.name(), |checker| {
-                checker.each("grants", &rules.grants, |checker, grant| {
-                    lint.grant(checker, item, grant);
-                    None::<()>
-                })
-            });
-        }
+        checker.within("items", item.name(), |checker| {
+            lint.grants(checker, Giver::Item(item), &rules.grants);
+            lint.item(checker, rules);
+        });
+    }
+    for (id, affix) in tables.inventory.affixes().iter() {
+        let Some(rules) = tables.affixes.get(id) else { continue };
+        checker.within("affixes", affix.name(), |checker| {
+            lint.grants(checker, Giver::Affix(id, affix), &rules.grants);
+            lint.affix(checker, rules);
+        });
     }
     for (id, set) in tables.sets.iter() {
         checker
@@ -45,18 +49,111 @@ struct Lint<'a> {
     tables: &'a Tables,
     offers: Offers,
     counters_set: FxHashSet<ValueName>,
+    stats: FxHashSet<ValueName>,
 }
 
 impl Lint<'_> {
-    fn grant(&self, checker: &mut Checker, item: &ItemDefinition, grant: &Grant) {
+    fn item(&self, checker: &mut Checker, rules: &ItemRules) {
+        for stat in &rules.stats {
+            let name = self.tables.inventory.value_names().name(stat.name);
+            checker.within("stats", name, |checker| self.formula(checker, &stat.base));
+        }
+        if let Some(price) = &rules.price {
+            checker.at("price", |checker| self.formula(checker, price));
+        }
+        if let Some(requires) = &rules.requires {
+            checker.at("requires", |checker| self.formula(checker, &requires.formula));
+        }
+        self.modifiers(checker, "modifies_host", &rules.modifies_host, |checker, value| {
+            self.formula(checker, value);
+        });
+    }
+
+    fn affix(&self, checker: &mut Checker, rules: &AffixRules) {
+        self.modifiers(checker, "modifies_item", &rules.modifies_item, |checker, value| {
+            self.formula(checker, value);
+            for operand in value.operands() {
+                if let Operand::Item(name) = operand
+                    && self.stats.contains(&name)
+                    && !self.counters_set.contains(&name)
+                {
+                    let name = self.tables.inventory.value_names().name(name);
+                    (checker.error(format!("`modifies_item` cannot read the stat `{name}`")))
+                        .advise("it can read rolls and counters; to scale a stat, multiply it");
+                }
+            }
+        });
+    }
+
+    fn modifiers(
+        &self,
+        checker: &mut Checker,
+        key: &str,
+        modifiers: &[StatModifier],
+        value: impl Fn(&mut Checker, &Formula),
+    ) {
+        checker.each(key, modifiers, |checker, modifier| {
+            if !self.stats.contains(&modifier.stat) {
+                let name = self.tables.inventory.value_names().name(modifier.stat);
+                let help = self.suggestion(checker, name, &self.stats);
+                checker.at("stat", |checker| {
+                    (checker.warn(format!("no item has the stat `{name}`, so this does nothing")))
+                        .advise(
+                            help.unwrap_or_else(|| {
+                                format!("give an item stats = {{ {name} = 0 }}")
+                            }),
+                        );
+                });
+            }
+            checker.at("value", |checker| value(checker, &modifier.value));
+            None::<()>
+        });
+    }
+
+    fn suggestion(
+        &self,
+        checker: &Checker,
+        name: &str,
+        known: &FxHashSet<ValueName>,
+    ) -> Option<String> {
+        let names = self.tables.inventory.value_names();
+        let known = checker.wants_suggestions().then(|| known.iter().map(|&it| names.name(it)))?;
+        nearest(name, BTreeSet::from_iter(known)).map(|near| format!("did you mean `{near}`?"))
+    }
+
+    fn grants(&self, checker: &mut Checker, giver: Giver<'_>, grants: &[Grant]) {
+        let written = giver.written_grants().len();
+        // With a grant left out for an error, the positions would point at the wrong ones.
+        if grants.len() != written + usize::from(giver.has_bonuses()) {
+            return;
+        }
+        checker.each("grants", &grants[..written], |checker, grant| {
+            self.grant(checker, giver, grant);
+            None::<()>
+        });
+        for bonuses in &grants[written..] {
+            checker.at("bonuses", |checker| self.grant(checker, giver, bonuses));
+        }
+    }
+
+    fn grant(&self, checker: &mut Checker, giver: Giver<'_>, grant: &Grant) {
+        let affix = grant.affix.and_then(|affix| self.tables.affixes.get(affix));
+        let aliases = affix.map_or(&[][..], |affix| &affix.aliases);
+        let is_roll = |name| aliases.iter().any(|it| it.1 == name);
         self.filter(checker, &grant.filter);
-        if let Level::Counter(counter) = grant.level {
-            checker.at("level", |checker| self.counter(checker, counter));
+        if let Level::Counter(counter) = grant.level
+            && !is_roll(counter)
+        {
+            checker.at("level", |checker| self.number(checker, counter));
         }
         for consume in &grant.consumes {
-            if let Consume::Counter(counter, _) = *consume {
-                checker.at("consumes", |checker| self.counter(checker, counter));
-            }
+            checker.at("consumes", |checker| match consume {
+                Consume::Counter(counter, _) => self.counter(checker, *counter),
+                Consume::OtherUnits(supply, _) => {
+                    self.offers.lint(checker, &self.tables.inventory, &supply.place)
+                }
+                Consume::OwnUnits(_) => {}
+            });
         }
 
         let catalog = &self.tables.abilities;
@@ -65,8 +162,12 @@ impl Lint<'_> {
         if effect.obstacle_to_granting().is_some() {
             return;
         }
-        for &counter in effect.caller_values() {
-            checker.at("effect", |checker| self.counter(checker, counter));
+        for &value in effect.caller_values() {
+            match effect.is_unnamed() {
+                true => self.number(checker, value),
+                false if !is_roll(value) => checker.at("effect", |c| self.number(c, value)),
+                _ => {}
+            }
         }
         if grant.stack_mode == StackMode::PerUnit && !effect.uses_level() {
             (checker.warn(format!("`per_unit` multiplies the level, which `{name}` ignores")))
@@ -82,7 +183,8 @@ impl Lint<'_> {
             (checker.warn(format!("`{name}` executes each time that the item is equipped")))
                 .advise("players can repeat that at will");
         }
-        let can_be_split = item.max_stack() > 1 && grant.filter.place.slots().is_empty();
+        let stacks = giver.item().is_some_and(|item| item.max_stack() > 1);
+        let can_be_split = stacks && grant.filter.place.slots().is_empty() && !effect.is_unnamed();
         if can_be_split && grant.stack_mode == StackMode::Once && effect.stack_limit().is_none() {
             (checker.warn(format!("each pile grants `{name}`, so splitting a pile multiplies it")))
                 .advise("give the effect stacking = { limit = 1 }, or the grant stack_mode = \"per_unit\"");
@@ -92,100 +194,39 @@ impl Lint<'_> {
     fn counter(&self, checker: &mut Checker, counter: ValueName) {
         if !self.counters_set.contains(&counter) {
             let name = checker.vocabulary().values().name(counter).to_owned();
+            let stat = self
+                .suggestion(checker, &name, &self.stats)
+                .filter(|_| !self.stats.contains(&counter));
             (checker
                 .warn(format!("the counter `{name}` is read here, and no item starts with it")))
-            .advise(format!("if the game sets it, say so with counters = {{ {name} = 0 }}"));
+            .advise(stat.unwrap_or_else(|| {
+                format!("if the game sets it, say so with counters = {{ {name} = 0 }}")
+            }));
         }
     }
 
-    /// The game can give an item any dynamic tag or state, so those are doubted only where they
-    /// look like a slip.
-    fn filter(&self, checker: &mut Checker, filter: &Filter) {
-        for counter in filter.when.iter().flat_map(|when| when.counters()) {
-            checker.at("when", |checker| self.counter(checker, counter));
-        }
-        let (inventory, place) = (&self.tables.inventory, &filter.place);
-        let Offers { by_type, everywhere } = &self.offers;
-        if by_type.is_empty() {
-            return;
-        }
-        let table = inventory.tags();
-        let full_name = |tag| table.name(tag);
-
-        let fitting: Vec<&Offer> = match place.containers() {
-            [] => vec![everywhere],
-            types => types.iter().filter_map(|tag| by_type.get(tag)).collect(),
-        };
-        if fitting.is_empty() {
-            return doubt(checker, "containers", place.containers(), by_type.keys(), full_name);
-        }
-        let is_offered = |wanted: &[Tag], part: fn(&Offer) -> &BTreeSet<Tag>| {
-            let offers_one = |offer: &&Offer| wanted.iter().any(|tag| part(offer).contains(tag));
-            wanted.is_empty() || fitting.iter().any(offers_one)
-        };
-
-        let is_like_a_slot = |&tag| table.lineage(tag).any(|tag| everywhere.slots.contains(&tag));
-        if !is_offered(place.slots(), |offer| &offer.slots)
-            && place.slots().iter().all(is_like_a_slot)
-        {
-            doubt(checker, "slots", place.slots(), everywhere.slots.iter(), full_name);
-        }
-        if !is_offered(place.states(), |offer| &offer.states) {
-            let short_name = |tag| inventory.state_name(tag);
-            doubt(checker, "states", place.states(), everywhere.states.iter(), short_name);
+    /// A counter or a stat. A `roll.X` has been checked as its formula was compiled.
+    fn number(&self, checker: &mut Checker, name: ValueName) {
+        let is_roll = is_roll_alias(self.tables.inventory.value_names().name(name));
+        if !is_roll && !self.stats.contains(&name) {
+            self.counter(checker, name);
         }
     }
-}
 
-fn doubt<'a>(
-    checker: &mut Checker,
-    key: &str,
-    wanted: &[Tag],
-    known: impl Iterator<Item = &'a Tag>,
-    name: impl Fn(Tag) -> &'a str,
-) {
-    let wanted = name(wanted[0]);
-    let near = checker.wants_suggestions().then(|| nearest(wanted, known.map(|&tag| name(tag))));
-    checker.at(key, |checker| {
-        let problem = checker.warn(format!("no container can pass this filter on `{wanted}`"));
-        if let Some(near) = near.flatten().filter(|&near| near != wanted) {
-            problem.advise(format!("did you mean `{near}`?"));
-        }
-    });
-}
-
-/// What the layouts have, gathered once so that no filter looks at each of them.
-#[derive(Default)]
-struct Offers {
-    /// Under each type tag and each of its parents.
-    by_type: BTreeMap<Tag, Offer>,
-    everywhere: Offer,
-}
-
-/// The slot tags and the states of some layouts, with their parents.
-#[derive(Default)]
-struct Offer {
-    slots: BTreeSet<Tag>,
-    states: BTreeSet<Tag>,
-}
-
-impl Offers {
-    fn of(inventory: &InventoryCatalog) -> Self {
-        let (table, mut offers) = (inventory.tags(), Self::default());
-        for (_, layout) in inventory.layouts().iter() {
-            let add = |offer: &mut Offer| {
-                let state = layout.state().unwrap_or(inventory.stored_state());
-                let states = layout.selected_state().into_iter().chain([state]);
-                offer.states.extend(states.flat_map(|state| table.lineage(state)));
-                offer
-                    .slots
-                    .extend(layout.slots().iter().flat_map(|slot| table.lineage(slot.tag())));
-            };
-            add(&mut offers.everywhere);
-            for tag in table.lineage(layout.type_tag()) {
-                add(offers.by_type.entry(tag).or_default());
+    fn formula(&self, checker: &mut Checker, formula: &Formula) {
+        for operand in formula.operands() {
+            match operand {
+                Operand::Item(name) => self.number(checker, name),
+                Operand::Host(name) => self.counter(checker, name),
+                Operand::Level => {}
             }
         }
-        offers
+    }
+
+    fn filter(&self, checker: &mut Checker, filter: &Filter) {
+        if let Some(when) = &filter.when {
+            checker.at("when", |checker| self.formula(checker, when));
+        }
+        self.offers.lint(checker, &self.tables.inventory, &filter.place);
     }
 }

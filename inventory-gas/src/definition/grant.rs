@@ -1,13 +1,17 @@
 //! Grants, as written.
 
+use ability_system::ModifierDef;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
+
+use super::{ChangeDef, GivenDef, LootEntryDef};
 
 /// The keys that say what is given. Just one of them may be there.
 pub(crate) struct GiftDef<'a> {
     pub(crate) effect: Option<&'a str>,
     pub(crate) ability: Option<&'a str>,
     pub(crate) attribute_set: Option<&'a str>,
+    pub(crate) modifiers: Option<&'a [ModifierDef]>,
 }
 
 /// The keys that say where an item must be.
@@ -59,6 +63,7 @@ pub struct GrantDef {
     effect: Option<String>,
     ability: Option<String>,
     attribute_set: Option<String>,
+    modifiers: Option<Vec<ModifierDef>>,
     containers: Vec<String>,
     slots: Vec<String>,
     states: Vec<String>,
@@ -66,12 +71,19 @@ pub struct GrantDef {
     pub(crate) level: Option<LevelDef>,
     pub(crate) stack_mode: StackMode,
     pub(crate) consumes: Vec<ConsumeDef>,
+    pub(crate) changes: Vec<ChangeDef>,
+    pub(crate) gives: Vec<GivenDef>,
 }
 
 impl GrantDef {
     /// Grants an infinite effect.
     pub fn effect(name: &str) -> Self {
         Self { effect: Some(name.into()), ..Self::default() }
+    }
+
+    /// Grants these modifiers, as an infinite effect that has no name of its own.
+    pub fn modifiers(modifiers: impl IntoIterator<Item = ModifierDef>) -> Self {
+        Self { modifiers: Some(modifiers.into_iter().collect()), ..Self::default() }
     }
 
     /// Grants an ability.
@@ -93,7 +105,8 @@ impl GrantDef {
         states(states);
     }
 
-    /// Only while a formula over the item's counters holds, such as `item.Durability > 0`.
+    /// Only while a formula over the item's counters and stats holds, such as
+    /// `item.Durability > 0`. `host.X` is a counter of the item that it lies in.
     pub fn when(self, formula: &str) -> Self {
         Self { when: Some(formula.into()), ..self }
     }
@@ -103,7 +116,7 @@ impl GrantDef {
         Self { level: Some(LevelDef::Fixed(level)), ..self }
     }
 
-    /// At the level of this counter. An item that lacks it grants at level 0.
+    /// At the level of this counter or stat. An item that lacks it grants at level 0.
     pub fn level_from(self, counter: &str) -> Self {
         Self { level: Some(LevelDef::Counter(counter.into())), ..self }
     }
@@ -119,11 +132,24 @@ impl GrantDef {
         self
     }
 
+    /// Adds something that each commit of the granted ability does to its item.
+    pub fn change(mut self, change: ChangeDef) -> Self {
+        self.changes.push(change);
+        self
+    }
+
+    /// Adds something that each commit of the granted ability puts into its item's container.
+    pub fn gives(mut self, entry: impl Into<LootEntryDef>) -> Self {
+        self.gives.push(GivenDef(entry.into()));
+        self
+    }
+
     pub(crate) fn gift(&self) -> GiftDef<'_> {
         GiftDef {
             effect: self.effect.as_deref(),
             ability: self.ability.as_deref(),
             attribute_set: self.attribute_set.as_deref(),
+            modifiers: self.modifiers.as_deref(),
         }
     }
 
@@ -142,6 +168,14 @@ pub struct ConsumeDef {
     pub(crate) item: Option<String>,
     pub(crate) tag: Option<String>,
     pub(crate) units: Option<u32>,
+    pub(crate) from: Option<PaidFrom>,
+    pub(crate) containers: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum PaidFrom {
+    Contents,
 }
 
 impl ConsumeDef {
@@ -155,13 +189,27 @@ impl ConsumeDef {
         Self { units: Some(units), ..Self::default() }
     }
 
-    /// Units of other piles of this definition, oldest first: arrows.
+    /// Units of other piles of this definition: arrows. Piles that are `Stored` go first, and then
+    /// the oldest. A pile that holds items is never used.
     pub fn item(name: &str, units: u32) -> Self {
         Self { item: Some(name.into()), ..Self::units(units) }
     }
 
-    /// Units of other piles whose definition has this tag, oldest first: arrows of any kind.
+    /// Units of other piles whose definition has this tag, in the same order: arrows of any kind.
     pub fn tag(tag: &str, units: u32) -> Self {
         Self { tag: Some(tag.into()), ..Self::units(units) }
+    }
+
+    /// Pays an `item` or a `tag` only from inside the granting item, at any depth: a gun's rounds.
+    #[must_use]
+    pub fn only_from_contents(self) -> Self {
+        Self { from: Some(PaidFrom::Contents), ..self }
+    }
+
+    /// Pays an `item` or a `tag` only from containers of these types: a quiver.
+    #[must_use]
+    pub fn containers(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.containers.extend(super::strings(tags));
+        self
     }
 }

@@ -1,5 +1,6 @@
 //! Item sets, as written.
 
+use ability_system::ModifierDef;
 use serde::{Deserialize, Serialize};
 
 use super::{GiftDef, PlaceDef, strings};
@@ -68,17 +69,30 @@ pub struct BonusDef {
     effect: Option<String>,
     ability: Option<String>,
     attribute_set: Option<String>,
+    modifiers: Option<Vec<ModifierDef>>,
     pub(crate) level: Option<f64>,
 }
 
 impl BonusDef {
     fn at(pieces: u32) -> Self {
-        Self { pieces, effect: None, ability: None, attribute_set: None, level: None }
+        Self {
+            pieces,
+            effect: None,
+            ability: None,
+            attribute_set: None,
+            modifiers: None,
+            level: None,
+        }
     }
 
     /// An infinite effect.
     pub fn effect(pieces: u32, name: &str) -> Self {
         Self { effect: Some(name.into()), ..Self::at(pieces) }
+    }
+
+    /// These modifiers, as an infinite effect that has no name of its own.
+    pub fn modifiers(pieces: u32, modifiers: impl IntoIterator<Item = ModifierDef>) -> Self {
+        Self { modifiers: Some(modifiers.into_iter().collect()), ..Self::at(pieces) }
     }
 
     /// An ability.
@@ -101,6 +115,7 @@ impl BonusDef {
             effect: self.effect.as_deref(),
             ability: self.ability.as_deref(),
             attribute_set: self.attribute_set.as_deref(),
+            modifiers: self.modifiers.as_deref(),
         }
     }
 }

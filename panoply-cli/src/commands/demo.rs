@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Status, complain, starter};
-use crate::report::{paint, style};
+use crate::report::{self, paint, style};
 use crate::scenario::parse::Parser;
 use crate::scenario::session::{Origin, Session};
 use crate::scenario::statement::Statement;
@@ -29,8 +29,7 @@ fn story() -> Result<String, Failure> {
     let mut story = String::new();
     for line in tour.lines().skip_while(|line| !line.is_empty()).skip(1) {
         let Some(step) = parser.line(line)? else {
-            story += &paint(style::STRONG, line.trim_start_matches("# "));
-            story += "\n";
+            story += &report::line(paint(style::STRONG, line.trim_start_matches("# ")));
             continue;
         };
         // Here a refusal is part of the story, so it is told as it would be at a prompt.
@@ -39,7 +38,7 @@ fn story() -> Result<String, Failure> {
             Statement::Expect(..) => (None, &step.statement),
             command => (Some(line), command),
         };
-        story.extend(text.map(|text| paint(style::MARGIN, format!("> {text}")) + "\n"));
+        story.extend(text.map(|text| report::line(paint(style::MARGIN, format!("> {text}")))));
         story += &match session.narrate(command) {
             Err(Fault::Refused(refusal)) => format!("  refused for {refusal}\n"),
             outcome => outcome.map_err(Fault::into_failure)?,

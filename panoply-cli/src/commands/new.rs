@@ -28,13 +28,26 @@ pub(super) fn new(folder: &Path) -> io::Result<Status> {
         fs::write(&path, text).map_err(|cause| about(&path, cause))?;
     }
 
-    let folder = folder.display().to_string();
-    let argument = if folder.contains(' ') { format!("\"{folder}\"") } else { folder };
+    let argument = as_argument(&folder.display().to_string());
     let mut next = Table::titled(format!("The starter pack is in {argument}"));
     next.row([&format!("panoply check {argument}"), "finds mistakes"]);
     next.row([&format!("panoply run {argument}"), "runs its scenario"]);
     next.row([&format!("panoply play {argument}"), "lets you try things"]);
     write!(anstream::stdout(), "{next}").map(|()| Status::Success)
+}
+
+/// The path as it must be typed for a shell to hand it on, and for us to take it for no option.
+fn as_argument(path: &str) -> String {
+    let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
+    if cfg!(windows) {
+        // Its shells agree only on double quotes, which no path there can hold.
+        format!("\"{path}\"")
+    } else if path.contains(char::is_control) {
+        // Only this form of quotes can spell such a character without printing it.
+        format!("$'{}'", path.as_bytes().escape_ascii())
+    } else {
+        shlex::try_quote(&path).map_or_else(|_| path.clone(), String::from)
+    }
 }
 
 /// Editors look for this comment on a TOML file's first line.

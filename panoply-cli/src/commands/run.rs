@@ -4,14 +4,24 @@ use std::path::{Path, PathBuf};
 
 use super::{Status, tell};
 use crate::report::{counted, paint, style};
+use crate::scenario::variables::Setting;
 use crate::scenario::{ErrorKind, Runner, Scenario, ScenarioError};
 
-pub(super) fn run(paths: &[PathBuf], reload_each_step: bool) -> Status {
-    let runner = Runner::default().with_color();
+pub(super) fn run(
+    paths: &[PathBuf],
+    reload_each_step: bool,
+    settings: &[Setting],
+    seed: u64,
+) -> Status {
+    let runner = Runner::default().with_color().seed(seed);
     let runner = if reload_each_step { runner.reload_each_step() } else { runner };
     let (mut status, mut passed, mut failed) = (Status::Success, 0, 0);
     for file in paths.iter().flat_map(|path| files(path)) {
-        match file.and_then(|file| runner.run(&Scenario::load(file)?, anstream::stdout())) {
+        let run = |it: Scenario| {
+            runner.run_and_warn(&it, anstream::stdout(), &mut |text| tell(text + "\n"))
+        };
+        let load = |file: PathBuf| Scenario::parse_with(&file, &Scenario::read(&file)?, settings);
+        match file.and_then(load).and_then(run) {
             Ok(()) => passed += 1,
             Err(error) if error.kind() == ErrorKind::OutputClosed => {
                 let earlier = error.failures().iter().map(|failure| failure.kind().into());

@@ -4,7 +4,11 @@ use std::time::Duration;
 
 use panoply::{ActorView, ContainerView, Realm, Remaining, actor_of, owner_of};
 
-use super::{Table, absent, counters, from, list, number, paint, standing, style, time_left};
+use super::grid::Drawing;
+use super::{
+    Table, Text, absent, cast_left, charges, effect_name, from, length, line, list, number, paint,
+    pile, standing, style, time_left,
+};
 use crate::scenario::labels::{Labels, slot_name};
 
 pub(crate) fn show(realm: &Realm, labels: &Labels, label: &str) -> String {
@@ -14,7 +18,10 @@ pub(crate) fn show(realm: &Realm, labels: &Labels, label: &str) -> String {
     let containers = realm.inventory().containers(owner_of(actor.id()));
     std::iter::once(sheet.heading(label))
         .chain(tables.iter().map(Table::to_string))
-        .chain(containers.map(|container| sheet.container(label, container)))
+        .chain(containers.map(|container| {
+            sheet.container(&format!("{label}.{}", container.name().unwrap_or_default()), container)
+        }))
+        .chain([sheet.trade().to_string()])
         .collect()
 }
 
@@ -22,6 +29,15 @@ struct Sheet<'a> {
     realm: &'a Realm,
     labels: &'a Labels,
     actor: ActorView<'a>,
+}
+
+/// What is told of one container.
+#[derive(Default)]
+struct Listing {
+    drawing: Option<Drawing>,
+    table: Table,
+    /// The grids in it, which are drawn after it.
+    nested: String,
 }
 
 impl Sheet<'_> {
@@ -33,15 +49,19 @@ impl Sheet<'_> {
             None => Some("its items grant to nobody".into()),
         };
         let feeders = links.owners(id).iter().map(|&owner| actor_of(owner)).filter(|&it| it != id);
+        let archetypes = self.actor.catalog().archetypes();
         let remarks = [
+            self.actor.archetype().map(|it| format!("archetype {}", archetypes.name(it))),
+            self.actor.is_dead().then(|| "dead".into()),
             (!self.actor.has_ability_system()).then(|| "no ability system".into()),
             (!self.actor.is_in_play()).then(|| "out of play".into()),
             link,
         ];
-        let parts = (std::iter::once(paint(style::MARGIN, label)))
-            .chain(remarks.into_iter().flatten())
-            .chain(feeders.map(|owner| format!("fed by {}", self.labels.actor_name(owner))));
-        list(parts) + "\n"
+        let feeders = feeders.map(|owner| format!("fed by {}", self.labels.actor_name(owner)));
+        line(list([
+            paint(style::MARGIN, label),
+            list(remarks.into_iter().flatten().chain(feeders)),
+        ]))
     }
 
     fn attributes(&self) -> Table {
@@ -51,7 +71,7 @@ impl Sheet<'_> {
             let Some(definition) = definition.filter(|it| !it.is_meta()) else { continue };
             let base = self.actor.base(id).filter(|&base| base != value);
             let base = base.map(|base| paint(style::FAINT, format!("base {}", number(base))));
-            table.row([definition.name().into(), number(value), base.unwrap_or_default()]);
+            table.row([definition.name().into(), number(value).into(), base.unwrap_or_default()]);
         }
         table
     }
@@ -69,10 +89,10 @@ impl Sheet<'_> {
         for effect in self.actor.effects() {
             let style = if effect.is_in_force() { style::GOOD } else { style::DOUBTFUL };
             table.row([
-                self.actor.catalog().effects().name(effect.effect()).into(),
+                effect_name(self.realm, effect.effect()).into(),
                 paint(style, standing(effect)),
-                from(self.labels.source_name(self.realm, effect.source_object())),
-                time_left(effect.remaining()),
+                from(self.labels.source_name(self.realm, effect.source_object())).into(),
+                time_left(effect.remaining()).into(),
             ]);
         }
         table
@@ -81,60 +101,103 @@ impl Sheet<'_> {
     fn abilities(&self) -> Table {
         let mut table = Table::titled("Abilities");
         for spec in self.actor.abilities() {
-            let cooling = match self
-                .actor
-                .cooldown(spec.ability())
-                .unwrap_or(Remaining::Finite(std::time::Duration::ZERO))
-            {
-                Remaining::Finite(Duration::ZERO) => None,
-                left => Some(list(["cooling down".into(), time_left(left)])),
+            let (actor, ability) = (self.actor, spec.ability());
+            let running = match cast_left(actor, spec) {
+                Some(left) => Some(format!("casting, {}", time_left(left))),
+                None => spec.is_running().then(|| "running".into()),
             };
-            let doing = spec.is_running().then(|| "running".into()).into_iter().chain(cooling);
+            let waiting = match actor.cooldown(ability) {
+                None | Some(Remaining::Finite(Duration::ZERO)) => actor
+                    .next_charge(ability)
+                    .and_then(length)
+                    .map(|it| format!("recharges in {it}")),
+                Some(left) => Some(list(["cooling down".into(), time_left(left)]).to_string()),
+            };
             table.row([
                 self.actor.catalog().abilities().name(spec.ability()).into(),
-                format!("level {}", number(spec.level())),
-                from(self.labels.source_name(self.realm, spec.source_object())),
-                paint(style::DOUBTFUL, list(doing)),
+                format!("level {}", number(spec.level())).into(),
+                from(self.labels.source_name(self.realm, spec.source_object())).into(),
+                charges(actor, ability).unwrap_or_default().into(),
+                paint(style::DOUBTFUL, list([running, waiting].into_iter().flatten())),
             ]);
         }
         table
     }
 
-    fn container(&self, label: &str, container: ContainerView<'_>) -> String {
-        let name =
-            paint(style::STRONG, format!("{label}.{}", container.name().unwrap_or_default()));
-        let slots = format!("{} of {} slots", container.pile_count(), container.capacity());
+    fn trade(&self) -> Table {
+        let Some(own) = self.realm.trade(self.actor.id()) else { return Table::default() };
+        let partner = self.labels.actor_name(own.partner().actor());
+        let mut table = Table::titled(format!("Trade with {partner}"));
+        for side in [own, own.partner()] {
+            let offers = side.offers().map(|(item, units)| {
+                format!("{} {}", self.labels.item_name(self.realm, item), times(units.into()))
+            });
+            let offers = list(offers.map(|offer| offer.trim_end().to_owned()));
+            table.row([
+                self.labels.actor_name(side.actor()).into(),
+                match side.has_accepted() {
+                    true => paint(style::GOOD, "has accepted"),
+                    false => paint(style::DOUBTFUL, "has not accepted"),
+                },
+                Text::from("offers ")
+                    + if side.offers().next().is_some() { offers } else { "nothing".into() },
+            ]);
+        }
+        table
+    }
+
+    /// A container, and then each grid that is nested in it.
+    fn container(&self, name: &str, container: ContainerView<'_>) -> String {
+        let capacity = container.capacity();
+        let room = match container.grid() {
+            Some(size) => {
+                let covered = capacity - container.free();
+                format!("{} by {}, {covered} of {capacity} cells", size.columns, size.rows)
+            }
+            None => format!("{} of {capacity} slots", container.pile_count()),
+        };
         let weight = match (container.weight(), container.max_weight()) {
             (0.0, None) => String::new(),
             (weight, None) => format!("weight {}", number(weight)),
             (weight, Some(most)) => format!("weight {} of {}", number(weight), number(most)),
         };
-        let mut table = Table::default();
-        self.piles(&mut table, container, 0);
-        format!("{name}  {}\n{table}", paint(style::FAINT, list([slots, weight])))
+        let mut listing = Listing { drawing: Drawing::of(container), ..Listing::default() };
+        self.piles(&mut listing, container, 0);
+        let Listing { drawing, table, nested } = listing;
+        let drawing = drawing.as_ref().map(Drawing::text).unwrap_or_default();
+        let (name, facts) = (paint(style::STRONG, name), paint(style::FAINT, list([room, weight])));
+        format!("{name}  {facts}\n{drawing}{table}{nested}")
     }
 
-    fn piles(&self, table: &mut Table, container: ContainerView<'_>, depth: usize) {
+    fn piles(&self, listing: &mut Listing, container: ContainerView<'_>, depth: usize) {
         let catalog = self.realm.inventory().catalog();
         for item in container.items() {
             let label = self.labels.items.iter().find(|&(_, &id)| id == item.id());
-            let counters = counters(self.realm, item).into_iter();
+            let is_off = pile::is_switched_off(self.realm, item);
             let tags = item.dynamic_tags().names(self.actor.catalog().tags());
-            let remarks = (counters.map(|(name, value)| format!("{name}={value}")))
-                .chain(tags.into_iter().map(String::from))
+            let remarks = (pile::traits(self.realm, item).into_iter().map(Text::from))
+                .chain(tags.into_iter().map(Text::from))
+                .chain(is_off.then(|| paint(style::DOUBTFUL, "switched off")))
                 .chain(item.is_overflow().then(|| paint(style::DOUBTFUL, "overflow")))
                 .chain(item.placement().is_none().then(|| paint(style::DOUBTFUL, "inert")));
             let is_stored = item.state() == catalog.stored_state();
-            table.row([
-                "  ".repeat(depth) + &slot_name(self.realm, item),
+            let mark = listing.drawing.as_ref().and_then(|drawing| drawing.mark(item.id()));
+            listing.table.row([
+                String::from_iter(mark).into(),
+                ("  ".repeat(depth) + &slot_name(self.realm, item)).into(),
                 catalog.items().name(item.kind()).into(),
-                times(item.units().into()),
-                label.map(|(label, _)| format!("as {label}")).unwrap_or_default(),
+                times(item.units().into()).into(),
+                label.map(|(label, _)| format!("as {label}").into()).unwrap_or_default(),
                 if is_stored { "" } else { catalog.state_name(item.state()) }.into(),
                 list(remarks),
             ]);
-            if let Some(contents) = item.contents() {
-                self.piles(table, contents, depth + 1);
+            match item.contents() {
+                Some(grid) if grid.grid().is_some() => {
+                    let host = self.labels.item_name(self.realm, item.id());
+                    listing.nested += &self.container(&format!("{host}.contents"), grid);
+                }
+                Some(contents) => self.piles(listing, contents, depth + 1),
+                None => {}
             }
         }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use anstream::adapter::strip_str;
 use unicode_width::UnicodeWidthStr;
 
-use super::{paint, style};
+use super::{Text, paint, style};
 
 const GAP: usize = 2;
 
@@ -14,7 +14,7 @@ const GAP: usize = 2;
 #[derive(Debug, Default)]
 pub(crate) struct Table {
     title: Option<String>,
-    rows: Vec<Vec<String>>,
+    rows: Vec<Vec<Text>>,
 }
 
 impl Table {
@@ -22,22 +22,20 @@ impl Table {
         Self { title: Some(title.into()), rows: Vec::new() }
     }
 
-    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item: Into<String>>) {
+    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item: Into<Text>>) {
         self.rows.push(cells.into_iter().map(Into::into).collect());
     }
 
     fn column_widths(&self) -> Vec<usize> {
         let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
-        let cells = |column| self.rows.iter().filter_map(move |row: &Vec<String>| row.get(column));
-        (0..columns)
-            .map(|column: usize| cells(column).map(|cell| width(cell)).max().unwrap_or(0))
-            .collect()
+        let cells = |column| self.rows.iter().filter_map(move |row: &Vec<Text>| row.get(column));
+        (0..columns).map(|column: usize| cells(column).map(width).max().unwrap_or(0)).collect()
     }
 }
 
 /// On a terminal, where colour codes take no room and some letters take two cells.
-fn width(cell: &str) -> usize {
-    strip_str(cell).map(UnicodeWidthStr::width).sum()
+fn width(cell: &Text) -> usize {
+    strip_str(cell.as_str()).map(UnicodeWidthStr::width).sum()
 }
 
 impl fmt::Display for Table {
@@ -69,7 +67,7 @@ mod tests {
     fn cells_line_up_whatever_their_colour_or_script() {
         let mut table = Table::default();
         table.row(["長剣", "", "1"]);
-        table.row([&paint(style::GOOD, "épée"), "", "2"]);
+        table.row([paint(style::GOOD, "épée"), "".into(), "2".into()]);
         table.row(["longsword", "", ""]);
         let printed = strip_str(&table.to_string()).to_string();
         assert_eq!(printed, "  長剣       1\n  épée       2\n  longsword\n");

@@ -1,5 +1,7 @@
 //! Clients, their requests and their replicas, over a network that loses nothing.
 
+use std::time::Duration;
+
 use gameplay_tags::__private::same_name;
 use panoply::net::{
     ClientId, MessageError, Replica, ReplicaEvent, Request, RequestError, RequestId, Server,
@@ -8,7 +10,7 @@ use panoply::{ItemId, Realm};
 
 use super::parse::Phrase;
 use super::session::Session;
-use super::statement::{ClientCommand, Question, Statement};
+use super::statement::{ClientCommand, Statement};
 use super::world::{EventTally, World};
 use super::{ErrorKind, Failure, Fault, Refusal};
 
@@ -28,7 +30,7 @@ struct Client {
     name: String,
     replica: Replica,
     asked: Vec<Asked>,
-    /// A replica raises none of the events that scenarios count.
+    /// Scenarios count the events of the server alone.
     events: EventTally,
 }
 
@@ -39,8 +41,8 @@ struct Asked {
     /// handshake interrupts has not run, and is made again.
     id: Option<RequestId>,
     request: Request,
-    /// For the piles that it splits off.
-    labels: Vec<String>,
+    /// For the piles that it splits off or buys, each with the id that was predicted for it.
+    labels: Vec<(String, Option<ItemId>)>,
 }
 
 /// What to do with a request that the replica itself expects to be refused.
@@ -78,8 +80,8 @@ impl Session {
     }
 
     /// The realm that a question is put to, and the events that it has raised.
-    pub(super) fn asked(&self, question: &Question) -> Result<(&Realm, &EventTally), Fault> {
-        let Some(name) = &question.client else {
+    pub(super) fn asked(&self, client: Option<&str>) -> Result<(&Realm, &EventTally), Fault> {
+        let Some(name) = client else {
             return Ok((&self.world.realm, &self.world.events));
         };
         let client = self
@@ -98,7 +100,8 @@ impl Session {
             actors.iter().map(|actor| self.world.live_actor(actor)).collect::<Result<_, _>>()?;
         let realm = &self.world.realm;
         let network = self.network.get_or_insert_with(|| Network {
-            server: Server::new(realm),
+            // This network has no latency to make up for.
+            server: Server::new(realm).with_leeway(Duration::ZERO),
             clients: Vec::new(),
             has_new_content: false,
             transacting: None,
@@ -146,15 +149,17 @@ impl Session {
             }
             (Statement::Act(phrase), _) => {
                 // A client is told only `not_allowed`, even where a label's thing is gone.
-                let (command, _) = phrase.command(&self.world);
+                let (command, findings) = phrase.command(&self.world);
+                findings.refusal.filter(|it| it.reason.starts_with("bad_")).map_or(Ok(()), Err)?;
                 let request = Request::from_command(command, self.world.realm.content());
                 let request = request.ok_or_else(not_allowed)?;
-                return Ok(client.ask(request, Vec::new(), hopeless, &mut self.world)?);
+                let labels = Vec::from_iter(findings.new_label.map(|label| (label, None)));
+                return Ok(client.ask(request, labels, hopeless, &mut self.world)?);
             }
             _ => return Err(not_allowed().into()),
         };
         let (transaction, labels) = Phrase::transaction(&items, &self.world)?;
-        let labels = labels.into_iter().map(|(label, _)| label).collect();
+        let labels = labels.into_iter().map(|(label, number)| (label, Some(number))).collect();
         Ok(client.ask(transaction.into(), labels, hopeless, &mut self.world)?)
     }
 
@@ -172,10 +177,11 @@ fn unconnected(name: &str) -> Fault {
 }
 
 impl Client {
+    /// Each label has the number of its operation, unless it is for the last.
     fn ask(
         &mut self,
         request: Request,
-        labels: Vec<String>,
+        labels: Vec<(String, Option<usize>)>,
         hopeless: IfHopeless,
         world: &mut World,
     ) -> Result<(), Refusal> {
@@ -194,12 +200,13 @@ impl Client {
             Err(RequestError::NotConnected) => None,
             outcome => Some(outcome.map_err(|error| Refusal::new(error.reason(), error))?),
         };
-        let predicted =
-            id.and_then(|id| Some(self.replica.prediction(id)?.new_piles())).unwrap_or_default();
-        labels
-            .iter()
-            .zip(predicted)
-            .for_each(|(label, &pile)| _ = world.labels.items.insert(label, pile));
+        let receipt = id.and_then(|id| self.replica.prediction(id)?.receipt());
+        let labels = labels.into_iter().map(|(label, operation)| {
+            let pile = receipt.and_then(|it| operation.map_or(it.items().last(), |at| it.item(at)));
+            pile.and_then(|pile| world.labels.items.insert(&label, pile));
+            (label, pile)
+        });
+        let labels = labels.collect();
         self.asked.push(Asked { id, request, labels });
         Ok(())
     }
@@ -217,6 +224,7 @@ impl Client {
                 ReplicaEvent::Rejected { request, .. } => (request, Vec::new()),
                 ReplicaEvent::Connected => {
                     let ask_again = |asked: &mut Asked| {
+                        asked.labels.iter_mut().for_each(|(_, predicted)| *predicted = None);
                         self.replica
                             .request(asked.request.clone())
                             .map(|id| asked.id = Some(id))
@@ -231,12 +239,14 @@ impl Client {
                 .asked
                 .extract_if(.., |asked| asked.id == Some(id))
                 .flat_map(|asked| asked.labels);
-            for (position, label) in labels.enumerate() {
+            for (position, (label, predicted)) in labels.enumerate() {
+                let real = match predicted {
+                    Some(pile) if world.realm.inventory().item(pile).is_some() => Some(pile),
+                    Some(pile) => piles.iter().find(|pair| pair.0 == pile).map(|pair| pair.1),
+                    None => piles.get(position).map(|pair| pair.1),
+                };
                 // The label of a pile that never came to be stands for an id that nothing has.
-                world
-                    .labels
-                    .items
-                    .insert(&label, piles.get(position).map_or(ItemId::new(0), |pile| pile.1));
+                world.labels.items.insert(&label, real.unwrap_or(ItemId::new(0)));
             }
         }
     }

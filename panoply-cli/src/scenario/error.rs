@@ -8,7 +8,9 @@ use panoply::command::CommandError;
 use panoply::save::{ActorSaveError, RestoreError};
 use panoply::{ContentError, TickError};
 
-use crate::report::style::{ERROR, MARGIN, STRONG};
+use super::parse::Step;
+use crate::report::style::{DOUBTFUL, ERROR, MARGIN, STRONG};
+use crate::report::{Text, paint};
 
 /// What kind of thing went wrong. Later kinds are worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,20 +66,44 @@ impl Failure {
 
     /// As a compiler would print it, in colour. What is typed at a prompt has no `file`.
     pub(crate) fn render(&self, file: Option<&Path>) -> String {
-        let mut parts = vec![format!("{ERROR}error{ERROR:#}{STRONG}: {}{STRONG:#}", self.message)];
-        match (file.map(Path::display), &self.line) {
-            (Some(file), Some((number, text))) => {
-                let indent = " ".repeat(number.to_string().len());
-                parts.push(format!("{indent}{MARGIN}-->{MARGIN:#} {file}:{number}"));
-                parts.push(format!("{MARGIN}{number} |{MARGIN:#} {text}"));
-            }
-            (Some(file), None) => parts.push(format!(" {MARGIN}-->{MARGIN:#} {file}")),
-            (None, _) => {}
-        }
+        let line = self.line.as_ref().map(|(number, text)| (*number, &**text));
+        let mut parts = vec![headline(paint(ERROR, "error"), &self.message, file, line)];
         if !self.details.is_empty() {
             parts.push(self.details.trim_end().into());
         }
         parts.join("\n")
+    }
+}
+
+/// Something that a command did in silence, and that is probably not what was meant.
+#[derive(Clone, Debug)]
+pub(crate) struct Warning(pub(crate) String);
+
+impl Warning {
+    /// In colour, with the file and the step that it comes from, unless it was typed at a prompt.
+    pub(crate) fn render(&self, place: Option<(&Path, &Step)>) -> String {
+        let (file, line) = place.map(|(file, step)| (file, (step.line, &*step.text))).unzip();
+        headline(paint(DOUBTFUL.bold(), "warning"), &self.0, file, line)
+    }
+}
+
+fn headline(
+    level: Text,
+    message: &str,
+    file: Option<&Path>,
+    line: Option<(usize, &str)>,
+) -> String {
+    let (title, arrow) = (paint(STRONG, format!(": {message}")), paint(MARGIN, "-->"));
+    match (file.map(|file| Text::from(file.display().to_string())), line) {
+        (Some(file), Some((number, ""))) => format!("{level}{title}\n {arrow} {file}:{number}"),
+        (Some(file), Some((number, text))) => {
+            let (indent, margin) =
+                (" ".repeat(number.to_string().len()), paint(MARGIN, format!("{number} |")));
+            let text = Text::from(text.replace('\t', " "));
+            format!("{level}{title}\n{indent}{arrow} {file}:{number}\n{margin} {text}")
+        }
+        (Some(file), None) => format!("{level}{title}\n {arrow} {file}"),
+        (None, _) => format!("{level}{title}"),
     }
 }
 
@@ -128,6 +154,14 @@ impl fmt::Debug for ScenarioError {
 
 impl std::error::Error for ScenarioError {}
 
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        strip_str(format!("{}\n{}", self.message, self.details).trim_end()).fmt(f)
+    }
+}
+
+impl std::error::Error for Failure {}
+
 /// Why the realm refused a command, under the name that `refuse` expects.
 #[derive(Clone, Debug)]
 pub(crate) struct Refusal {
@@ -171,6 +205,14 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
+    /// The same fault, with what a loop had printed before it.
+    pub(super) fn after(self, printed: &str) -> Self {
+        let kind = if matches!(self, Self::Unmet(_)) { Self::Unmet } else { Self::Fatal };
+        let failure = self.into_failure();
+        let details = format!("{}{printed}", failure.details);
+        kind(failure.with_details(details))
+    }
+
     pub(crate) fn into_failure(self) -> Failure {
         match self {
             Self::Refused(refusal) => {

@@ -1,6 +1,8 @@
 //! What a scenario calls its actors and items.
 
-use gameplay_tags::__private::NameMap;
+use std::collections::BTreeMap;
+
+use gameplay_tags::__private::{NameMap, same_name};
 use panoply::command::ContainerPath;
 use panoply::{ActorId, GearSource, ItemId, ItemView, Realm, SourceObject, actor_of};
 
@@ -10,21 +12,28 @@ use panoply::{ActorId, GearSource, ItemId, ItemView, Realm, SourceObject, actor_
 pub(crate) struct Labels {
     pub(crate) actors: NameMap<ActorId>,
     pub(crate) items: NameMap<ItemId>,
+    /// Names such as `ruby[3]` that were typed at the prompt, by id. They are not labels.
+    pub(crate) printed_items: BTreeMap<u64, String>,
 }
 
 impl Labels {
     /// A label whose command was refused stands for an id that nothing has.
     pub(crate) fn actor(&self, label: &str) -> ActorId {
-        self.actors.get(label).copied().unwrap_or(u64::MAX.into())
+        let printed = || label.strip_prefix("actor[")?.strip_suffix(']')?.parse().ok();
+        self.actors.get(label).copied().unwrap_or_else(|| printed().unwrap_or(u64::MAX).into())
     }
 
     /// As [`actor`](Self::actor).
     pub(crate) fn item(&self, label: &str) -> ItemId {
-        self.items.get(label).copied().unwrap_or(ItemId::new(0))
+        let printed = || self.printed_items.iter().find(|(_, name)| same_name(name, label));
+        self.items
+            .get(label)
+            .copied()
+            .unwrap_or_else(|| ItemId::new(printed().map_or(0, |it| *it.0)))
     }
 
     pub(crate) fn actor_name(&self, actor: ActorId) -> String {
-        let label = self.actors.iter().find(|&(_, &id)| id == actor);
+        let label = self.actors.iter().rfind(|&(_, &id)| id == actor);
         label.map_or_else(|| format!("actor[{}]", u64::from(actor)), |(label, _)| label.into())
     }
 
@@ -76,8 +85,9 @@ impl Labels {
     }
 }
 
-/// The tag of a pile's slot, or the number of a plain one.
+/// The tag of a pile's slot, its cell, or the number of a plain slot.
 pub(crate) fn slot_name(realm: &Realm, item: ItemView<'_>) -> String {
     let tags = realm.system().catalog().tags();
-    item.slot_tag().map_or_else(|| item.slot().to_string(), |tag| tags.name(tag).into())
+    let untagged = || item.cell().map_or_else(|| item.slot().to_string(), |cell| cell.to_string());
+    item.slot_tag().map_or_else(untagged, |tag| tags.name(tag).into())
 }

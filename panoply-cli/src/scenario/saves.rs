@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use gameplay_tags::__private::NameMap;
+use panoply::__private::is_other_file;
 use panoply::Content;
 use panoply::save::{self, ActorSave, FileError, Format, LoadError, Missing, RealmSave};
 
@@ -11,11 +12,15 @@ use super::statement::SaveCommand;
 use super::world::EventTally;
 use super::{ErrorKind, Failure, Fault, Refusal};
 
-/// The saves whose names have no dot, and so are no files.
+/// The saves whose names have no dot, and so are no files. A simulation keeps all its saves here.
 pub(super) type SavesInMemory = NameMap<Vec<u8>>;
 
 fn is_file(name: &str) -> bool {
     name.contains('.')
+}
+
+fn key(name: &str) -> &str {
+    name.trim_start_matches("./")
 }
 
 impl Session {
@@ -48,14 +53,22 @@ impl Session {
 
     pub(super) fn replace_content(&mut self, content: Content) -> Result<(), Fault> {
         let failed = |error: save::ReloadError| Failure::new(ErrorKind::Failed, error.to_string());
+        self.earlier_content.push(self.world.realm.content().clone());
         save::hot_reload(&mut self.world.realm, &content).map_err(failed).map_err(Fault::Fatal)?;
+        self.world.events.drain(&mut self.world.realm);
         self.network.iter_mut().for_each(|network| network.has_new_content = true);
         Ok(())
     }
 
     fn save(&mut self, name: &str, actor: Option<&str>) -> Result<(), Fault> {
         let (realm, format) = (&self.world.realm, Format::for_path(name));
-        let path = is_file(name).then(|| self.origin.resolve(Path::new(name)));
+        let is_written = is_file(name) && self.stage.is_none();
+        let path = is_written.then(|| self.origin.resolve(Path::new(name)));
+        if let Some(taken) = path.as_deref().filter(|path| is_other_file(path)) {
+            let message =
+                format!("{} is not a save, so `save` does not replace it", taken.display());
+            return Err(Fault::Fatal(Failure::new(ErrorKind::Io, message)));
+        }
         let bytes = if let Some(actor) = actor {
             let save = ActorSave::of(realm, self.world.live_actor(actor)?, format)
                 .map_err(Refusal::from)?;
@@ -65,7 +78,7 @@ impl Session {
             path.map_or_else(|| Ok(Some(save.to_bytes())), |path| save.write(path).map(|()| None))?
         };
         if let Some(bytes) = bytes {
-            self.saves.insert(name, bytes);
+            self.saves.insert(key(name), bytes);
         }
         Ok(())
     }
@@ -80,12 +93,13 @@ impl Session {
         read: fn(std::path::PathBuf) -> Result<S, LoadError>,
         from_bytes: fn(&[u8]) -> Result<S, LoadError>,
     ) -> Result<S, Fault> {
-        if is_file(name) {
+        let kept = self.saves.get(key(name));
+        if is_file(name) && kept.is_none() {
             return Ok(read(self.origin.resolve(Path::new(name)))?);
         }
         let missing =
             || Refusal::new("no_such_save", format!("nothing has been saved as `{name}`"));
-        Ok(from_bytes(self.saves.get(name).ok_or_else(missing)?)?)
+        Ok(from_bytes(kept.ok_or_else(missing)?)?)
     }
 }
 

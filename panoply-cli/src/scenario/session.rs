@@ -1,13 +1,17 @@
 //! Carries out commands one at a time, for a file or for a prompt.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use gameplay_tags::__private::NameMap;
 use panoply::{Content, ContentBuilder, ContentError, Realm};
 
 use super::clients::{IfHopeless, Network};
-use super::parse::Phrase;
+use super::cursor::Cursor;
+use super::parse::{Phrase, Step};
 use super::saves::SavesInMemory;
-use super::statement::{ContentSource, Question, Statement};
+use super::stage::Stage;
+use super::statement::{ContentSource, Statement};
 use super::world::World;
 use super::{ErrorKind, Failure, Fault};
 use crate::report;
@@ -15,12 +19,18 @@ use crate::report;
 #[derive(Debug)]
 pub(crate) struct Session {
     pub(crate) world: World,
-    pub(super) origin: Origin,
+    pub(super) origin: Arc<Origin>,
+    /// The content that the realm had before, whose names a query may still ask about.
+    pub(super) earlier_content: Vec<Content>,
     /// The item commands since `begin`.
     pub(super) transaction: Option<Vec<Phrase>>,
     pub(super) saves: SavesInMemory,
     /// From the first `connect` on.
     pub(super) network: Option<Network>,
+    /// The latest number of each `record`.
+    pub(super) records: NameMap<f64>,
+    /// What it shares with the other runs, if it is one of a simulation.
+    pub(super) stage: Option<Arc<Stage>>,
 }
 
 /// Where a session gets its content.
@@ -50,42 +60,66 @@ impl Origin {
 }
 
 impl Session {
-    pub(crate) fn new(origin: Origin, content: Content) -> Self {
+    pub(crate) fn new(origin: impl Into<Arc<Origin>>, content: Content) -> Self {
         Self {
             world: World::new(Realm::new(content)),
-            origin,
+            origin: origin.into(),
+            earlier_content: Vec::new(),
             transaction: None,
             saves: SavesInMemory::new(),
             network: None,
+            records: NameMap::new(),
+            stage: None,
         }
     }
 
     /// Gives what the command prints: whole lines, in colour.
     pub(crate) fn execute(&mut self, command: &Statement) -> Result<String, Fault> {
         self.world.events.forget_recent();
+        self.world.readings.prepare_for(command);
         let World { realm, labels, .. } = &self.world;
         match command {
-            Statement::Get(question) => return Ok(format!("{}\n", self.answer(question)?)),
+            Statement::Record { name, question } => return self.record(name, question),
+            Statement::Block(steps) => return self.block(steps),
+            Statement::Get(question) => {
+                return Ok(report::line(self.answer(question)?.to_string()));
+            }
             Statement::Show { actor } => return Ok(report::show(realm, labels, actor)),
-            Statement::Explain { actor, attribute } => {
-                return Ok(report::explain(realm, labels, actor, attribute));
+            Statement::Explain { actor, attribute, tags } => {
+                return Ok(report::explain(realm, labels, actor, attribute, tags));
             }
             Statement::Why { item } => return Ok(report::why(realm, labels, item)),
+            Statement::Describe { client, item, wearer } => {
+                let (realm, _) = self.asked(client.as_deref())?;
+                return Ok(report::describe(realm, labels, item, wearer.as_deref()));
+            }
+            Statement::TryOn { client, phrase } => {
+                let (realm, _) = self.asked(client.as_deref())?;
+                let (item, place) = phrase.fitting(&self.world);
+                return Ok(report::try_on(realm, labels, &item, place));
+            }
             Statement::Preview(command) => return Ok(self.preview(command)),
 
             Statement::Content(source) => {
-                self.replace_content(self.origin.content(Some(source))?)?
+                let compiled = self.stage.as_ref().and_then(|stage| stage.later_content(source));
+                self.replace_content(
+                    compiled.map_or_else(|| self.origin.content(Some(source)), Ok)?,
+                )?
             }
             Statement::Item(phrase) => match &mut self.transaction {
                 Some(waiting) => waiting.push(phrase.clone()),
                 None => self.world.commit(std::slice::from_ref(phrase))?,
             },
             Statement::Act(phrase) => self.world.perform(phrase)?,
+            Statement::Label(phrase) => self.world.label(phrase)?,
             Statement::Begin => self.transaction = Some(Vec::new()),
             Statement::Commit => self.commit(IfHopeless::Send)?,
             Statement::Save(command) => self.save_command(command)?,
             Statement::Client(command) => self.client_command(command, IfHopeless::Send)?,
-            Statement::Expect(question, expected) => self.expect(question, expected)?,
+            Statement::WaitFor(phrase) => self.world.wait_for(phrase)?,
+            // A cursor follows these.
+            Statement::Repeat(_) | Statement::Until(_) | Statement::End => {}
+            Statement::Expect(check) => self.expect(check)?,
             Statement::Refuse { reason, command } => self.refuse(reason, command)?,
         }
         Ok(String::new())
@@ -93,17 +127,34 @@ impl Session {
 
     /// Executes a command, and gives what it prints and then what it changed.
     pub(crate) fn narrate(&mut self, command: &Statement) -> Result<String, Fault> {
+        if matches!(command, Statement::TryOn { .. } | Statement::Preview(_)) {
+            return self.execute(command);
+        }
+        // A spawn changes nobody else, unless it takes over a label.
+        if let Statement::Act(phrase) = command
+            && let Some(label) =
+                phrase.spawned().filter(|&it| self.world.labels.actors.get(it).is_none())
+        {
+            return Ok(self.execute(command)? + &report::Snapshot::arrival(&self.world, label));
+        }
         let before = report::Snapshot::of(&self.world);
         Ok(self.execute(command)? + &before.changes(&self.world))
     }
 
-    fn expect(&self, question: &Question, expected: &str) -> Result<(), Fault> {
-        let found = self.answer(question)?;
-        if found.matches(expected) {
-            return Ok(());
+    /// Plays a loop at a prompt, where the first fault ends it.
+    fn block(&mut self, steps: &[Step]) -> Result<String, Fault> {
+        let (mut cursor, mut printed) = (Cursor::new(steps), String::new());
+        let was_in_transaction = self.transaction.is_some();
+        loop {
+            let outcome = match cursor.next(self) {
+                Ok(None) => return Ok(printed),
+                Ok(Some(step)) => self.execute(&step.statement),
+                Err(failure) => Err(Fault::Unmet(failure)),
+            };
+            // The `commit` of a transaction that the loop has begun will never come.
+            self.transaction.take_if(|_| outcome.is_err() && !was_in_transaction);
+            printed += &outcome.map_err(|fault| fault.after(&printed))?;
         }
-        let failure = failed(format!("expected {expected}, found {found}"));
-        Err(Fault::Unmet(failure.with_details(self.background(question)?)))
     }
 
     fn refuse(&mut self, reason: &str, command: &Statement) -> Result<(), Fault> {
@@ -129,12 +180,13 @@ impl Session {
         let outcome = match command {
             Statement::Item(phrase) => copy.commit(std::slice::from_ref(phrase)),
             Statement::Act(phrase) => copy.perform(phrase),
+            Statement::WaitFor(phrase) => copy.wait_for(phrase),
             _ => copy.commit(self.transaction.as_deref().unwrap_or_default()),
         };
         match outcome.map(|()| report::Snapshot::of(&self.world).changes(&copy)) {
             Ok(changes) if changes.is_empty() => "nothing would change\n".into(),
             Ok(changes) => changes,
-            Err(refusal) => format!("would be refused for {refusal}\n"),
+            Err(refusal) => report::line(format!("would be refused for {refusal}")),
         }
     }
 }

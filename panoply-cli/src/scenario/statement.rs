@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::parse::Phrase;
+use super::comparison::Comparison;
+use super::parse::{Phrase, Step};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Statement {
@@ -16,7 +17,17 @@ pub(crate) enum Statement {
     Save(SaveCommand),
     Client(ClientCommand),
     Get(Question),
-    Expect(Question, String),
+    Expect(Check),
+    Record {
+        name: String,
+        question: Question,
+    },
+    WaitFor(Phrase),
+    Repeat(u64),
+    Until(Check),
+    End,
+    /// The lines from an outermost `repeat` or `until` to its `end`, as a prompt is handed them.
+    Block(Vec<Step>),
     Refuse {
         reason: String,
         command: Box<Statement>,
@@ -27,14 +38,28 @@ pub(crate) enum Statement {
     Explain {
         actor: String,
         attribute: String,
+        /// What the read brings. A plain read has none.
+        tags: Vec<String>,
     },
     Why {
         item: String,
     },
+    Describe {
+        client: Option<String>,
+        /// The label of a pile, or else the name of a definition.
+        item: String,
+        wearer: Option<String>,
+    },
+    TryOn {
+        client: Option<String>,
+        phrase: Phrase,
+    },
+    /// Gives a label to a pile that is there already.
+    Label(Phrase),
     Preview(Box<Statement>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ContentSource {
     /// Relative to the scenario.
     Pack(PathBuf),
@@ -67,6 +92,14 @@ pub(crate) enum ClientCommand {
     },
 }
 
+/// What `expect` and `until` test.
+#[derive(Clone, Debug)]
+pub(crate) struct Check {
+    pub(crate) question: Question,
+    pub(crate) comparison: Comparison,
+    pub(crate) value: String,
+}
+
 /// A query, put to the server or to a client.
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
@@ -77,6 +110,8 @@ pub(crate) struct Question {
 #[derive(Clone, Debug)]
 pub(crate) enum Subject {
     Realm(Phrase),
+    /// The sum of the scenario's ticks. The realm's own clock goes back with a load.
+    Time,
     /// A realm does not count its events, so the scenario answers this itself.
     Events {
         actor: String,

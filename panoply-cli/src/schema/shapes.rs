@@ -24,6 +24,25 @@ pub(super) fn requiring_one(keys: &[&str], mut table: Value) -> Value {
     table
 }
 
+/// A definition that also takes `extends` and `abstract`. With either, it may lack any other key.
+#[rustfmt::skip]
+pub(super) fn extensible(mut definition: Value) -> Value {
+    let keys = [
+        ("extends", "A template of the same kind, or a list of them. They are merged from left to right, and then this definition.", either([text(), texts()])),
+        ("abstract", "It is only a template: it may be incomplete, and nothing but `extends` can name it.", flag()),
+    ];
+    for (key, help, shape) in keys {
+        definition["properties"][key] = described(help, shape);
+    }
+    let demand = |key: &str| Some((key.to_owned(), definition.as_object_mut()?.remove(key)?));
+    let whole = Map::from_iter(["required", "oneOf"].into_iter().filter_map(demand));
+    if !whole.is_empty() {
+        definition["anyOf"] =
+            json!([whole, { "required": ["extends"] }, { "required": ["abstract"] }]);
+    }
+    definition
+}
+
 pub(super) fn described(help: &str, mut shape: Value) -> Value {
     shape["description"] = help.into();
     shape
@@ -42,6 +61,15 @@ pub(super) fn by_name(value: Value) -> Value {
 
 pub(super) fn list(element: Value) -> Value {
     json!({ "type": "array", "items": element })
+}
+
+pub(super) fn pair(element: Value) -> Value {
+    json!({ "type": "array", "items": element, "minItems": 2, "maxItems": 2 })
+}
+
+pub(super) fn at_most(elements: usize, mut list: Value) -> Value {
+    list["maxItems"] = elements.into();
+    list
 }
 
 pub(super) fn either(forms: impl IntoIterator<Item = Value>) -> Value {
@@ -91,6 +119,12 @@ pub(super) fn number_within(least: f64, most: f64) -> Value {
     json!({ "type": "number", "minimum": least, "maximum": most })
 }
 
+/// Bounds the plain numbers among a shape's forms.
+pub(super) fn within(least: f64, most: f64, mut shape: Value) -> Value {
+    (shape["minimum"], shape["maximum"]) = (least.into(), most.into());
+    shape
+}
+
 pub(super) fn whole() -> Value {
     json!({ "type": "integer" })
 }
@@ -109,4 +143,22 @@ pub(super) fn fragments() -> Key {
 
 pub(super) fn display_name() -> Key {
     ("name", "The name that players see.", text())
+}
+
+pub(super) fn description() -> Key {
+    (
+        "description",
+        "Text for a tooltip. Braces name a stat, a counter or a roll: {Damage}.",
+        text(),
+    )
+}
+
+/// A number, or a formula in quotes.
+pub(super) fn amount() -> Value {
+    either([number(), text()])
+}
+
+/// One such number, or the lowest and the highest.
+pub(super) fn range(number: Value) -> Value {
+    either([number.clone(), pair(number)])
 }

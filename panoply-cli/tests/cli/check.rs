@@ -4,7 +4,9 @@ use crate::support::{Desk, assert_mentions, in_repository};
 
 #[test]
 fn each_faulty_pack_fails_and_mentions_its_names() {
-    for entry in std::fs::read_dir(in_repository("tests/scenarios/content-errors")).unwrap() {
+    let folders = ["content-errors", "combat-errors", "rolled-gear-errors"];
+    let folders = folders.map(|name| in_repository(&format!("tests/scenarios/{name}")));
+    for entry in folders.into_iter().flat_map(|it| std::fs::read_dir(it).unwrap()) {
         let pack = entry.unwrap().path();
         let text = std::fs::read_to_string(&pack).unwrap();
         let (_, names) = text.lines().next().unwrap().split_once("mentions:").unwrap();

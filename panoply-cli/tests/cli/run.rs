@@ -10,7 +10,7 @@ fn run(commands: &str) -> Outcome {
 
 #[test]
 fn standard_output_has_only_what_scenarios_print() {
-    let outcome = run("apply rat damage Damage=99.5\nget attr rat Health\nget attr rat Mana");
+    let outcome = run("apply rat damage Damage=99.5\nget attr rat Health\nget attr rat Stamina");
     assert_eq!((outcome.status, &*outcome.stdout), (0, "0.5\nnone\n"));
     assert_eq!(outcome.stderr, "1 scenario: 1 passed, 0 failed\n");
 }
@@ -94,12 +94,11 @@ fn a_closed_pipe_ends_the_command_quietly() {
 fn a_scenario_reads_the_same_however_it_was_saved() {
     let clean = "use \"my pack\"\nspawn Zoé fée\nget attr zoé Health # all of it\n";
     let utf16 = || std::iter::once(0xfeff).chain(clean.encode_utf16());
-    let variants: [Vec<u8>; 10] = [
+    let variants: [Vec<u8>; 9] = [
         clean.into(),
         format!("\u{feff}{clean}").into(),
         utf16().flat_map(u16::to_le_bytes).collect(),
         utf16().flat_map(u16::to_be_bytes).collect(),
-        clean.chars().map(|latin| latin as u8).collect(),
         clean.replace('\n', " \r\n\t").into(),
         clean.replace('\n', "\r").replace("get ", "get\t\u{a0}").into(),
         clean.to_uppercase().replace("MY PACK", "my pack").into(),

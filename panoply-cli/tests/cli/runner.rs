@@ -128,9 +128,8 @@ fn a_long_tick_loses_no_event() {
 }
 
 #[test]
-fn an_unknown_definition_reads_as_absent_and_a_failure_suggests_the_nearest() {
-    on_starter("expect attr hero Armour = none\nexpect stacks hero posion = 0").unwrap();
-    let error = on_starter("expect attr hero Armour = 0\nexpect count hero.bag rubby = 1");
+fn an_unknown_definition_is_an_error_that_suggests_the_nearest() {
+    let error = on_starter("expect attr hero Armour = none\nexpect count hero.bag rubby = 0");
     assert_mentions(&error.unwrap_err().to_string(), ["mean `Armor`?", "mean `ruby`?"]);
 }
 

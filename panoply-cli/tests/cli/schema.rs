@@ -68,13 +68,30 @@ fn mistakes_of_shape_are_rejected() {
     for toml in [
         "effects.a.durration = 2".into(),
         "containers.a.slots = 2".into(),
+        "containers.a = { type = 'A' }".into(),
+        "containers.a = { type = 'A', slots = 2, grid = [2, 2] }".into(),
+        "containers.a = { type = 'A', slots = 2, shop = { sells = [] } }".into(),
+        "items.a.size = [2]".into(),
+        "recipes.a.takes = [{ units = 2 }]".into(),
+        "recipes.a.changes = [{ counter = 'A', set = 1, add = 1 }]".into(),
         "items.a.grants = [{ effect = 'a', ability = 'b' }]".into(),
+        "effects.a.chance = 2".into(),
+        "effects.a.duration = { curve = 'a', count = 2 }".into(),
+        "effects.a = { duration = 1, absorbs = { tags = {} } }".into(),
+        "abilities.a = { duration = 1, pulse = { every = 0 } }".into(),
+        modifier("value = { event = 'Event.Turn' }"),
         modifier("value = 1, op = 'multiply'"),
         modifier("value = { curve = 'a', pre_add = 1 }"),
     ] {
         assert!(validator.check(&toml).is_err(), "{toml}");
         assert!(Content::from_toml(&toml).is_err(), "{toml}");
     }
+}
+
+#[test]
+fn a_template_or_its_heir_may_lack_required_keys() {
+    let pack = "containers = { a.abstract = true, b.extends = 'a', c.extends = ['a', 'b'] }";
+    assert_eq!(Validator::new().check(pack), Ok(()));
 }
 
 /// A pack with a stranger in one place, and what the schema offers there.
@@ -102,9 +119,9 @@ fn probes(shape: &Value, root: &Value, entered: &[&str]) -> Vec<Probe> {
 
     if shape["additionalProperties"] == false {
         let mut offered: BTreeSet<_> = keys.keys().cloned().collect();
-        // The loader reads a cooldown's `effect` with every magnitude, and then refuses it.
+        // The loader reads the keys of clocks and cooldowns with every magnitude, and then refuses them.
         if offered.contains("formula") {
-            offered.insert("effect".into());
+            offered.extend(["effect", "event", "count", "of", "if"].map(String::from));
         }
         found.push((json!({ STRANGER: 0 }), offered));
     }

@@ -45,7 +45,7 @@ impl Desk {
         self.piping("", arguments)
     }
 
-    pub(crate) fn piping(&self, input: &str, arguments: &[&str]) -> Outcome {
+    pub(crate) fn piping(&self, input: impl Into<Vec<u8>>, arguments: &[&str]) -> Outcome {
         let mut command = assert_cmd::Command::from_std(self.command(arguments));
         let output = command.write_stdin(input).output().unwrap();
         Outcome {

@@ -1,14 +1,16 @@
 //! JSON. Each value is first taken as a slice of the text, which tells where it is.
 
 use std::fmt;
+use std::path::Path;
 
 use definition_kit::nearest;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Document, PACK_KEYS};
+use super::{Document, Format, PACK_KEYS, slips};
 use crate::content::file::File;
-use crate::content::tree::{Entry, MAX_DEPTH, Node, Value, too_deep};
+use crate::content::mismatch::is_near_miss;
+use crate::content::tree::{Depth, Entry, Node, Value, gather, too_deep};
 use crate::content::{Diagnostic, import};
 
 /// The key that every save in JSON has.
@@ -19,7 +21,7 @@ pub(super) fn parse(file: &File) -> Result<Document, Diagnostic> {
     if file.is_from_folder && file.text.contains(SAVE_KEY) {
         return Ok(Document::Other);
     }
-    let root = node(file, read(file, &file.text)?, 0)?;
+    let root = node(file, read(file, &file.text)?, Depth::default())?;
     Ok(match root.value {
         Value::List(rows)
             if !file.is_from_folder || rows.iter().any(import::json::is_table_row) =>
@@ -40,30 +42,34 @@ fn is_pack(root: &Node) -> bool {
     let is_pack_table = |entry: &Entry| {
         let holds_tables =
             entry.node.entries().iter().any(|inner| !inner.node.entries().is_empty());
-        nearest(&entry.key, PACK_KEYS).is_some_and(|key| {
-            key != "$schema" && (holds_tables || key.eq_ignore_ascii_case(&entry.key))
+        let names_a_file = |inner: &Entry| Format::of(Path::new(&*inner.key)).is_some();
+        nearest(&entry.key, PACK_KEYS).is_some_and(|key| match key {
+            "$schema" => false,
+            // Many tools have tables, but ours are named after files.
+            "tables" => entry.node.entries().iter().any(names_a_file),
+            _ => holds_tables || is_near_miss(&entry.key, key),
         })
     };
     !is_schema && root.entries().iter().any(is_pack_table)
 }
 
-fn node(file: &File, raw: &RawValue, depth: usize) -> Result<Node, Diagnostic> {
+fn node(file: &File, raw: &RawValue, depth: Depth) -> Result<Node, Diagnostic> {
     let (text, span) = (raw.get(), file.span_of(raw.get()));
     let value = match text.bytes().next() {
-        Some(b'[' | b'{') if depth > MAX_DEPTH => return Err(file.error(span, too_deep())),
+        Some(b'[' | b'{') if depth.is_too_deep() => return Err(file.error(span, too_deep())),
         Some(b'[') => {
             let elements = read::<Vec<&RawValue>>(file, text)?.into_iter();
-            Value::List(elements.map(|raw| node(file, raw, depth + 1)).collect::<Result<_, _>>()?)
+            Value::List(gather(elements.map(|raw| node(file, raw, depth.in_list())))?)
         }
         Some(b'{') => {
             let entries = read::<Members>(file, text)?.0.into_iter().map(|(key, value)| {
-                let (name, value) =
-                    (read::<String>(file, key.get())?, node(file, value, depth + 1)?);
+                let name = read::<String>(file, key.get())?;
+                let value = node(file, value, depth.under(&name))?;
                 Ok(Entry::new(&name, file.span_of(key.get()), value))
             });
-            Value::Table(entries.collect::<Result<_, Diagnostic>>()?)
+            Value::Table(gather::<_, Diagnostic>(entries)?)
         }
-        Some(b'"') => Value::Text(read(file, text)?),
+        Some(b'"') => Value::Text(read::<String>(file, text)?.into()),
         Some(b't' | b'f') => Value::Bool(read(file, text)?),
         Some(b'n') => Value::Null,
         _ => match (text.parse(), text.parse()) {
@@ -83,8 +89,9 @@ fn read<'a, T: Deserialize<'a>>(file: &File, text: &'a str) -> Result<T, Diagnos
         let offset = file.span_of(text).start() + within.min(text.trim_end().len());
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let slip = file.text.split_at_checked(offset).and_then(usual_slip).map(String::from);
         file.error((offset..offset + 1).into(), format!("this is not valid JSON: {cause}"))
-            .advise_if(file.text.split_at_checked(offset).and_then(usual_slip))
+            .advise_if(slip.or_else(|| slips::on_line(&file.text, offset)))
     })
 }
 

@@ -1,44 +1,55 @@
-//! CSV, as Unreal and spreadsheets save it: finds the delimiter, the header and the rows.
+//! CSV and TSV, as Unreal and spreadsheets save them: finds the delimiter, and splits the cells.
 
 use csv::ReaderBuilder;
 
-use super::number::{Notation, is_number};
-use super::table::{self, Cell, HEADINGS, Row, is_base_column};
+use super::definitions;
+use super::header::{self, MOST_TITLE_ROWS};
+use super::number::is_number;
+use super::sheet::{self, Record};
+use super::table::Cell;
 use crate::content::Diagnostic;
+use crate::content::cell_starts::CellStarts;
 use crate::content::file::File;
 use crate::content::format::Document;
 
 /// The comma is last, because under any other delimiter it may be a decimal mark.
 const DELIMITERS: [u8; 4] = *b"\t;|,";
 
-/// The header is among the first so many rows that are not empty.
-const MOST_TITLE_ROWS: usize = 50;
-
 pub(in crate::content) fn parse(file: &File) -> Result<Document, Diagnostic> {
     let (delimiter, text) = match declared_delimiter(&file.text) {
         Some(declared) => declared,
         None => (likely_delimiter(file), file.text.as_str()),
     };
-    let mut records: Vec<_> = records(file, text, delimiter).collect();
-    if records.is_empty() {
-        return Ok(table::document(file, &[], Notation::POINT));
+    let records: Vec<_> = records(file, text, delimiter).collect();
+    file.set_cells(cell_starts(file, file.span_of(text).start(), &records));
+    // Such a cell has swallowed the rows below it, which would be lost if it is only a note.
+    let is_unclosed = |cell: &&Cell| {
+        let written = file.written(cell.span);
+        written.starts_with('"') && !written.trim_end().ends_with('"') && cell.text.contains('\n')
+    };
+    if let Some(cell) = records.iter().flat_map(|record| &record.cells).find(is_unclosed) {
+        let error = file.error(cell.span, "the quote that opens this cell is never closed");
+        return Err(error.advise("close it, and write a quote within the cell as \"\""));
     }
-    let margin = records.iter().filter_map(|cells| cells.iter().position(Cell::is_filled)).min();
-    records.iter_mut().for_each(|cells| drop(cells.drain(..margin.unwrap_or(0))));
+    sheet::read(file, records, Some(delimiter))
+}
 
-    let header_at = find_header(file, &records)?;
-    let (header, records) = (&records[header_at], &records[header_at + 1..]);
-    let is_attribute_table = header.iter().any(|heading| is_base_column(&heading.text));
-    let cells = records.iter().chain([header]).flat_map(|cells| &cells[1..]);
-    let notation = Notation::of(delimiter, cells.map(|cell| &*cell.text));
-    if !is_attribute_table {
-        // Check the headings once here, or a bad one would be reported again for each row.
-        for heading in header[1..].iter().filter(|heading| heading.is_filled()) {
-            heading.level(file, notation)?;
-        }
+/// Numbers the cells as a spreadsheet would: an empty line is a row, and a line break within a cell
+/// starts none.
+fn cell_starts(file: &File, mut end: usize, records: &[Record]) -> CellStarts {
+    let count = records.iter().map(|record| record.cells.len()).sum();
+    let (mut starts, mut row) = (CellStarts::with_capacity(count), 0);
+    for cell in records.iter().flat_map(|record| &record.cells) {
+        row += line_breaks(file.written((end..cell.span.start()).into()));
+        starts.push(cell.span.start(), row);
+        end = cell.span.end();
     }
-    let rows: Result<Vec<_>, _> = records.iter().map(|cells| row(file, header, cells)).collect();
-    Ok(table::document(file, &rows?, notation))
+    starts
+}
+
+/// A row may end with a carriage return alone.
+fn line_breaks(text: &str) -> u32 {
+    (text.matches(['\r', '\n']).count() - text.matches("\r\n").count()) as u32
 }
 
 /// The delimiter of Excel's `sep=` line, and the text after that line.
@@ -49,19 +60,26 @@ fn declared_delimiter(text: &str) -> Option<(u8, &str)> {
     key.eq_ignore_ascii_case("sep").then_some((delimiter, rest))
 }
 
-/// The delimiter under which a heading appears soonest.
+/// The delimiter that gives the most convincing header, or else the one that gives it soonest.
 fn likely_delimiter(file: &File) -> u8 {
-    let first_heading = |delimiter| {
-        let mut records = records(file, &file.text, delimiter).take(MOST_TITLE_ROWS);
-        let cells = records.find(|cells| has_heading(cells))?;
-        Some((cells[0].span.start(), delimiter))
+    let doubts = |delimiter| {
+        let records: Vec<_> = records(file, &file.text, delimiter).take(MOST_TITLE_ROWS).collect();
+        if let Some(header) = definitions::find_header(&records) {
+            let is_narrow = records[header].width() == 1;
+            return Some((is_narrow, is_narrow, false, records[header].cells[0].span.start()));
+        }
+        let header = header::find(&records)?;
+        let (cells, below) = (&records[header.row].cells, &records[header.row + 1..]);
+        let has_numbers = below.iter().flat_map(|it| &it.cells).any(|cell| is_number(&cell.text));
+        Some((!header.is_certain, cells.len() == 1, !has_numbers, cells[0].span.start()))
     };
     let candidates = DELIMITERS.into_iter().filter(|byte| file.text.as_bytes().contains(byte));
-    candidates.filter_map(first_heading).min_by_key(|&(start, _)| start).map_or(b',', |(_, d)| d)
+    let judged = candidates.filter_map(|delimiter| Some((doubts(delimiter)?, delimiter)));
+    judged.min_by_key(|&(doubts, _)| doubts).map_or(b',', |(_, delimiter)| delimiter)
 }
 
 /// The records of a slice of the file's text, without empty rows or empty cells at a row's end.
-fn records(file: &File, text: &str, delimiter: u8) -> impl Iterator<Item = Vec<Cell>> {
+fn records(file: &File, text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
     let mut format = ReaderBuilder::new();
     format.has_headers(false).flexible(true).delimiter(delimiter);
     // Text that is split at an ASCII delimiter gives no errors.
@@ -70,9 +88,10 @@ fn records(file: &File, text: &str, delimiter: u8) -> impl Iterator<Item = Vec<C
         let rest = text.get(record.position()?.byte() as usize..)?;
         let mut rest = rest.trim_start_matches(['\r', '\n']);
         let cell = |field| Cell::new(unquoted(field), file.span_of(take_field(&mut rest, field)));
-        let mut cells: Vec<_> = record.iter().map(cell).collect();
+        let mut cells = Vec::with_capacity(record.len());
+        cells.extend(record.iter().map(cell));
         cells.truncate(cells.iter().rposition(Cell::is_filled)? + 1);
-        Some(cells)
+        Some(Record { cells, written: record.len() })
     })
 }
 
@@ -88,41 +107,4 @@ fn take_field<'a>(rest: &mut &'a str, field: &str) -> &'a str {
 fn unquoted(field: &str) -> &str {
     let field = field.trim();
     field.strip_prefix('"').and_then(|field| field.strip_suffix('"')).unwrap_or(field)
-}
-
-fn has_heading(cells: &[Cell]) -> bool {
-    cells.iter().skip(1).any(|cell| is_number(&cell.text) || is_base_column(&cell.text))
-}
-
-/// Passes over titles. A row as wide as the table is never one: if a faulty header were passed
-/// over, the first curve would be taken for the levels.
-fn find_header(file: &File, records: &[Vec<Cell>]) -> Result<usize, Diagnostic> {
-    let Some(found) = records.iter().take(MOST_TITLE_ROWS).position(|cells| has_heading(cells))
-    else {
-        let start = records.first().and_then(|cells| cells.first()).map(|cell| cell.span);
-        let error = file.error(start.unwrap_or_default(), "this table has no header");
-        return Err(error.advise(HEADINGS));
-    };
-    let is_as_wide = |cells: &Vec<Cell>| cells.len() >= records[found].len();
-    Ok(records[..found].iter().rposition(is_as_wide).unwrap_or(found))
-}
-
-/// A cell with no heading fails the whole table, since its columns may not be what they seem.
-fn row(file: &File, header: &[Cell], cells: &[Cell]) -> Result<Row, Diagnostic> {
-    let (name, mut values) = (cells[0].clone(), Vec::new());
-    for (column, cell) in cells.iter().enumerate().skip(1) {
-        match header.get(column).filter(|heading| heading.is_filled()) {
-            Some(heading) => values.push((heading.clone(), cell.clone())),
-            None if cell.is_filled() => {
-                let message =
-                    format!("`{}` has `{}` in a column with no heading", name.text, cell.text);
-                let help = "if its comma is a decimal mark, put the number in quotes";
-                let is_split = column >= header.len()
-                    && file.text.get(..cell.span.start()).is_some_and(|text| text.ends_with(','));
-                return Err(file.error(cell.span, message).advise_if(is_split.then_some(help)));
-            }
-            None => {}
-        }
-    }
-    Ok(Row { name, values })
 }

@@ -1,8 +1,8 @@
-//! Numbers as spreadsheets write them: `1234.5`, `1,234.5`, `1.234,5` or `1 234,5`.
+//! Numbers as spreadsheets write them: `1234.5`, `1,234.5`, `1.234,5`, `1 234,5` or `10%`.
 
 /// What separates the whole part of a number from its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(in crate::content) enum Mark {
     Point,
     Comma,
 }
@@ -33,7 +33,13 @@ enum Evidence {
     Ambiguous(Mark),
 }
 
+/// The number before a percent sign, if it has one.
+fn percentage(text: &str) -> Option<&str> {
+    text.strip_suffix('%').map(str::trim_end)
+}
+
 fn evidence(text: &str) -> Evidence {
+    let text = percentage(text).unwrap_or(text);
     let Some((at, mark)) = text.char_indices().rev().find_map(|(at, c)| Some((at, Mark::of(c)?)))
     else {
         return Evidence::None;
@@ -65,6 +71,8 @@ fn is_digits(text: &str) -> bool {
 
 /// The finite number that `text` is with this decimal mark.
 fn parse(text: &str, decimal: Mark) -> Option<f64> {
+    // An exponent rounds once, where a division by 100 would round a second time.
+    let (text, scale) = percentage(text).map_or((text, ""), |number| (number, "e-2"));
     let digits = text.strip_prefix(SIGNS).unwrap_or(text);
     let sign = if text.starts_with(['-', MINUS]) { '-' } else { '+' };
     let (whole, fraction) = digits.split_at(digits.find(decimal.symbol()).unwrap_or(digits.len()));
@@ -77,24 +85,25 @@ fn parse(text: &str, decimal: Mark) -> Option<f64> {
     {
         return None;
     }
-    let plain = format!("{sign}{}{}", groups.concat(), fraction.replace(decimal.symbol(), "."));
+    let plain =
+        format!("{sign}{}{}{scale}", groups.concat(), fraction.replace(decimal.symbol(), "."));
     plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// Whether it is a number in any notation.
-pub(super) fn is_number(text: &str) -> bool {
+pub(in crate::content) fn is_number(text: &str) -> bool {
     parse(text, Mark::Point).or_else(|| parse(text, Mark::Comma)).is_some()
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum BadNumber {
+pub(in crate::content) enum BadNumber {
     NotANumber,
     Ambiguous,
 }
 
 /// How one file writes numbers, which decides those that could be read in two ways.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Notation {
+pub(in crate::content) enum Notation {
     /// Some of its numbers can be read in only one way, and they agree.
     Shown(Mark),
     /// None shows it, but the delimiter suggests it.
@@ -105,6 +114,14 @@ pub(super) enum Notation {
 
 impl Notation {
     pub(super) const POINT: Self = Self::Shown(Mark::Point);
+
+    /// A workbook's numbers come with a point. Only its text can have a comma, of either meaning.
+    pub(super) const OF_WORKBOOKS: Self = Self::Usual(Mark::Point);
+
+    /// Whether some number has a decimal point, so that a comma is no decimal mark.
+    pub(super) fn has_points(self) -> bool {
+        matches!(self, Self::Shown(Mark::Point))
+    }
 
     /// The notation of a table with this delimiter and these cells.
     pub(super) fn of<'a>(delimiter: u8, cells: impl Iterator<Item = &'a str>) -> Self {
@@ -121,7 +138,7 @@ impl Notation {
         }
     }
 
-    pub(super) fn read(self, text: &str) -> Result<f64, BadNumber> {
+    pub(in crate::content) fn read(self, text: &str) -> Result<f64, BadNumber> {
         let decimal = match (evidence(text), self) {
             (Evidence::None, _) => Mark::Point,
             (Evidence::Decimal(mark), _) => mark,
@@ -165,8 +182,17 @@ mod tests {
     }
 
     #[test]
+    fn a_percentage_is_the_number_that_its_fraction_would_be() {
+        assert_eq!(read_first(b',', &["10%"]), Ok(0.1));
+        assert_eq!(read_first(b',', &["-1.1%"]), Ok(-0.011));
+        assert_eq!(read_first(b';', &["12,5\u{a0}%"]), Ok(0.125));
+        assert_eq!(read_first(b',', &["1,250%"]), Err(BadNumber::Ambiguous));
+    }
+
+    #[test]
     fn what_only_looks_like_a_number_is_refused() {
-        for text in ["", "-", "--1", "1.2.3", "12 34", "1,23.5", "5%", "NaN", "inf", "1e999"] {
+        for text in ["", "-", "--1", "1.2.3", "12 34", "1,23.5", "%", "5%%", "NaN", "inf", "1e999"]
+        {
             assert_eq!(read_first(b',', &[text]), Err(BadNumber::NotANumber), "{text}");
         }
     }

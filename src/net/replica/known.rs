@@ -2,22 +2,65 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::net::message::{Part, PartKey};
+use ability_system::__private::{ActorPart, ActorPartKey};
+use inventory_core::__private::SavedContainer;
+use inventory_gas::__private::SavedTrade;
+
+use crate::net::Access;
 use crate::net::rights::Rights;
-use crate::{ActorId, ContainerId, ContainerName, actor_of};
+use crate::net::update::{Part, PartKey};
+use crate::{ActorId, ContainerId, ContainerName, ItemId, actor_of};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct KnownActor {
     pub(super) is_owned: bool,
-    pub(super) usable: Vec<ContainerName>,
+    pub(super) opened: BTreeMap<ContainerName, Access>,
     pub(super) parts: BTreeMap<PartKey, Part>,
+    /// The version that its belongings had in the realm, as they were built from the parts. While
+    /// the realm still has that, they need not be built again.
+    pub(super) built: Option<u64>,
 }
 
 impl KnownActor {
+    /// Its parts but for its belongings.
+    pub(super) fn state(&self) -> impl Iterator<Item = &ActorPart> {
+        self.parts
+            .values()
+            .map_while(|part| if let Part::Actor(part) = part { Some(part) } else { None })
+    }
+
+    /// Takes in changed parts. `is_whole_state` says that they replace all but its belongings.
+    pub(super) fn learn(&mut self, is_whole_state: bool, removed: &[PartKey], parts: Vec<Part>) {
+        let header = |this: &Self| {
+            this.state().next().filter(|it| it.key() == ActorPartKey::HEADER).cloned()
+        };
+        let old_header = header(self);
+        if is_whole_state {
+            self.parts = self.parts.split_off(&PartKey::Link);
+        }
+        let has_new_belongings = removed.iter().any(|key| *key >= PartKey::Link)
+            || parts.iter().any(|part| !matches!(part, Part::Actor(_)));
+        removed.iter().for_each(|key| _ = self.parts.remove(key));
+        self.parts.extend(parts.into_iter().map(|part| (part.key(), part)));
+        // With another header, items may grant that did not before.
+        if has_new_belongings || header(self) != old_header {
+            self.built = None;
+        }
+    }
+
     /// The actor that its items grant to. A client is told if it owns this one or sees that.
     pub(super) fn link(&self) -> Option<ActorId> {
         if let Some(Part::Link(actor)) = self.parts.get(&PartKey::Link) {
             Some(*actor)
+        } else {
+            None
+        }
+    }
+
+    /// Its trade, and what the other side offers. A client is told if it owns this one.
+    pub(super) fn trade(&self) -> Option<(&SavedTrade, &[SavedContainer])> {
+        if let Some(Part::Trade(trade, offered)) = self.parts.get(&PartKey::Trade) {
+            Some((trade, offered))
         } else {
             None
         }
@@ -47,6 +90,21 @@ impl Known {
         self.actors.remove(&id);
     }
 
+    /// Whether a pile has left a container to which the client has not lost its right.
+    pub(super) fn has_lost(&self, item: ItemId, container: ContainerId) -> bool {
+        let Some((owner, name)) = container.owner_and_name() else { return false };
+        self.actors.get(&actor_of(owner)).is_none_or(|actor| {
+            actor.opened.get(&name) == Some(&Access::Use)
+                && !actor.parts.contains_key(&PartKey::Item(item))
+        })
+    }
+
+    /// Both sides of each trade of the client's own actors.
+    pub(super) fn traders(&self) -> impl Iterator<Item = (ActorId, ActorId)> + '_ {
+        let trades = self.owned().filter_map(|actor| self.actors.get(&actor)?.trade());
+        trades.map(|(trade, _)| trade.owners().map(actor_of).into())
+    }
+
     /// The links between the client's own actors.
     pub(super) fn links(&self) -> impl Iterator<Item = (ActorId, ActorId)> + '_ {
         let links =
@@ -64,8 +122,7 @@ impl Rights for Known {
         self.actors.contains_key(&actor)
     }
 
-    fn is_open_to_use(&self, container: ContainerId) -> bool {
-        let Some((owner, name)) = container.owner_and_name() else { return false };
-        self.actors.get(&actor_of(owner)).is_some_and(|actor| actor.usable.contains(&name))
+    fn access(&self, actor: ActorId, container: ContainerName) -> Option<Access> {
+        self.actors.get(&actor)?.opened.get(&container).copied()
     }
 }

@@ -1,16 +1,17 @@
 //! Builds the replica's realm from the parts that the server has confirmed. A rollback does the
 //! same.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use ability_system::__private::{Appear, ReceivedActor};
+use ability_system::__private::ReceivedActor;
 use definition_kit::__private::NewInconsistent;
 use definition_kit::saved::{Inconsistent, Reader};
-use inventory_core::__private::{SavedHolder, SavedInventory};
-use inventory_gas::__private::RebuildGear;
+use inventory_core::__private::{SavedContainer, SavedHolder, SavedInventory};
+use inventory_gas::__private::{RebuildGear, SendGround, SendTrades};
 
-use super::{Replica, ReplicaEvent};
-use crate::net::message::Part;
+use super::Replica;
+use crate::net::update::Part;
 use crate::{ActorId, Realm, ReplicationMode, actor_of, owner_of};
 
 impl Replica {
@@ -19,19 +20,33 @@ impl Replica {
     pub(super) fn rebuild(&mut self, mut actors: BTreeSet<ActorId>) -> Result<(), Inconsistent> {
         actors.append(&mut self.ahead);
         self.add_linked(&mut actors);
-        self.add_confirmed(&actors)?;
+        let mut restocked =
+            actors.iter().copied().filter(|&it| !self.has_belongings_of(it)).collect();
+        self.add_linked(&mut restocked);
+        self.traders = self.known.traders().collect();
+        self.add_confirmed(&actors, &restocked)?;
+        self.hasten_cooldowns(&actors);
         for position in 0..self.pending.len() {
             self.predict(position);
         }
+        self.end_cooldowns();
         actors.extend(&self.ahead);
-        self.report(actors);
+        self.events.report(&self.realm, &actors);
         Ok(())
     }
 
-    /// An actor's grants are derived from its owners' items, so they are made again together.
+    /// Whether the realm has an actor's containers and piles just as the server has confirmed them.
+    fn has_belongings_of(&self, actor: ActorId) -> bool {
+        let built = self.known.actors.get(&actor).and_then(|known| known.built);
+        built == Some(self.realm.inventory().version(owner_of(actor)))
+    }
+
+    /// An actor's grants are derived from its owners' items, so they are made again together. So
+    /// are both sides of a trade.
     fn add_linked(&self, actors: &mut BTreeSet<ActorId>) {
         let before = self.realm.links().iter().map(|(owner, actor)| (actor_of(owner), actor));
         let mut links: Vec<_> = before.chain(self.known.links()).collect();
+        links.extend(self.traders.iter().copied().chain(self.known.traders()));
         while let Some(at) =
             links.iter().position(|(a, b)| actors.contains(a) || actors.contains(b))
         {
@@ -40,23 +55,25 @@ impl Replica {
         }
     }
 
-    fn add_confirmed(&mut self, actors: &BTreeSet<ActorId>) -> Result<(), Inconsistent> {
+    /// Makes actors again, and the belongings of those that are `restocked`.
+    fn add_confirmed(
+        &mut self,
+        actors: &BTreeSet<ActorId>,
+        restocked: &BTreeSet<ActorId>,
+    ) -> Result<(), Inconsistent> {
         let Realm { system, linked, .. } = &mut self.realm;
-        actors.iter().for_each(|&actor| linked.drop_received(system, actor));
+        restocked.iter().for_each(|&actor| linked.drop_received(system, actor));
+        actors.difference(restocked).for_each(|&actor| linked.drop_received_state(system, actor));
 
         let mut reader = Reader::new(self.names.table(), &());
         let (mut received, mut predicted) = (Vec::new(), BTreeSet::new());
-        let mut containers = BTreeMap::new();
+        let (mut containers, mut grounds) = (BTreeMap::new(), Vec::new());
         for (&id, known) in actors.iter().filter_map(|id| self.known.actors.get_key_value(id)) {
-            let own = known
-                .parts
-                .values()
-                .filter_map(|part| if let Part::Actor(part) = part { Some(part) } else { None });
-            let rebuilt = ReceivedActor::of(system, id, own, &mut reader)?;
+            let rebuilt = ReceivedActor::of(system, id, known.state(), &mut reader)?;
             predicted.extend((rebuilt.replication() != ReplicationMode::Minimal).then_some(id));
             received.push(rebuilt);
             // Containers sort before items.
-            for part in known.parts.values() {
+            for part in restocked.get(&id).into_iter().flat_map(|_| known.parts.values()) {
                 match part {
                     Part::Container(container) => {
                         let is_its_own = !matches!(container.of, SavedHolder::Owner(owner, _) if owner.0 != owner_of(id).get());
@@ -70,10 +87,17 @@ impl Replica {
                             || Inconsistent::new(format!("{} lies in no container", item.id()));
                         containers.get_mut(holder).ok_or_else(homeless)?.items.push(item.clone());
                     }
-                    Part::Actor(_) | Part::Link(_) => {}
+                    Part::Link(body) => linked.tell_link(owner_of(id), *body),
+                    Part::Ground(ground) => {
+                        grounds.extend(Some(ground).filter(|it| it.actor() == id))
+                    }
+                    Part::Actor(_) | Part::Trade(..) => {}
                 }
             }
         }
+        let trades =
+            Vec::from_iter(restocked.iter().filter_map(|id| self.known.actors.get(id)?.trade()));
+        trades.iter().for_each(|(_, offered)| add_unseen(&mut containers, offered));
         let mut saved = SavedInventory::default();
         saved.containers.extend(containers.into_values());
         let belongings = saved.read(linked.catalog().inventory(), &mut reader)?;
@@ -83,20 +107,31 @@ impl Replica {
             received,
             &belongings,
             links.map(|(owner, actor)| (owner_of(owner), actor)),
-        )
+        )?;
+        trades.iter().try_for_each(|(trade, _)| linked.resume_trade(trade, &mut reader))?;
+        grounds.into_iter().try_for_each(|ground| linked.resume_ground(system, ground))?;
+        for &id in restocked {
+            let built = Some(linked.inventory().version(owner_of(id)));
+            self.known.actors.entry(id).and_modify(|known| known.built = built);
+        }
+        Ok(())
     }
+}
 
-    /// Raises the events that lead from how these actors were last reported to how they are.
-    pub(super) fn report(&mut self, actors: impl IntoIterator<Item = ActorId>) {
-        for actor in actors {
-            let (old, new) =
-                (self.shown.remove(&actor), self.realm.actor(actor).ok().map(|it| it.appearance()));
-            if old.is_some() || new.is_some() {
-                old.unwrap_or_default().changes(actor, new.as_ref(), |event| {
-                    self.events.push(ReplicaEvent::Actor(event))
-                });
-            }
-            self.shown.extend(new.map(|new| (actor, new)));
+/// Adds those piles of an offer that the client does not see where they lie.
+fn add_unseen<'a>(
+    containers: &mut BTreeMap<&'a SavedHolder, SavedContainer>,
+    offered: &'a [SavedContainer],
+) {
+    let seen = BTreeSet::from_iter(containers.values().flat_map(|it| &it.items).map(|it| it.id()));
+    for container in offered {
+        let mut unseen = container.clone();
+        unseen.items.retain(|item| !seen.contains(&item.id()));
+        match containers.entry(&container.of) {
+            Entry::Occupied(known) => known.into_mut().items.append(&mut unseen.items),
+            Entry::Vacant(_)
+                if unseen.items.is_empty() && matches!(unseen.of, SavedHolder::Owner(..)) => {}
+            Entry::Vacant(new) => _ = new.insert(unseen),
         }
     }
 }

@@ -1,148 +1,207 @@
 //! Taking the server's messages in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
-use ability_system::__private::{ExecutedCue, RebuildActors};
+use ability_system::__private::{RebuildActors, RunAhead};
 use definition_kit::saved::Reader;
 
 use super::known::{Known, KnownActor};
-use super::{Phase, Replica, ReplicaEvent};
-use crate::net::message::{self, MessageError, Part, ToClient, Update, Verdict};
+use super::predict::Pending;
+use super::{Phase, Replica, ReplicaEvent, Status};
+use crate::net::Access;
+use crate::net::channel::Channel;
+use crate::net::message::{self, MESSAGE_SIZES, MessageError, ToClient};
 use crate::net::request::StandIns;
-use crate::{ActorEvent, ActorId, Content};
+use crate::net::update::{Part, Parting, Replaces, Standing, Update, Verdict};
+use crate::{ActorEvent, ActorId, Content, owner_of};
+
+/// A request that an update has answered.
+struct Answered {
+    number: u32,
+    pending: Pending,
+    began: Option<Duration>,
+    event: ReplicaEvent,
+}
 
 impl Replica {
     /// Takes a message from the server. A late or doubled one is no error.
     pub fn receive(&mut self, bytes: &[u8]) -> Result<(), MessageError> {
+        let own_content = self.realm.content().fingerprint();
         match message::unseal(bytes)? {
-            ToClient::Greeting { session, content } => {
+            ToClient::Greeting { message_size, .. } if !MESSAGE_SIZES.contains(&message_size) => {
+                return Err(MessageError::Malformed);
+            }
+            ToClient::Greeting { session, content, message_size } => {
                 if session > self.session {
                     self.interrupt_requests();
                     (self.session, self.phase) = (session, Phase::Greeted(content));
+                    self.channel = Channel::new(message_size, usize::MAX);
                 }
                 if session == self.session && self.phase == Phase::Greeted(content) {
-                    self.owes_reply = true;
-                    if content != self.realm.content().fingerprint() {
+                    self.owes_hello = true;
+                    self.hear();
+                    if content != own_content {
                         return Err(MessageError::ContentMismatch);
                     }
                 }
             }
-            ToClient::Update(update) if update.session == self.session => {
-                let is_news = match self.phase {
-                    Phase::Following(latest) => update.stamp > latest,
-                    Phase::Greeted(content) => {
-                        update.is_whole && content == self.realm.content().fingerprint()
-                    }
-                    Phase::Ungreeted | Phase::Lost => false,
-                };
-                self.owes_reply = true;
-                if is_news {
-                    self.apply(update)?;
+            ToClient::Packet(session, packet)
+                if session == self.session
+                    && [Phase::Greeted(own_content), Phase::Following].contains(&self.phase) =>
+            {
+                self.channel.receive(packet)?;
+                self.hear();
+                while let Some(letter) = self.channel.read() {
+                    // Each update builds on the one before, so none can be left out.
+                    self.apply(&letter)
+                        .inspect_err(|_| self.drop_state(self.realm.content().clone()))?;
                 }
             }
-            ToClient::Update(_) => {}
+            ToClient::Packet(..) => {}
         }
         Ok(())
     }
 
-    fn apply(&mut self, update: Update<'_>) -> Result<(), MessageError> {
-        let before = if let Phase::Following(stamp) = self.phase { Some(stamp) } else { None };
-        let changed = self.learn(&update)?;
-        self.phase = Phase::Following(update.stamp);
+    fn hear(&mut self) {
+        if self.status() == Status::Stale {
+            self.events.push(ReplicaEvent::Resumed);
+        }
+        self.silence = Duration::ZERO;
+    }
+
+    fn apply(&mut self, letter: &[u8]) -> Result<(), MessageError> {
+        let is_first = std::mem::replace(&mut self.phase, Phase::Following) != Phase::Following;
+        let bytes = Update::unpack(letter)?;
+        let mut update: Update<'_> = message::decode(&bytes)?;
+        let changed = self.learn(&update, is_first)?;
         self.realm.system.set_clock(Duration::from_nanos(update.elapsed));
 
-        let (mut played, mut answers) = (Vec::new(), Vec::new());
-        for verdict in update.verdicts {
-            answers.extend(self.take_verdict(verdict, &mut played));
-        }
-        if let Err(error) = self.rebuild(changed) {
-            answers.into_iter().for_each(|answer| self.events.push(answer));
-            self.drop_state(self.realm.content().clone());
-            return Err(error.into());
-        }
-        let connected = before.is_none().then_some(ReplicaEvent::Connected);
-        connected.into_iter().chain(answers).for_each(|event| self.events.push(event));
+        let verdicts = update.verdicts.drain(..);
+        let mut answers = Vec::from_iter(verdicts.filter_map(|it| self.take_verdict(it, &changed)));
+        let (mut reader, catalog) =
+            (Reader::new(self.names.table(), &()), self.realm.system().catalog());
+        let happenings = (update.happenings.iter()).filter_map(|(cause, happening)| {
+            Some((*cause, happening.event(catalog, &mut reader)?))
+        });
+        // The last blow comes before the actor is gone.
+        let (last, others): (Vec<_>, Vec<_>) =
+            happenings.partition(|(_, event)| !self.known.actors.contains_key(&event.actor()));
+        self.note_cooldowns(&others, &answers);
+        self.confirm(last, &mut answers);
 
-        for sent in update.cues {
-            let is_new = Some(update.stamp.saturating_sub(sent.age)) > before;
-            let Some(event) = self.cue_event(&sent.cue).filter(|_| is_new) else { continue };
-            match played.iter().position(|(request, own)| {
-                Some(*request) == sent.request && is_same_cue(own, &event)
-            }) {
-                Some(at) => _ = played.swap_remove(at),
-                None => self.events.push(ReplicaEvent::Actor(event)),
+        for &(actor, why) in &update.gone {
+            if why == Parting::OutOfSight && !self.known.actors.contains_key(&actor) {
+                self.events.push(ReplicaEvent::OutOfSight { actor });
             }
         }
-        Ok(())
+
+        let rebuilt = self.rebuild(changed);
+        if is_first && rebuilt.is_ok() {
+            self.events.push(ReplicaEvent::Connected);
+        }
+        answers.iter().for_each(|answer| self.events.push(answer.event.clone()));
+        self.confirm(others, &mut answers);
+        answers.into_iter().for_each(|answer| self.events.retract(answer.pending.happenings));
+        Ok(rebuilt?)
     }
 
-    /// Brings the known parts up to an update, all or nothing, and says whose have changed.
-    fn learn(&mut self, update: &Update<'_>) -> Result<BTreeSet<ActorId>, MessageError> {
-        let parts = update
-            .actors
-            .iter()
-            .map(|actor| actor.parts.iter().map(|bytes| message::decode(bytes)).collect());
-        let parts: Vec<Vec<Part>> = parts.collect::<Result<_, _>>()?;
-
-        let mut changed: BTreeSet<ActorId> = update.gone.iter().copied().collect();
-        if update.is_whole {
+    /// Brings the known parts up to an update, and says whose have changed.
+    fn learn(
+        &mut self,
+        update: &Update<'_>,
+        is_first: bool,
+    ) -> Result<BTreeSet<ActorId>, MessageError> {
+        let mut changed: BTreeSet<ActorId> = update.gone.iter().map(|gone| gone.0).collect();
+        if is_first {
             changed.extend(std::mem::take(&mut self.known).actors.into_keys());
         }
-        update.gone.iter().for_each(|&actor| self.known.remove(actor));
-        let mut reader = Reader::new(self.names.table(), &());
-        for (actor, parts) in update.actors.iter().zip(parts) {
+        update.gone.iter().for_each(|gone| self.known.remove(gone.0));
+        for actor in &update.actors {
+            let parts = actor.parts.iter().map(|bytes| message::decode::<Part>(bytes));
             changed.insert(actor.actor);
-            if let Some(standing) = &actor.standing {
-                let names = self.realm.inventory().catalog().container_names();
-                let usable =
-                    standing.usable.iter().map(|name| reader.interned(names, name)).collect();
-                self.known.insert(
-                    actor.actor,
-                    KnownActor { is_owned: standing.is_owned, usable, ..KnownActor::default() },
-                );
+            if let Replaces::All(standing) = &actor.replaces {
+                self.known.insert(actor.actor, self.stranger(standing));
             }
-            if let Some(known) = self.known.actors.get_mut(&actor.actor) {
-                actor.removed.iter().for_each(|key| _ = known.parts.remove(key));
-                known.parts.extend(parts.into_iter().map(|part| (part.key(), part)));
-            }
+            let known = self.known.actors.get_mut(&actor.actor).ok_or(MessageError::Malformed)?;
+            let is_whole_state = matches!(actor.replaces, Replaces::State);
+            known.learn(is_whole_state, &actor.removed, parts.collect::<Result<_, _>>()?);
         }
         Ok(changed)
     }
 
-    /// If this answers the oldest pending request, ends that and notes the cues that it played.
-    fn take_verdict(
-        &mut self,
-        verdict: Verdict,
-        played: &mut Vec<(u32, ActorEvent)>,
-    ) -> Option<ReplicaEvent> {
-        let number = verdict.request;
-        let pending = self.pending.pop_front_if(|_| number == self.first_pending)?;
-        self.first_pending = number.wrapping_add(1);
-        played.extend(pending.cues.into_iter().map(|cue| (number, cue)));
-        Some(match verdict.outcome {
-            Ok(piles) => {
-                self.stand_ins.learn(number, &piles);
-                ReplicaEvent::Confirmed {
-                    request: pending.id,
-                    new_piles: StandIns::pairs(number, &piles).collect(),
-                }
-            }
-            Err(reason) => ReplicaEvent::Rejected { request: pending.id, reason },
-        })
+    /// An actor that has no parts yet.
+    fn stranger(&self, standing: &Standing) -> KnownActor {
+        let mut reader = Reader::new(self.names.table(), &());
+        let names = self.realm.inventory().catalog().container_names();
+        let opened = standing.opened.iter().rev().map(|(name, may_use)| {
+            (reader.interned(names, name), if *may_use { Access::Use } else { Access::Look })
+        });
+        KnownActor {
+            is_owned: standing.is_owned,
+            opened: opened.collect(),
+            ..KnownActor::default()
+        }
     }
 
-    pub(super) fn cue_event(&self, cue: &ExecutedCue) -> Option<ActorEvent> {
-        cue.event(self.realm.system(), &mut Reader::new(self.names.table(), &()))
+    /// Ends the oldest pending request.
+    fn take_verdict(&mut self, verdict: Verdict, changed: &BTreeSet<ActorId>) -> Option<Answered> {
+        self.posted = self.posted.checked_sub(1)?;
+        let (number, pending) = (self.first_pending, self.pending.pop_front()?);
+        self.first_pending = number.wrapping_add(1);
+        let event = match verdict.outcome {
+            Ok(piles) => {
+                self.stand_ins.learn(number, &piles);
+                let new_piles = Vec::from_iter(StandIns::pairs(number, &piles));
+                self.events
+                    .items
+                    .rename(self.ahead.union(changed).copied().map(owner_of), &new_piles);
+                ReplicaEvent::Confirmed { request: pending.id, new_piles }
+            }
+            Err(mut reason) => {
+                // The server says the same of all that a client cannot reach, so as to reveal nothing.
+                if reason == "not_allowed"
+                    && pending.sought.iter().any(|it| self.known.has_lost(it.0, it.1))
+                {
+                    reason = "no_such_item".into();
+                }
+                // The two clocks have come apart, as they do in a pause.
+                self.lead.starts.retain(|_, _| reason != "cooldown");
+                ReplicaEvent::Rejected { request: pending.id, reason }
+            }
+        };
+        Some(Answered { number, pending, began: verdict.began.map(Duration::from_nanos), event })
+    }
+
+    fn note_cooldowns(&mut self, happenings: &[(Option<u32>, ActorEvent)], answers: &[Answered]) {
+        for (cause, event) in happenings {
+            if let ActorEvent::AbilityActivated(run) = event
+                && let Some(answer) = answers.iter().find(|it| Some(it.number) == *cause)
+                && let Some((began, cooldown)) =
+                    answer.began.zip(self.realm.system().cooldown_of(run.ability))
+            {
+                self.lead.starts.insert((run.actor, cooldown), (answer.pending.made_at, began));
+            }
+        }
+    }
+
+    fn confirm(&mut self, happenings: Vec<(Option<u32>, ActorEvent)>, answers: &mut [Answered]) {
+        for (cause, event) in happenings {
+            match answers.iter_mut().find(|answer| Some(answer.number) == cause) {
+                Some(answer) => self.events.confirm(event, &mut answer.pending.happenings),
+                None => self.events.confirm(event, &mut VecDeque::new()),
+            }
+        }
     }
 
     /// Gives up on the requests of a session that is over.
     fn interrupt_requests(&mut self) {
-        for pending in std::mem::take(&mut self.pending) {
-            self.events
-                .push(ReplicaEvent::Rejected { request: pending.id, reason: "interrupted".into() });
+        for Pending { id: request, happenings, .. } in std::mem::take(&mut self.pending) {
+            self.events.push(ReplicaEvent::Rejected { request, reason: "interrupted".into() });
+            self.events.retract(happenings);
         }
-        (self.first_pending, self.stand_ins) = (0, StandIns::default());
+        (self.first_pending, self.posted, self.stand_ins) = (0, 0, StandIns::default());
+        self.lead.starts.clear();
         // This cannot fail, because the same parts have been rebuilt before.
         let _ = self.rebuild(BTreeSet::new());
     }
@@ -150,18 +209,11 @@ impl Replica {
     /// Starts again from nothing, and asks the server to.
     pub(super) fn drop_state(&mut self, content: Content) {
         (self.realm, self.known) = (Self::empty_realm(content), Known::default());
-        self.ahead = self.shown.keys().copied().collect();
+        self.ahead = self.events.actors().collect();
         self.interrupt_requests();
         match self.phase {
-            Phase::Following(_) => self.phase = Phase::Lost,
-            _ => self.owes_reply = true,
+            Phase::Following => self.phase = Phase::Lost(0),
+            _ => self.owes_hello = true,
         }
     }
-}
-
-fn is_same_cue(a: &ActorEvent, b: &ActorEvent) -> bool {
-    let cue = |event: &ActorEvent| {
-        if let ActorEvent::Cue { actor, cue, .. } = *event { Some((actor, cue)) } else { None }
-    };
-    cue(a) == cue(b)
 }

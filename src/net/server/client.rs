@@ -1,20 +1,19 @@
-//! What the server keeps for one client. None of it grows with how long the client is silent.
+//! What one client owns and sees.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::published::Published;
-use crate::net::message::{SessionId, Stamp, Verdict};
-use crate::net::request::StandIns;
+use super::session::Session;
+use crate::net::message::MESSAGE_SIZES;
 use crate::net::rights::Rights;
-use crate::{ActorId, ContainerId, ContainerName, actor_of};
+use crate::{ActorId, ContainerId, ContainerName, Ground, Realm, actor_of, owner_of};
 
 /// How far a container is open to a client that does not own it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Access {
-    /// It sees what is inside: a vendor.
+    /// It sees what is inside, and can buy and sell if that is a shop.
     Look,
     /// It can also put in and take out: a chest.
     Use,
@@ -26,74 +25,96 @@ pub(super) struct Client {
     /// The actors that it is limited to seeing, or `None` for all.
     interest: Option<BTreeSet<ActorId>>,
     pub(super) opened: FxHashMap<ActorId, BTreeMap<ContainerName, Access>>,
+    /// What lies on the ground and is open to it, as of the last update. Unlike an opened container,
+    /// this brings no actor into sight.
+    pub(super) grounds: FxHashMap<ActorId, ContainerName>,
+    pub(super) news: News,
+    pub(super) budget: usize,
+    pub(super) bytes_sent: u64,
+    pub(super) bytes_received: u64,
     pub(super) session: Session,
 }
 
-/// The part of a client's state that is reset at each handshake.
+/// How a client's rights have changed since the last update.
 #[derive(Debug, Default)]
-pub(super) struct Session {
-    pub(super) id: SessionId,
-    pub(super) has_shaken_hands: bool,
-    /// An update whose state the client is known to have.
-    pub(super) acknowledged: Option<Stamp>,
-    /// The update at which it joined. Earlier cues are not sent to it.
-    pub(super) joined: Stamp,
-    /// The actors to which its rights have changed, each with the update in which they did.
-    pub(super) standing_changed: BTreeMap<ActorId, Stamp>,
-
-    /// It is sent nothing before this update.
-    pub(super) not_before: Stamp,
-    pub(super) last_sent: Stamp,
-    pub(super) last_size: usize,
-    /// How many messages it has been sent since it last acknowledged anything.
-    pub(super) unanswered: u32,
-
-    pub(super) next_request: u32,
-    /// Each answer is kept until the client acknowledges the first update that had it.
-    pub(super) verdicts: VecDeque<(Stamp, Verdict)>,
-    pub(super) stand_ins: StandIns,
-    pub(super) messages_since_update: u32,
-    pub(super) requests_since_update: u32,
-}
-
-impl Session {
-    pub(super) fn new(id: SessionId) -> Self {
-        Self { id, ..Self::default() }
-    }
-
-    pub(super) fn acknowledge(&mut self, stamp: Stamp) {
-        if self.acknowledged < Some(stamp) {
-            (self.acknowledged, self.unanswered) = (Some(stamp), 0);
-            self.standing_changed.retain(|_, changed| *changed > stamp);
-            self.verdicts.retain(|verdict| verdict.0 > stamp);
-        }
-    }
+pub(super) struct News {
+    pub(super) actors: BTreeSet<ActorId>,
+    /// It has begun or ceased to see all.
+    pub(super) of_all: bool,
+    pub(super) of_owned: bool,
 }
 
 impl Client {
     pub(super) fn new(session: Session) -> Self {
-        Self { owned: BTreeSet::new(), interest: None, opened: FxHashMap::default(), session }
+        let (owned, interest, opened, grounds, news) = Default::default();
+        Self {
+            owned,
+            interest,
+            opened,
+            grounds,
+            news,
+            budget: 0,
+            bytes_sent: 0,
+            bytes_received: 0,
+            session,
+        }
+    }
+
+    /// The actors that it can act on, which are sent first.
+    pub(super) fn own_and_opened(&self) -> impl Iterator<Item = ActorId> + '_ {
+        self.owned.iter().chain(self.opened.keys()).copied()
+    }
+
+    /// The actors that it sees, some perhaps twice, unless it sees all.
+    pub(super) fn sight(&self) -> Option<impl Iterator<Item = ActorId> + '_> {
+        Some(self.interest.as_ref()?.iter().copied().chain(self.own_and_opened()))
+    }
+
+    /// The containers of an actor that are open to it. If one comes twice, the first counts.
+    pub(super) fn accesses(
+        &self,
+        actor: ActorId,
+    ) -> impl Iterator<Item = (ContainerName, Access)> + '_ {
+        let ground =
+            self.grounds.get(&actor).filter(|_| self.sees(actor)).map(|&name| (name, Access::Use));
+        ground
+            .into_iter()
+            .chain(self.opened.get(&actor).into_iter().flatten().map(|(&name, &it)| (name, it)))
+    }
+
+    /// Works out whether an actor is open to it as ground, and returns whether that is news.
+    pub(super) fn judge_ground(&mut self, realm: &Realm, actor: ActorId) -> bool {
+        let is_open =
+            |it: &&Ground| it.is_open_to_all() || self.owned.iter().any(|&own| it.is_open_to(own));
+        let first = |_| realm.inventory().containers(owner_of(actor)).next()?.id().owner_and_name();
+        match realm.ground(actor).filter(is_open).and_then(first) {
+            Some((_, name)) => self.grounds.insert(actor, name).is_none(),
+            None => self.grounds.remove(&actor).is_some(),
+        }
+    }
+
+    /// Closes the ground that it has lost with an actor, without waiting for the next update.
+    pub(super) fn close_lost_grounds(&mut self, realm: &Realm) {
+        if self.news.of_owned {
+            for actor in Vec::from_iter(self.grounds.keys().copied()) {
+                if self.judge_ground(realm, actor) {
+                    self.news.actors.insert(actor);
+                }
+            }
+        }
     }
 
     /// Drops its rights to an actor that is gone. After a load, another may get the same id.
     pub(super) fn forget(&mut self, actor: ActorId) {
-        self.owned.remove(&actor);
+        self.news.of_owned |= self.owned.remove(&actor);
         self.opened.remove(&actor);
+        self.grounds.remove(&actor);
         self.interest.iter_mut().for_each(|interest| _ = interest.remove(&actor));
     }
 
     /// Every actor that its rights name.
     pub(super) fn named(&self) -> Vec<ActorId> {
-        self.owned
-            .iter()
-            .chain(self.opened.keys())
-            .chain(self.interest.iter().flatten())
-            .copied()
-            .collect()
-    }
-
-    pub(super) fn access(&self, actor: ActorId, container: ContainerName) -> Option<Access> {
-        self.opened.get(&actor)?.get(&container).copied()
+        self.own_and_opened().chain(self.interest.iter().flatten().copied()).collect()
     }
 }
 
@@ -108,37 +129,39 @@ impl Rights for Client {
         is_of_interest || self.owns(actor) || self.opened.contains_key(&actor)
     }
 
-    fn is_open_to_use(&self, container: ContainerId) -> bool {
-        container
-            .owner_and_name()
-            .is_some_and(|(owner, name)| self.access(actor_of(owner), name) == Some(Access::Use))
+    fn access(&self, actor: ActorId, container: ContainerName) -> Option<Access> {
+        self.accesses(actor).find(|it| it.0 == container).map(|it| it.1)
     }
 }
 
 /// What one client owns and sees. A change reaches it with the next update.
 #[derive(Debug)]
-pub struct ClientMut<'a> {
-    pub(super) client: &'a mut Client,
-    pub(super) published: &'a Published,
-}
+pub struct ClientMut<'a>(pub(super) &'a mut Client);
 
 impl ClientMut<'_> {
     fn changed(&mut self, actor: ActorId, has_changed: bool) -> &mut Self {
-        if has_changed {
-            self.client.session.standing_changed.insert(actor, self.published.stamp + 1);
-        }
+        self.0.news.actors.extend(has_changed.then_some(actor));
+        self
+    }
+
+    /// The most bytes that it is sent in an update, and at least 128. If more has changed, its own
+    /// actors go first, and the others take turns.
+    pub fn budget(&mut self, bytes_per_update: usize) -> &mut Self {
+        self.0.budget = bytes_per_update.max(*MESSAGE_SIZES.start());
         self
     }
 
     /// Makes the client an owner of an actor. Several clients can own the same one.
     pub fn own(&mut self, actor: ActorId) -> &mut Self {
-        let is_new = self.client.owned.insert(actor);
+        let is_new = self.0.owned.insert(actor);
+        self.0.news.of_owned |= is_new;
         self.changed(actor, is_new)
     }
 
     /// Takes an actor away from it.
     pub fn disown(&mut self, actor: ActorId) -> &mut Self {
-        let was_owned = self.client.owned.remove(&actor);
+        let was_owned = self.0.owned.remove(&actor);
+        self.0.news.of_owned |= was_owned;
         self.changed(actor, was_owned)
     }
 
@@ -153,15 +176,15 @@ impl ClientMut<'_> {
     }
 
     fn set_interest(&mut self, interest: Option<BTreeSet<ActorId>>) -> &mut Self {
-        let concerned: Vec<ActorId> = match (&self.client.interest, &interest) {
+        let concerned: Vec<ActorId> = match (&self.0.interest, &interest) {
             (Some(old), Some(new)) => old.symmetric_difference(new).copied().collect(),
-            (None, None) => Vec::new(),
-            _ => self.published.ids().collect(),
+            _ => Vec::new(),
         };
-        let before: Vec<bool> = concerned.iter().map(|&actor| self.client.sees(actor)).collect();
-        self.client.interest = interest;
+        self.0.news.of_all |= self.0.interest.is_some() != interest.is_some();
+        let before: Vec<bool> = concerned.iter().map(|&actor| self.0.sees(actor)).collect();
+        self.0.interest = interest;
         for (actor, saw) in concerned.into_iter().zip(before) {
-            let sees = self.client.sees(actor);
+            let sees = self.0.sees(actor);
             self.changed(actor, sees != saw);
         }
         self
@@ -172,7 +195,7 @@ impl ClientMut<'_> {
     /// is seen whenever the item is.
     pub fn open(&mut self, container: ContainerId, access: Access) -> &mut Self {
         let Some((owner, name)) = container.owner_and_name() else { return self };
-        let before = self.client.opened.entry(actor_of(owner)).or_default().insert(name, access);
+        let before = self.0.opened.entry(actor_of(owner)).or_default().insert(name, access);
         self.changed(actor_of(owner), before != Some(access))
     }
 
@@ -181,8 +204,8 @@ impl ClientMut<'_> {
         let Some((owner, name)) = container.owner_and_name() else { return self };
         let actor = actor_of(owner);
         let was_open =
-            self.client.opened.get_mut(&actor).and_then(|opened| opened.remove(&name)).is_some();
-        self.client.opened.retain(|_, opened| !opened.is_empty());
+            self.0.opened.get_mut(&actor).and_then(|opened| opened.remove(&name)).is_some();
+        self.0.opened.retain(|_, opened| !opened.is_empty());
         self.changed(actor, was_open)
     }
 }

@@ -1,15 +1,21 @@
 //! What the server receives.
 
-use super::client::Session;
+use std::time::Duration;
+
+use super::client::Client;
+use super::session::{Session, Stage};
 use super::{ClientId, Server};
-use crate::net::message::{self, MAX_CLIENT_MESSAGE, MessageError, ToServer, Verdict, WINDOW};
-use crate::net::{Asker, Request};
-use crate::{Realm, Receipt};
+use crate::command::CommandError;
+use crate::net::message::{self, MAX_CLIENT_MESSAGE, MessageError, ToServer, WINDOW};
+use crate::net::update::{SentRequest, Verdict};
+use crate::net::{Asker, Policy, Request};
+use crate::{ActivationError, ItemId, Realm, Receipt, Remaining};
 
-/// An honest client sends one message a frame, and may run at several times the server's rate.
-const MOST_MESSAGES: u32 = 32;
+/// An honest client that hears nothing soon falls almost silent. Until then it sends at most one
+/// message for each request that can wait, and one for each frame in which something arrives.
+const MOST_MESSAGES: u32 = 512;
 
-/// Further requests wait until the client sends them again.
+/// Further requests wait for the client's first message after the next update.
 const MOST_REQUESTS: u32 = 64;
 
 /// A new session costs the whole state, so a client gets one at most once in this many updates.
@@ -37,8 +43,45 @@ impl Server {
         id: ClientId,
         bytes: &[u8],
     ) -> Result<Vec<Answer>, MessageError> {
+        self.receive_guarded(realm, id, bytes, |_| Ok(()))
+    }
+
+    /// Like [`receive`](Self::receive), but asks a guard just before each allowed request runs. The
+    /// guard can refuse it with a reason of the game's, such as `"out_of_range"`.
+    pub fn receive_guarded(
+        &mut self,
+        realm: &mut Realm,
+        id: ClientId,
+        bytes: &[u8],
+        mut guard: impl FnMut(&Asker<'_>) -> Result<(), &'static str>,
+    ) -> Result<Vec<Answer>, MessageError> {
+        self.take_in(realm, id, bytes)?;
+        let answer = || {
+            let verdict = self.upcoming(realm, id).map_or(Ok(()), |asker| guard(&asker));
+            self.answer(realm, id, verdict)
+        };
+        Ok(std::iter::from_fn(answer).collect())
+    }
+}
+
+/// A request that has been read, and whose rights have been judged.
+#[derive(Debug)]
+pub(super) struct Admitted {
+    number: u32,
+    expected_piles: Option<usize>,
+    request: Option<Request>,
+    verdict: Result<(), &'static str>,
+}
+
+/// The steps of [`Server::receive_guarded`], for a guard that needs the realm to itself.
+#[easy_ext::ext(ReceiveInSteps)]
+pub impl Server {
+    /// Takes a message from a client, and runs nothing.
+    fn take_in(&mut self, realm: &Realm, id: ClientId, bytes: &[u8]) -> Result<(), MessageError> {
         self.follow(realm);
-        let session = &mut self.clients.get_mut(&id).ok_or(MessageError::NotConnected)?.session;
+        let client = self.clients.get_mut(&id).ok_or(MessageError::NotConnected)?;
+        client.bytes_received += bytes.len() as u64;
+        let session = &mut client.session;
         session.messages_since_update = session.messages_since_update.saturating_add(1);
         if session.messages_since_update > MOST_MESSAGES {
             return Err(MessageError::Flooding);
@@ -46,70 +89,60 @@ impl Server {
         if bytes.len() > MAX_CLIENT_MESSAGE {
             return Err(MessageError::TooLarge);
         }
+        let has_shaken_hands = !matches!(session.stage, Stage::Greeting { .. });
         match message::unseal(bytes)? {
             ToServer::Hello { session: current, content }
-                if current == session.id && !session.has_shaken_hands =>
+                if current == session.id && !has_shaken_hands =>
             {
                 if content != self.content {
                     return Err(MessageError::ContentMismatch);
                 }
-                (session.has_shaken_hands, session.unanswered, session.joined) =
-                    (true, 0, self.published.stamp);
+                session.stage = Stage::Joining;
             }
             ToServer::Restart { session: current } if current == session.id => {
                 self.last_session += 1;
+                let began = self.published.stamp.max(session.began + BETWEEN_RESTARTS);
                 *session = Session {
                     messages_since_update: session.messages_since_update,
-                    not_before: self.published.stamp.max(session.not_before + BETWEEN_RESTARTS),
-                    ..Session::new(self.last_session)
+                    stage: Stage::Greeting { sent: 0, due: began },
+                    began,
+                    ..Session::new(self.last_session, session.message_size)
                 };
             }
-            ToServer::Progress { session: current, acknowledged, first, requests }
-                if current == session.id && session.has_shaken_hands =>
-            {
-                if acknowledged > session.last_sent || requests.len() > WINDOW {
-                    return Err(MessageError::Malformed);
-                }
-                if acknowledged > session.joined {
-                    session.acknowledge(acknowledged);
-                }
-                let Some(done) = session.next_request.checked_sub(first) else {
-                    return Ok(Vec::new());
-                };
-                let new = requests.into_iter().skip(done as usize);
-                return Ok(new.map_while(|request| self.answer(realm, id, request)).collect());
+            ToServer::Packet(current, packet) if current == session.id && has_shaken_hands => {
+                session.channel.receive(packet)?;
             }
             _ => {}
         }
-        Ok(Vec::new())
+        Ok(())
     }
 
-    /// Runs a client's next request, unless it has reached a limit for this update.
-    fn answer(&mut self, realm: &mut Realm, id: ClientId, bytes: &[u8]) -> Option<Answer> {
+    /// The request that is answered next, if there is one and it is allowed.
+    fn upcoming<'a>(&'a mut self, realm: &'a Realm, id: ClientId) -> Option<Asker<'a>> {
         let client = self.clients.get_mut(&id)?;
-        let (session, number) = (&client.session, client.session.next_request);
-        if session.requests_since_update >= MOST_REQUESTS
-            || session.verdicts.len() >= WINDOW
-            || number == u32::MAX
-        {
-            return None;
+        if client.session.admitted.is_none() {
+            client.session.admitted = admit(client, id, realm, self.settings.policy.as_deref());
         }
-        let command = serde_json::from_slice(bytes).map_err(|_| MessageError::Malformed.reason());
-        let request = command.and_then(|command| {
-            Request::read(command, realm.content(), &session.stand_ins).ok_or("not_allowed")
-        });
-        let outcome = request.as_ref().map_err(|reason| *reason).and_then(|request| {
-            if request.is_too_long() {
-                return Err("too_large");
-            }
-            if !(Asker { realm, rights: client, client: Some(id), request })
-                .is_allowed(self.policy.as_deref())
-            {
-                return Err("not_allowed");
-            }
-            self.published.take_cues(realm, &mut self.names, None);
-            let outcome = request.clone().into_command(realm.content()).run_for_receipt(realm);
-            self.published.take_cues(realm, &mut self.names, Some((id, number)));
+        let request =
+            client.session.admitted.as_ref().filter(|it| it.verdict.is_ok())?.request.as_ref()?;
+        Some(Asker { realm, rights: client, client: Some(id), request })
+    }
+
+    /// Answers the request that [`upcoming`](Self::upcoming) has looked at, with what a guard has said.
+    fn answer(
+        &mut self,
+        realm: &mut Realm,
+        id: ClientId,
+        guarded: Result<(), &'static str>,
+    ) -> Option<Answer> {
+        let (client, leeway) = (self.clients.get_mut(&id)?, self.settings.leeway);
+        let Admitted { number, expected_piles, mut request, verdict } =
+            client.session.admitted.take()?;
+        let outcome = verdict.and(guarded).and_then(|()| {
+            let request = request.as_mut().ok_or("not_allowed")?;
+            self.published.take_happenings(realm, None);
+            let outcome = run(request, realm, expected_piles.map_or(Duration::ZERO, |_| leeway));
+            self.published.take_happenings(realm, Some((id, number)));
             outcome.map_err(|error| error.reason())
         });
         tracing::debug!(
@@ -119,21 +152,88 @@ impl Server {
             "request"
         );
 
-        let session = &mut client.session;
-        let piles = request
-            .as_ref()
-            .ok()
-            .zip(outcome.as_ref().ok())
-            .map(|(it, receipt)| it.new_piles(receipt));
-        let piles = piles.unwrap_or_default();
-        session.stand_ins.learn(number, &piles);
-        let verdict = Verdict {
-            request: number,
-            outcome: outcome.as_ref().map(|_| piles).map_err(|&reason| reason.into()),
+        let (outcome, mut piles, early) = match outcome {
+            Ok((receipt, piles, early)) => (Ok(receipt), piles, Some(early)),
+            Err(reason) => (Err(reason), Vec::new(), None),
         };
-        session.verdicts.push_back((self.published.stamp + 1, verdict));
-        session.next_request += 1;
-        session.requests_since_update += 1;
-        Some(Answer { request: request.ok(), outcome })
+        // Piles are paired in order. After a wrong prediction, a stand-in would name another pile.
+        if ![0, piles.len()].contains(&expected_piles.unwrap_or(0)) {
+            piles.clear();
+        }
+        client.session.stand_ins.learn(number, &piles);
+        // The client waits out what is past half of the leeway. So one whose clock is fast never
+        // uses it all up.
+        let began = early
+            .filter(|_| !leeway.is_zero() && matches!(request, Some(Request::Activate { .. })))
+            .map(|early| (realm.system().elapsed() + early.min(leeway / 2)).as_nanos() as u64);
+        let verdict = outcome.as_ref().map(|_| piles).map_err(|&reason| reason.into());
+        client.session.verdicts.push(Verdict { outcome: verdict, began });
+        Some(Answer { request, outcome })
+    }
+}
+
+/// Reads a client's next request and judges its rights, unless there is none or it has reached a limit.
+fn admit(
+    client: &mut Client,
+    id: ClientId,
+    realm: &Realm,
+    policy: Option<&dyn Policy>,
+) -> Option<Admitted> {
+    let (number, sent) = (client.session.next_request, client.session.next_request()?);
+    client.close_lost_grounds(realm);
+    let expected_piles = sent.as_ref().and_then(|sent| sent.expected_piles);
+    let command = sent.and_then(|sent| serde_json::from_slice(&sent.command).ok());
+    let mut request = command.ok_or(MessageError::Malformed.reason()).and_then(|command| {
+        Request::read(command, realm.content(), &client.session.stand_ins).ok_or("not_allowed")
+    });
+    let verdict = request.as_mut().map_err(|reason| *reason).and_then(|request| {
+        if request.is_too_long() {
+            return Err("too_large");
+        }
+        let asker = Asker { realm, rights: client, client: Some(id), request };
+        *request = asker.admit(policy).ok_or("not_allowed")?;
+        if request.has_large_payload() { Err("too_large") } else { Ok(()) }
+    });
+    Some(Admitted { number, expected_piles, request: request.ok(), verdict })
+}
+
+/// Runs a request, and also gives how early it was. An activation that comes within the leeway of
+/// its cooldown's end is changed to say so.
+fn run(
+    request: &mut Request,
+    realm: &mut Realm,
+    leeway: Duration,
+) -> Result<(Receipt, Vec<ItemId>, Duration), CommandError> {
+    let (mut outcome, mut early) = (request.run(realm), Duration::ZERO);
+    if let Err(CommandError::Activation(ActivationError::Cooldown { remaining, .. })) = outcome
+        && let Remaining::Finite(left) = remaining
+        && left <= leeway
+    {
+        request.allow_early(left);
+        (outcome, early) = (request.run(realm), left);
+    }
+    outcome.map(|(receipt, piles)| (receipt, piles, early))
+}
+
+impl Session {
+    /// Takes the request to run next. The inner `None` is one that cannot be read.
+    fn next_request(&mut self) -> Option<Option<SentRequest>> {
+        if self.requests_since_update >= MOST_REQUESTS
+            || self.verdicts.len() >= WINDOW
+            || self.next_request == u32::MAX
+        {
+            return None;
+        }
+        // A letter with no request is a client that asks whether the server is there.
+        while self.requests.is_empty() {
+            let requests = message::decode::<Vec<SentRequest>>(&self.channel.read()?).ok();
+            self.requests = match requests.filter(|it| it.len() <= WINDOW) {
+                Some(requests) => requests.into_iter().map(Some).collect(),
+                None => [None].into(),
+            };
+        }
+        self.next_request += 1;
+        self.requests_since_update += 1;
+        self.requests.pop_front()
     }
 }

@@ -1,199 +1,201 @@
 //! What the server sends.
 
-use std::collections::BTreeSet;
+use std::mem;
 
+use ability_system::__private::Mentioned;
 use definition_kit::saved::Writer;
 
-use super::client::{Access, Client, Session};
-use super::published::{Actor, Audience, MEMORY, Published, Reach};
+use super::backlog::Extent;
+use super::client::Client;
+use super::compose::Composer;
+use super::published::{Published, sight};
+use super::session::Stage;
 use super::{ClientId, Server};
-use crate::net::message::{self, ActorUpdate, PartKey, SentCue, Stamp, Standing, ToClient, Update};
+use crate::net::message::{self, ToClient};
 use crate::net::rights::Rights;
-use crate::{ActorId, Realm, actor_of};
+use crate::net::update::Parting;
+use crate::{ActorId, Ground, ItemId, Realm, actor_of};
 
 impl Server {
-    /// Looks at what has changed in the realm, and gives a message for each client that needs one.
-    /// A client that has acknowledged everything gets none.
+    /// Looks at what has changed in the realm, and gives the messages to send. A client may get
+    /// several, within its [budget](super::ClientMut::budget). One that has everything gets none.
     ///
-    /// Messages may be lost, but each must arrive whole or not at all. A client's first one holds
-    /// all that it sees, and is best sent where the transport can split and resend it.
+    /// Messages may be lost, doubled or overtaken, but each must arrive whole or not at all.
     pub fn update(&mut self, realm: &Realm) -> Vec<(ClientId, Vec<u8>)> {
         self.follow(realm);
-        self.published.advance(realm, &mut self.names);
-        let (published, now) = (&self.published, self.published.stamp);
+        self.rate.note(realm.system().elapsed());
+        self.published.advance(realm, &mut self.names, self.clients.values());
         let mut messages = Vec::new();
         for (&id, client) in &mut self.clients {
-            for &actor in &published.despawned {
-                if client.sees(actor) {
-                    client.session.standing_changed.insert(actor, now);
-                    client.forget(actor);
-                }
-            }
-            let session = &mut client.session;
-            (session.messages_since_update, session.requests_since_update) = (0, 0);
-            if session.acknowledged.is_some_and(|stamp| stamp + MEMORY <= now) {
-                session.acknowledged = None;
-            }
-            if session.acknowledged.is_none() {
-                // The client will be sent the whole state anyway.
-                session.standing_changed.retain(|_, changed| *changed + MEMORY > now);
-            }
-            if !session.is_due(now) {
-                continue;
-            }
-            let message = if client.session.has_shaken_hands {
-                let update =
-                    Composer { realm, published, client, id, names: &mut self.names }.update();
-                if update.is_empty() {
-                    client.session.acknowledge(now);
-                    continue;
-                }
-                message::seal(&ToClient::Update(update))
-            } else {
-                message::seal(&ToClient::Greeting {
-                    session: client.session.id,
-                    content: self.content,
-                })
-            };
-            let session = &mut client.session;
-            (session.last_sent, session.last_size) = (now, message.len());
-            session.unanswered = session.unanswered.saturating_add(1);
-            messages.push((id, message));
+            let mut turn =
+                Turn { realm, published: &self.published, names: &mut self.names, id, client };
+            turn.note_changes();
+            turn.send(self.content, &mut messages);
         }
+        self.published.news = Default::default();
         messages
     }
 }
 
-impl Session {
-    /// A client that does not answer is sent less and less often: soon if the messages are large,
-    /// and only after a long silence if they are small.
-    fn is_due(&self, now: Stamp) -> bool {
-        const LARGE: usize = 16 * 1024;
-        const PATIENCE: u32 = 64;
-        let doublings = match self.unanswered {
-            0 => 0,
-            unanswered if self.last_size > LARGE => unanswered.saturating_add(2),
-            unanswered => unanswered / PATIENCE,
-        };
-        now >= self.not_before.max(self.last_sent + (1 << doublings.min(6)))
-    }
+fn parting(realm: &Realm, actor: ActorId) -> Parting {
+    if realm.actor(actor).is_ok() { Parting::OutOfSight } else { Parting::Despawned }
 }
 
-impl Update<'_> {
-    fn is_empty(&self) -> bool {
-        !self.is_whole
-            && self.gone.is_empty()
-            && self.actors.is_empty()
-            && self.verdicts.is_empty()
-            && self.cues.is_empty()
-    }
-}
-
-struct Composer<'a, 'c> {
-    realm: &'c Realm,
+/// One client's share of an update.
+struct Turn<'a> {
+    realm: &'a Realm,
     published: &'a Published,
-    client: &'c Client,
+    names: &'a mut Writer,
     id: ClientId,
-    names: &'c mut Writer,
+    client: &'a mut Client,
 }
 
-impl<'a> Composer<'a, '_> {
-    fn update(mut self) -> Update<'a> {
-        let (published, client, session) = (self.published, self.client, &self.client.session);
-        let mut update = Update {
-            session: session.id,
-            stamp: published.stamp,
-            elapsed: self.realm.system().elapsed().as_nanos() as u64,
-            is_whole: session.acknowledged.is_none(),
-            verdicts: session.verdicts.iter().map(|verdict| verdict.1.clone()).collect(),
-            cues: self.cues(session.acknowledged.unwrap_or(0).max(session.joined)),
-            ..Update::default()
-        };
-        let Some(since) = session.acknowledged else {
-            let seen = published.actors.iter().filter(|&(&id, _)| client.sees(id));
-            update.actors = seen.map(|(&id, actor)| self.actor(id, actor, None)).collect();
-            return update;
-        };
+impl Turn<'_> {
+    fn note_changes(&mut self) {
+        self.note_grounds();
+        if self.client.session.stage == Stage::Following {
+            self.note_happenings();
+            self.note_rights();
+            self.note_actors();
+        }
+        self.client.news = Default::default();
+        let despawned =
+            self.published.news.dropped.iter().filter(|&&it| self.realm.actor(it).is_err());
+        despawned.for_each(|&actor| self.client.forget(actor));
+    }
 
-        // A client is sent an owner's link only while it sees the linked body.
-        let feeding = session.standing_changed.keys().flat_map(|&id| self.realm.links().owners(id));
-        let renewed: BTreeSet<ActorId> = (feeding.map(|&owner| actor_of(owner)))
-            .filter(|&owner| client.sees(owner) && published.actors.contains_key(&owner))
-            .chain(session.standing_changed.keys().copied())
-            .collect();
-        let changed = published.changed_since(since).filter(|&id| client.sees(id));
-        let concerned: BTreeSet<ActorId> = changed.chain(renewed.iter().copied()).collect();
-        for id in concerned {
-            let Some(actor) = published.actors.get(&id).filter(|_| client.sees(id)) else {
-                update.gone.push(id);
-                continue;
-            };
-            let is_new_to_it = actor.spawned > since || renewed.contains(&id);
-            let changes = self.actor(id, actor, (!is_new_to_it).then_some(since));
-            if is_new_to_it || !changes.parts.is_empty() || !changes.removed.is_empty() {
-                update.actors.push(changes);
+    fn note_grounds(&mut self) {
+        let Self { realm, published, client, .. } = self;
+        let reviews_all = client.news.of_owned || client.session.stage == Stage::Joining;
+        let all = reviews_all.then(|| realm.grounds().map(Ground::actor)).into_iter().flatten();
+        let new =
+            published.news.changed.iter().copied().filter(|&actor| realm.ground(actor).is_some());
+        for actor in all.chain(new) {
+            if client.judge_ground(realm, actor) && client.session.backlog.has(actor) {
+                client.news.actors.insert(actor);
             }
         }
-        update
     }
 
-    /// What has changed since an update, or else the whole actor.
-    fn actor(&mut self, id: ActorId, actor: &'a Actor, since: Option<Stamp>) -> ActorUpdate<'a> {
-        let (client, is_owned) = (self.client, self.client.owns(id));
-        let reaches = |reach: &Reach| {
-            reach.audience >= if is_owned { Audience::Owners } else { Audience::Everyone }
-                || reach.container.is_some_and(|name| client.access(id, name).is_some())
-        };
-        let sees_body = is_owned || actor.link().is_some_and(|body| client.sees(body));
-        let is_news = |changed: Stamp| since.is_none_or(|since| changed > since);
-        let mut update =
-            ActorUpdate { actor: id, standing: None, removed: Vec::new(), parts: Vec::new() };
-        let mut last_put = None;
-        for parts in
-            [&actor.state, &actor.belongings].into_iter().filter(|parts| is_news(parts.changed))
-        {
-            for ((key, _), entry) in parts
-                .entries
-                .iter()
-                .filter(|((_, reach), entry)| is_news(entry.changed) && reaches(reach))
+    fn note_happenings(&mut self) {
+        let (client, published, catalog) =
+            (&mut *self.client, self.published, self.realm.system().catalog());
+        for (cause, happening) in &published.news.happenings {
+            let actor = happening.actor();
+            let sees = |actor| client.sees(actor) && published.actors.contains_key(&actor);
+            // An owner is told even of an item that a shot has used up.
+            let is_named = |it| match (it, sight(self.realm, it)) {
+                (Mentioned::Actor(actor), _) => sees(actor),
+                (_, Some(sight)) => sight.includes(client),
+                (Mentioned::Object(item), None) => {
+                    client.owns(actor) && self.realm.inventory().item(ItemId::new(item)).is_none()
+                }
+            };
+            if (sees(actor) || client.sees(actor) && client.session.backlog.has(actor))
+                && let Some(sent) =
+                    happening.for_client(catalog, self.names, client.owns(actor), is_named)
             {
-                // The entries of one key lie together, and a part that is sent needs no removal.
-                match entry.bytes.as_ref().filter(|_| sees_body || *key != PartKey::Link) {
-                    Some(bytes) => {
-                        update.removed.pop_if(|removed| removed == key);
-                        update.parts.push(bytes);
-                        last_put = Some(key);
-                    }
-                    None if since.is_none()
-                        || last_put == Some(key)
-                        || update.removed.last() == Some(key) => {}
-                    None => update.removed.push(key.clone()),
+                let cause = cause.filter(|cause| cause.0 == self.id).map(|cause| cause.1);
+                client.session.backlog.add_happening(cause, sent, published.stamp);
+            }
+        }
+    }
+
+    fn note_rights(&mut self) {
+        let (client, published, now) = (&mut *self.client, self.published, self.published.stamp);
+        let mut news = mem::take(&mut client.news);
+        if news.of_all {
+            let actors = published.actors.keys().chain(&published.news.dropped).copied();
+            news.actors
+                .extend(actors.filter(|&it| client.sees(it) != client.session.backlog.has(it)));
+        }
+        for actor in news.actors {
+            // A client is sent an owner's link only while it sees the linked body, and the id of a
+            // source only while it sees the source.
+            let feeding = self.realm.links().owners(actor).iter().map(|&owner| actor_of(owner));
+            let naming = published.naming(actor).map(|other| (other, Extent::State));
+            for (actor, extent) in feeding.chain([actor]).map(|it| (it, Extent::All)).chain(naming)
+            {
+                if client.sees(actor) && published.actors.contains_key(&actor) {
+                    client.session.backlog.add(actor, extent, now);
+                } else {
+                    client.session.backlog.remove(actor, parting(self.realm, actor));
                 }
             }
         }
-        if since.is_none() {
-            let opened = client
-                .opened
-                .get(&id)
-                .into_iter()
-                .flatten()
-                .filter(|entry| *entry.1 == Access::Use);
-            let names = self.realm.inventory().catalog().container_names();
-            let usable = opened.map(|(&name, _)| self.names.name(names, name)).collect();
-            update.standing = Some(Standing { is_owned, usable });
-        }
-        update
     }
 
-    fn cues(&self, since: Stamp) -> Vec<SentCue> {
-        let cues = &self.published.cues;
-        let recent = cues.range(cues.partition_point(|cue| cue.stamp <= since)..);
-        (recent.filter(|cue| self.client.sees(cue.cue.actor())))
-            .map(|cue| SentCue {
-                age: self.published.stamp - cue.stamp,
-                request: cue.cause.filter(|cause| cause.0 == self.id).map(|cause| cause.1),
-                cue: cue.cue.clone(),
-            })
-            .collect()
+    fn note_actors(&mut self) {
+        let (client, news, now) = (&mut *self.client, &self.published.news, self.published.stamp);
+        for &actor in &news.changed {
+            if client.sees(actor) {
+                client.session.backlog.add(actor, Extent::Changes, now);
+            }
+        }
+        let backlog = &mut client.session.backlog;
+        news.dropped.iter().for_each(|&actor| backlog.remove(actor, parting(self.realm, actor)));
+        news.ties.iter().for_each(|&(a, b)| backlog.tie(a, b, now));
+        news.departures.iter().for_each(|&departure| backlog.tie_item(departure, now));
+        if news.has_unknown_ties {
+            backlog.tie_all();
+        }
+    }
+
+    fn send(&mut self, content: u64, messages: &mut Vec<(ClientId, Vec<u8>)>) {
+        let (session, now, first) =
+            (&mut self.client.session, self.published.stamp, messages.len());
+        (session.messages_since_update, session.requests_since_update) = (0, 0);
+        match session.stage {
+            Stage::Greeting { sent, due } if due <= now => {
+                // A client that does not answer is greeted less and less often.
+                let due = now + (1 << (sent / 64).min(6));
+                session.stage = Stage::Greeting { sent: sent.saturating_add(1), due };
+                let (session, message_size) = (session.id, session.message_size);
+                let greeting = ToClient::Greeting { session, content, message_size };
+                messages.push((self.id, message::seal(&greeting)));
+            }
+            Stage::Greeting { .. } => {}
+            Stage::Joining | Stage::Following => self.spend_budget(messages),
+        }
+        self.client.bytes_sent += messages[first..].iter().map(|it| it.1.len() as u64).sum::<u64>();
+    }
+
+    fn spend_budget(&mut self, messages: &mut Vec<(ClientId, Vec<u8>)>) {
+        /// With less room than this, changes are better left to gather.
+        const LEAST_ROOM: usize = 128;
+        let channel = &mut self.client.session.channel;
+        channel.outbox.begin_turn();
+        // A lost segment may be from before the budget was lowered.
+        let mut room = self.client.budget.max(channel.size_of_repeat());
+        loop {
+            let session = &mut self.client.session;
+            if room >= LEAST_ROOM && session.has_news() && session.channel.outbox.is_ready() {
+                self.write_update(room);
+            }
+            let session = &mut self.client.session;
+            let Some(packet) = session.channel.packet(room) else { return };
+            let message = message::seal(&ToClient::Packet(session.id, packet));
+            room = room.saturating_sub(message.len());
+            messages.push((self.id, message));
+        }
+    }
+
+    fn write_update(&mut self, room: usize) {
+        let Self { realm, published, names, client, .. } = self;
+        let mut backlog = mem::take(&mut client.session.backlog);
+        let is_first = mem::replace(&mut client.session.stage, Stage::Following) == Stage::Joining;
+        if is_first {
+            let seen = published.actors.keys().filter(|&&actor| client.sees(actor));
+            seen.for_each(|&actor| backlog.add(actor, Extent::All, published.stamp));
+            backlog.tie_all();
+        }
+        let room = room.min(client.session.channel.outbox.pace.window());
+        let mut update =
+            Composer { realm, published, client, backlog: &mut backlog, names }.update(room);
+        update.verdicts = mem::take(&mut client.session.verdicts);
+        client.session.backlog = backlog;
+        if is_first || !update.is_empty() {
+            client.session.channel.outbox.post(update.pack());
+        }
     }
 }

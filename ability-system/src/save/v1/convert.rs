@@ -1,4 +1,4 @@
-//! From format 1 to the present records. Each field that came later is left at its default.
+//! From format 1 to the present records. Most fields that came later are left at their defaults.
 
 #![allow(clippy::needless_update)]
 
@@ -34,7 +34,10 @@ impl From<old::SavedActor> for new::SavedActor {
             add_missing_sets: old.filter.add_missing_sets,
             ..new::SavedFilter::default()
         };
-        Self { filter, actor: old.actor.into(), sources: pairs(old.sources), ..Self::default() }
+        // Format 1 left runs out of an actor save, so each passive counts as running.
+        let mut actor = new::ActorRecord::from(old.actor);
+        actor.abilities.iter_mut().for_each(|spec| spec.passive = new::PassiveRecord::Interrupted);
+        Self { filter, actor, sources: pairs(old.sources), ..Self::default() }
     }
 }
 
@@ -183,6 +186,7 @@ impl From<old::SpecRecord> for new::SpecRecord {
             terms: old.terms.into(),
             input: old.input.map(Into::into),
             variables: pairs(old.variables),
+            passive: new::PassiveRecord::Tried,
             ..Self::default()
         }
     }

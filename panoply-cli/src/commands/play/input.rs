@@ -1,8 +1,10 @@
 //! Lines from a terminal, with editing, history and completion, or from a pipe.
 
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal, Lines};
+use std::iter::Enumerate;
 use std::path::PathBuf;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
@@ -12,13 +14,18 @@ use crate::scenario::world::World;
 
 pub(super) enum Input {
     Terminal(Box<Editor<Completion, FileHistory>>),
-    Pipe,
+    /// The lines, each with its index.
+    Pipe(Enumerate<Lines<Box<dyn BufRead>>>),
 }
 
 impl Input {
     pub(super) fn open() -> io::Result<Self> {
         if !io::stdin().is_terminal() {
-            return Ok(Self::Pipe);
+            let mut decoder = DecodeReaderBytesBuilder::new();
+            let text =
+                decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(io::stdin());
+            let text: Box<dyn BufRead> = Box::new(BufReader::new(text));
+            return Ok(Self::Pipe(text.lines().enumerate()));
         }
         let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List);
         let mut editor = Editor::with_config(config.build()).map_err(io::Error::other)?;
@@ -33,9 +40,11 @@ impl Input {
 
     /// The next line, unless the input has ended. Names are completed from `world`.
     pub(super) fn read(&mut self, sign: &str, world: &World) -> io::Result<Option<String>> {
-        let Self::Terminal(editor) = self else {
-            let line = io::stdin().lock().split(b'\n').next().transpose()?;
-            return Ok(line.map(|line| String::from_utf8_lossy(&line).trim_end().into()));
+        let editor = match self {
+            Self::Terminal(editor) => editor,
+            Self::Pipe(lines) => {
+                return lines.next().map(|(index, line)| valid(index, &line?)).transpose();
+            }
         };
         editor.set_helper(Some(Completion::new(world.clone())));
         match editor.readline(sign) {
@@ -48,6 +57,16 @@ impl Input {
             Err(error) => Err(io::Error::other(error)),
         }
     }
+}
+
+/// The decoder leaves a replacement character where the bytes were not valid.
+fn valid(index: usize, line: &str) -> io::Result<String> {
+    if line.contains([char::REPLACEMENT_CHARACTER, '\0']) {
+        let message =
+            format!("line {} of the input is not valid UTF-8: save it as that", index + 1);
+        return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+    }
+    Ok(line.trim_end().into())
 }
 
 fn history_file() -> Option<PathBuf> {

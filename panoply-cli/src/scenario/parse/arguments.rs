@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use definition_kit::nearest;
 use gameplay_tags::__private::{NameMap, same_name};
 use panoply::command::ContainerPath;
-use panoply::{ActorId, ContainerId, ContainerRef, ItemId, ItemRef, Place, owner_of};
+use panoply::{
+    ActorId, Cell, ContainerId, ContainerRef, ItemId, ItemRef, Place, SlotRef, Turn, owner_of,
+};
 
 use super::{Parsed, Phrase, Scope};
 use crate::scenario::Refusal;
@@ -16,13 +18,15 @@ use crate::scenario::world::World;
 
 pub(super) struct Arguments<'a> {
     pub(super) line: &'a str,
+    pub(super) line_number: usize,
     pub(super) words: VecDeque<Word>,
     pub(super) scope: &'a mut Scope,
     /// How what is being read is written, for messages.
     pub(super) usage: &'static str,
     /// A line that expects `no_such_item` or the like may well name what never was.
     pub(super) allows_unknown_labels: bool,
-    pub(super) contents_of_actor: bool,
+    /// The labels in whose `X.contents` X is an actor.
+    pub(super) actors_with_contents: Vec<String>,
     /// Where labels get their ids. While a line is only checked there is none, and any id will do.
     pub(super) world: Option<&'a World>,
     /// The labels that earlier operations of the same transaction give, with their numbers.
@@ -49,11 +53,12 @@ impl<'a> Arguments<'a> {
     pub(super) fn new(line: &'a str, words: VecDeque<Word>, scope: &'a mut Scope) -> Self {
         Self {
             line,
+            line_number: 0,
             words,
             scope,
             usage: "COMMAND",
             allows_unknown_labels: false,
-            contents_of_actor: false,
+            actors_with_contents: Vec::new(),
             world: None,
             results: &[],
             findings: Findings::default(),
@@ -62,7 +67,11 @@ impl<'a> Arguments<'a> {
 
     /// The words that were `ahead` before a command or a query was read, to be read again later.
     pub(super) fn phrase(&self, ahead: VecDeque<Word>) -> Phrase {
-        Phrase { words: ahead, contents_of_actor: self.contents_of_actor }
+        Phrase {
+            line: self.line_number,
+            words: ahead,
+            actors_with_contents: self.actors_with_contents.clone(),
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -121,6 +130,15 @@ impl<'a> Arguments<'a> {
         Ok(self.option()?.map(|(_, value)| value))
     }
 
+    /// Takes one or more words, up to an `=` or the end of the line.
+    pub(super) fn words_before_equals(&mut self, what: &str) -> Parsed<Vec<String>> {
+        let mut words = vec![self.word(what)?];
+        while self.words.front().is_some_and(|word| !word.is_equals) {
+            words.push(self.word(what)?);
+        }
+        Ok(words)
+    }
+
     /// Reads with `read` until the line ends.
     pub(super) fn rest<T>(&mut self, read: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         std::iter::from_fn(|| (!self.is_empty()).then(|| read(self))).collect()
@@ -131,8 +149,10 @@ impl<'a> Arguments<'a> {
         let words: Vec<_> = self.words.drain(..).collect();
         let path = match &words[..] {
             [] => return Err(self.missing("the path")),
-            [only] => &only.text,
-            [first, .., last] => &self.line[first.span.start..last.span.end],
+            [only] => only.text.clone(),
+            [first, .., last] => {
+                self.scope.variables.fill_in(&self.line[first.span.start..last.span.end])?
+            }
         };
         // Every platform takes this separator.
         Ok(path.replace('\\', "/").into())
@@ -159,6 +179,11 @@ impl<'a> Arguments<'a> {
 
     pub(super) fn counter(&mut self, number: Whole) -> i64 {
         self.narrow(number, "bad_value", "does not fit in a counter")
+    }
+
+    /// The level of a roll or a drop.
+    pub(super) fn level(&mut self, text: &str) -> Parsed<u32> {
+        Ok(self.narrow(whole(text)?, "bad_value", "is not a possible level"))
     }
 
     fn narrow<T: TryFrom<i128> + Default>(
@@ -251,15 +276,41 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn place(&mut self) -> Parsed<Place> {
+        let (path, slot) = self.named_place()?;
+        let container = self.container_ref(path);
+        Ok(slot.map_or(container.into(), |slot| container.slot(slot)))
+    }
+
+    pub(super) fn named_place(&mut self) -> Parsed<(ContainerPath, Option<SlotRef>)> {
         let word = self.word("a place")?;
         let (container, slot) = match word.split_once(':') {
             Some((_, "")) => return Err(format!("`{word}` has no slot after its colon")),
             Some((container, slot)) => (container, Some(slot)),
             None => (word.as_str(), None),
         };
-        let container = self.container_path(container).map(|path| self.container_ref(path))?;
-        let Some(slot) = slot else { return Ok(container.into()) };
-        Ok(slot.parse::<usize>().map_or_else(|_| container.slot(slot), |it| container.slot(it)))
+        let slot = slot.map(|slot| self.slot(slot)).transpose()?;
+        Ok((self.container_path(container)?, slot))
+    }
+
+    /// A number, a tag, or a cell such as `3,2@90`.
+    fn slot(&mut self, text: &str) -> Parsed<SlotRef> {
+        let Some((column, rest)) = text.split_once(',') else {
+            return Ok(text.parse::<usize>().map_or_else(|_| text.into(), SlotRef::from));
+        };
+        let (row, degrees) = rest.split_once('@').unwrap_or((rest, "0"));
+        let numbers = [column, row, degrees].map(|part| whole(part).ok().flatten());
+        let [Some(column), Some(row), Some(degrees)] = numbers else {
+            return Err(format!("`{text}` is not a cell; write `COLUMN,ROW` or `COLUMN,ROW@90`"));
+        };
+        // No grid reaches as far as the last number, and no turn is that large.
+        let [column, row, turn] =
+            [column, row, degrees].map(|it| it.try_into().unwrap_or(u16::MAX));
+        let turn = Turn::try_from(turn).unwrap_or_else(|_| {
+            let why = format!("a pile is turned by 90, 180 or 270 degrees, and not by {degrees}");
+            self.findings.refusal.get_or_insert(Refusal::new("bad_value", why));
+            Turn::None
+        });
+        Ok(Cell::new(column, row).turned(turn).into())
     }
 
     pub(super) fn container(&mut self) -> Parsed<ContainerPath> {
@@ -277,9 +328,11 @@ impl<'a> Arguments<'a> {
             ));
         };
         // An actor may have a container that is called `contents`.
-        self.contents_of_actor |=
-            self.scope.items.get(label).is_none() && self.scope.actors.get(label).is_some();
-        Ok(if !self.contents_of_actor && name.eq_ignore_ascii_case("contents") {
+        if self.scope.items.get(label).is_none() && self.scope.actors.get(label).is_some() {
+            self.actors_with_contents.push(label.into());
+        }
+        let is_of_actor = self.actors_with_contents.iter().any(|actor| actor == label);
+        Ok(if !is_of_actor && name.eq_ignore_ascii_case("contents") {
             ContainerPath::ContentsOf(self.item_ref(&self.known_item(label.into())?))
         } else {
             let owner = owner_of(self.actor_id(&self.known_actor(label.into())?));

@@ -3,10 +3,13 @@
 use std::collections::VecDeque;
 
 use panoply::command::{Command, OfActor};
-use panoply::{Activation, Application, Learning, NewEvent, NewItem, Transaction, item_key};
+use panoply::{
+    Activation, Application, ContainerRef, GroundDrop, Learning, Loot, NewAffix, NewEvent, NewItem,
+    Place, Transaction, item_key,
+};
 
 use super::Parsed;
-use super::arguments::{Arguments, number, whole};
+use super::arguments::{Arguments, number, unknown, whole};
 use crate::scenario::Refusal;
 use crate::scenario::statement::{ClientCommand, ContentSource, SaveCommand, Statement};
 use crate::scenario::syntax::COMMANDS;
@@ -23,6 +26,7 @@ impl Arguments<'_> {
         match self.plain_command()? {
             command @ (Statement::Item(_)
             | Statement::Act(_)
+            | Statement::WaitFor(_)
             | Statement::Commit
             | Statement::Save(_)
             | Statement::Client(_)) => Ok(Statement::Refuse { reason, command: command.into() }),
@@ -40,20 +44,31 @@ impl Arguments<'_> {
         Ok(match self.form("command", COMMANDS)? {
             "use" => Statement::Content(ContentSource::Pack(self.path()?)),
             "get" => Statement::Get(self.question()?),
-            "expect" => {
-                let question = self.question()?;
-                self.usage = "expect QUERY = VALUE";
-                if !self.keyword("=") {
-                    return Err(self.missing("`=`"));
-                }
-                Statement::Expect(question, self.word("the value")?)
+            "expect" => Statement::Expect(self.check("expect QUERY = VALUE")?),
+            "until" => Statement::Until(self.check("until QUERY = VALUE")?),
+            "repeat" => Statement::Repeat(self.rounds()?),
+            "end" => Statement::End,
+            "record" => {
+                Statement::Record { name: self.word("a name")?, question: self.question()? }
             }
             "show" => Statement::Show { actor: self.actor_label()? },
             "explain" => Statement::Explain {
                 actor: self.actor_label()?,
                 attribute: self.word("an attribute")?,
+                tags: if self.keyword("for") { self.words_before_equals("a tag")? } else { vec![] },
             },
             "why" => Statement::Why { item: self.item_label()? },
+            "describe" => Statement::Describe {
+                client: self.client()?,
+                item: self.word("an item")?,
+                wearer: self.option_named("for")?.map(|it| self.known_actor(it)).transpose()?,
+            },
+            "try-on" => {
+                let client = self.client()?;
+                let words = ahead.into_iter().take(1).chain(self.words.clone()).collect();
+                self.fitting().map(|_| Statement::TryOn { client, phrase: self.phrase(words) })?
+            }
+            "label" => self.labelling().map(|_| Statement::Label(self.phrase(ahead)))?,
             "preview" => Statement::Preview(self.inner_command()?.into()),
             "connect" => Statement::Client(ClientCommand::Connect {
                 client: self.new_label(|scope| &mut scope.clients)?,
@@ -65,6 +80,20 @@ impl Arguments<'_> {
                 None => self.change(word, ahead)?,
             },
         })
+    }
+
+    /// The item and the place of a `try-on`.
+    pub(super) fn fitting(&mut self) -> Parsed<(String, Place)> {
+        Ok((self.word("an item")?, self.place()?))
+    }
+
+    /// What follows `label`: a container, a definition and the label.
+    pub(super) fn labelling(&mut self) -> Parsed<(ContainerRef, String, String)> {
+        let (container, kind) = (self.container()?, self.word("a definition")?);
+        if !self.keyword("as") {
+            return Err(self.missing("`as`"));
+        }
+        Ok((self.container_ref(container), kind, self.new_label(|scope| &mut scope.items)?))
     }
 
     /// What follows `preview` or `@CLIENT`.
@@ -79,6 +108,9 @@ impl Arguments<'_> {
         Ok(match word {
             "begin" => Statement::Begin,
             "commit" => Statement::Commit,
+            "wait-for" => {
+                self.of_actor("an ability").map(|_| Statement::WaitFor(self.phrase(ahead)))?
+            }
             _ if self.operation(word, Transaction::new())?.is_some() => {
                 Statement::Item(self.phrase(ahead))
             }
@@ -127,8 +159,19 @@ impl Arguments<'_> {
         Ok(Some(match word {
             "give" => so_far.give(self.place()?, self.new_item()?),
             "move" => so_far.move_to(self.item()?, self.place()?),
-            "transfer" => so_far.transfer(self.item()?, self.place()?),
-            "equip" => so_far.equip(self.item()?, self.place()?),
+            "transfer" => match (self.item()?, self.place()?, self.keyword("partial")) {
+                (item, to, true) => so_far.transfer_partial(item, to),
+                (item, to, false) => so_far.transfer(item, to),
+            },
+            "equip" => match (self.item()?, self.place()?, self.keyword("partial")) {
+                (item, to, true) => so_far.equip_partial(item, to),
+                (item, to, false) => so_far.equip(item, to),
+            },
+            "transfer-all" => match (self.whole_container()?, self.whole_container()?) {
+                (from, to) if self.keyword("alike") => so_far.transfer_alike(from, to),
+                (from, to) => so_far.transfer_all(from, to),
+            },
+            "sort" => so_far.sort(self.whole_container()?),
             "swap" => so_far.swap(self.item()?, self.item()?),
             "split" => {
                 let (item, units) = (self.item()?, whole(&self.word("the number of units")?)?);
@@ -142,9 +185,9 @@ impl Arguments<'_> {
                 (item, None) => so_far.destroy(item),
             },
             "take" => {
-                let (from, kind) = (self.container()?, self.word("a definition")?);
+                let (from, kind) = (self.whole_container()?, self.word("a definition")?);
                 let units = self.units()?.ok_or_else(|| self.missing("`xN`"))?;
-                so_far.take(self.container_ref(from), kind, self.amount(units))
+                so_far.take(from, kind, self.amount(units))
             }
             "set-state" => match (self.item()?, self.word_or_none("a state")?) {
                 (item, Some(state)) => so_far.set_state(item, state),
@@ -158,9 +201,25 @@ impl Arguments<'_> {
                     None => so_far.clear_counter(item, name),
                 }
             }
+            "add-counter" => {
+                let (item, name) = (self.item()?, self.word("a counter")?);
+                let amount = whole(&self.word("a value")?)?;
+                so_far.add_counter(item, name, self.counter(amount))
+            }
+            "add-affix" => so_far.add_affix(self.item()?, self.new_affix()?),
+            "remove-affix" => so_far.remove_affix(self.item()?, self.word("an affix")?),
+            "roll" => {
+                let (item, rarity) = (self.item()?, self.word("a rarity")?);
+                let level = self.option_named("level")?.map_or(Ok(1), |it| self.level(&it))?;
+                so_far.roll(item, rarity, level)
+            }
             "select" => so_far.select(self.place()?),
             _ => return Ok(None),
         }))
+    }
+
+    fn whole_container(&mut self) -> Parsed<ContainerRef> {
+        self.container().map(|path| self.container_ref(path))
     }
 
     fn new_item(&mut self) -> Parsed<NewItem> {
@@ -178,7 +237,27 @@ impl Arguments<'_> {
         }
     }
 
-    fn pile_label(&mut self) -> Parsed<Option<String>> {
+    fn new_affix(&mut self) -> Parsed<NewAffix> {
+        let mut affix = NewAffix::new(self.word("an affix")?);
+        while let Some((name, value)) = self.option()? {
+            affix = affix.roll(name, self.counter(whole(&value)?));
+        }
+        Ok(affix)
+    }
+
+    fn loot(&mut self) -> Parsed<Loot> {
+        let mut loot = Loot::new(self.word("a loot table")?);
+        while let Some((name, value)) = self.option()? {
+            loot = match &*name.to_lowercase() {
+                "level" => loot.level(self.level(&value)?),
+                "for" => loot.finder(self.live_actor(self.known_actor(value)?)),
+                _ => return Err(self.unexpected(&name)),
+            };
+        }
+        self.pile_label().map(|_| loot)
+    }
+
+    pub(super) fn pile_label(&mut self) -> Parsed<Option<String>> {
         self.keyword("as").then(|| self.new_label(|scope| &mut scope.items)).transpose()
     }
 
@@ -198,19 +277,44 @@ impl Arguments<'_> {
                 Spawn(self.word("an archetype")?)
             }
             "despawn" => Despawn(self.actor()?),
+            "respawn" => Respawn { actor: self.actor()?, keep: None },
+            "change-level" => ChangeLevel { travellers: self.rest(Self::actor)?, keep: None },
+            "drop-on-ground" => {
+                let drop = GroundDrop::pile(self.pile()?);
+                self.keyword("as")
+                    .then(|| self.new_label(|scope| &mut scope.actors))
+                    .transpose()?;
+                DropOnGround(drop)
+            }
             "link" => Link { owner: self.actor()?, actor: self.actor()? },
             "unlink" => Unlink(self.actor()?),
             "end-play" => EndPlay(self.actor()?),
             "begin-play" => BeginPlay(self.actor()?),
             "reconcile" => Reconcile(self.actor()?),
+            "best" => Best { container: self.container()?, formula: self.word("a formula")? },
+            "drop" => Drop { into: self.container()?, loot: self.loot()? },
             "set-base" => {
                 let OfActor { actor, name } = self.of_actor("an attribute")?;
                 SetBase { actor, attribute: name, value: self.number("a value")? }
             }
-            "add-tag" => match (self.of_actor("a tag")?, self.keyword("replicate")) {
-                (tag, true) => AddReplicatedTag(tag),
-                (tag, false) => AddTag(tag),
-            },
+            "set-archetype" => SetArchetype(self.of_actor("an archetype")?),
+            "add-tag" => {
+                let tag = self.of_actor("a tag")?;
+                match self.option_named("replicate")?.map(|it| it.to_lowercase()).as_deref() {
+                    Some("all") => AddPublicTag(tag),
+                    Some("owner") => AddReplicatedTag(tag),
+                    Some("none") => AddTag(tag),
+                    Some(other) => {
+                        return Err(unknown(
+                            "audience",
+                            other,
+                            ["all", "owner", "none"].into_iter(),
+                        ));
+                    }
+                    None if self.keyword("replicate") => AddReplicatedTag(tag),
+                    None => AddTag(tag),
+                }
+            }
             "remove-tag" => RemoveTag(self.of_actor("a tag")?),
             "apply" => Apply { actor: self.actor()?, application: self.application()? },
             "remove" => {
@@ -232,12 +336,17 @@ impl Arguments<'_> {
             }
             "cancel" => Cancel(self.of_actor("an ability")?),
             "event" => SendEvent { actor: self.actor()?, event: self.event()?, allow_gone: false },
-            _ => return Err(format!("`{word}` cannot follow another command")),
+            _ => Deal(
+                self.deal(word)?
+                    .ok_or_else(|| format!("`{word}` cannot follow another command"))?,
+            ),
         })
     }
 
     fn application(&mut self) -> Parsed<Application> {
-        let mut effect = Application::new(self.word("an effect")?);
+        let name = self.word("an effect")?;
+        let id = self.world.and_then(|it| it.realm.system().catalog().effects().id(&name));
+        let mut effect = id.map_or_else(|| Application::new(&name), Application::new);
         while let Some((name, value)) = self.option()? {
             effect = match &*name.to_lowercase() {
                 "level" => effect.level(number(&value)?),
@@ -249,7 +358,10 @@ impl Arguments<'_> {
     }
 
     fn activation(&mut self) -> Parsed<Activation> {
-        let (mut ability, mut item) = (Activation::new(self.word("an ability")?), None);
+        // With an id, a line that a loop plays again has no name to look up.
+        let (name, mut item) = (self.word("an ability")?, None);
+        let id = self.world.and_then(|it| it.realm.system().catalog().abilities().id(&name));
+        let mut ability = id.map_or_else(|| Activation::new(&name), Activation::new);
         while let Some((name, value)) = self.option()? {
             match &*name.to_lowercase() {
                 "target" => ability = ability.target(self.live_actor(self.known_actor(value)?)),
@@ -272,6 +384,7 @@ impl Arguments<'_> {
             event = match &*name.to_lowercase() {
                 "other" => event.other(self.live_actor(self.known_actor(value)?)),
                 "magnitude" => event.magnitude(number(&value)?),
+                "tag" => event.tagged(value),
                 _ => return Err(self.unexpected(&name)),
             };
         }

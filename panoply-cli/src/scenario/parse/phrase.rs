@@ -5,8 +5,8 @@
 
 use std::collections::VecDeque;
 
-use panoply::Transaction;
-use panoply::command::{Command, Query};
+use panoply::command::{Command, OfActor, Query};
+use panoply::{ContainerRef, Place, Transaction};
 
 use super::arguments::{Arguments, Findings};
 use super::{Parsed, Scope};
@@ -18,9 +18,11 @@ use crate::scenario::world::World;
 /// The well-formed words of a command or a query, starting with its verb.
 #[derive(Clone, Debug)]
 pub(crate) struct Phrase {
+    /// The number of its line, which has no other phrase.
+    pub(crate) line: usize,
     pub(super) words: VecDeque<Word>,
-    /// Whether its `X.contents` means an actor's container of that name.
-    pub(super) contents_of_actor: bool,
+    /// The labels whose `X.contents` means an actor's container of that name.
+    pub(super) actors_with_contents: Vec<String>,
 }
 
 /// The labels that a transaction gives, each with the number of its operation.
@@ -31,8 +33,29 @@ impl Phrase {
         self.read(world, &[], COMMANDS, |line, verb| line.realm_command(verb))
     }
 
+    /// The label that it gives, if it is a `spawn`.
+    pub(crate) fn spawned(&self) -> Option<&str> {
+        let label = self.words.get(1).filter(|_| self.words[0].text.eq_ignore_ascii_case("spawn"));
+        label.map(|label| &*label.text)
+    }
+
     pub(crate) fn query(&self, world: &World) -> (Query, Findings) {
         self.read(world, &[], QUERIES, |line, verb| line.query(verb))
+    }
+
+    /// The actor and the ability of a `wait-for`.
+    pub(crate) fn waiting(&self, world: &World) -> (OfActor, Findings) {
+        self.read(world, &[], COMMANDS, |line, _| line.of_actor("an ability"))
+    }
+
+    /// The item of a `try-on`, as it is written, and the place.
+    pub(crate) fn fitting(&self, world: &World) -> (String, Place) {
+        self.read(world, &[], COMMANDS, |line, _| line.fitting()).0
+    }
+
+    /// The container, the definition and the label of a `label`.
+    pub(crate) fn labelling(&self, world: &World) -> (ContainerRef, String, String) {
+        self.read(world, &[], COMMANDS, |line, _| line.labelling()).0
     }
 
     /// One operation for each phrase. Whatever does not exist is left for the inventory to find,
@@ -64,7 +87,7 @@ impl Phrase {
             world: Some(world),
             results,
             allows_unknown_labels: true,
-            contents_of_actor: self.contents_of_actor,
+            actors_with_contents: self.actors_with_contents.clone(),
             ..Arguments::new("", self.words.clone(), scope)
         };
         let read = line.form("verb", forms).and_then(|verb| grammar(&mut line, verb));

@@ -13,6 +13,7 @@ impl Arguments<'_> {
     pub(super) fn question(&mut self) -> Parsed<Question> {
         let (client, ahead) = (self.client()?, self.words.clone());
         let subject = match self.form("query", QUERIES)? {
+            "time" => Subject::Time,
             "events" => Subject::Events { actor: self.actor_label()?, kind: self.event_kind()? },
             verb => self.query(verb).map(|_| Subject::Realm(self.phrase(ahead)))?,
         };
@@ -22,7 +23,15 @@ impl Arguments<'_> {
     pub(super) fn query(&mut self, verb: &str) -> Parsed<Query> {
         use Query::*;
         Ok(match verb {
-            "attr" => Attribute(self.of_actor("an attribute")?),
+            "archetype" => Archetype(self.actor()?),
+            "attr" => match self.of_actor("an attribute")? {
+                OfActor { actor, name } if self.keyword("for") => {
+                    AttributeFor { actor, name, tags: self.words_before_equals("a tag")? }
+                }
+                attribute => Attribute(attribute),
+            },
+            "absorb" => Absorb(self.actor()?),
+            "charges" => Charges(self.of_actor("an ability")?),
             "base" => Base(self.of_actor("an attribute")?),
             "tag" => Tag(self.of_actor("a tag")?),
             "effects" => Effects(self.of_actor("an effect")?),
@@ -38,12 +47,38 @@ impl Arguments<'_> {
             "count" => Count { container: self.container()?, kind: self.word("a definition")? },
             "piles" => Piles(self.container()?),
             "capacity" => Capacity(self.container()?),
+            "free" => Free(self.container()?),
             "overflow" => Overflow(self.container()?),
             "weight" => Weight(self.container()?),
             "place" => Place(self.pile()?),
             "units" => Units(self.pile()?),
             "state" => State(self.pile()?),
             "counter" => Counter { item: self.pile()?, name: self.word("a counter")? },
+            "stat" => Stat { item: self.pile()?, name: self.word("a stat")? },
+            "name" => Name(self.pile()?),
+            "description" => Description(self.pile()?),
+            "rarity" => Rarity(self.pile()?),
+            "affixes" => Affixes(self.pile()?),
+            "affix" => Affix { item: self.pile()?, affix: self.word("an affix")? },
+            "roll" => Roll {
+                item: self.pile()?,
+                affix: self.word("an affix")?,
+                name: self.word("a roll")?,
+            },
+            "usable" => Usable(self.pile()?),
+            "tried" => {
+                let (item, (container, slot)) = (self.pile()?, self.named_place()?);
+                Tried { item, container, slot, name: self.word("an attribute")? }
+            }
+            "craftable" => Craftable { into: self.container()?, recipe: self.word("a recipe")? },
+            "price" => {
+                let (shop, ware) = self.ware()?;
+                Price { shop, ware, into: self.container()? }
+            }
+            "proceeds" => {
+                Proceeds { shop: self.container()?, item: self.pile()?, into: self.container()? }
+            }
+            "trade" => Trade(self.actor()?),
             _ => return Err(self.unexpected(verb)),
         })
     }
@@ -52,7 +87,7 @@ impl Arguments<'_> {
         Ok(OfActor { actor: self.actor()?, name: self.word(what)? })
     }
 
-    fn pile(&mut self) -> Parsed<ItemId> {
+    pub(super) fn pile(&mut self) -> Parsed<ItemId> {
         self.item_label().map(|label| self.item_id(&label))
     }
 

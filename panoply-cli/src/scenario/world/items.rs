@@ -1,7 +1,9 @@
 //! Commits item commands, and words a refusal with the scenario's labels.
 
+use std::collections::BTreeSet;
+
 use panoply::command::{Command, CommandError, Outcome};
-use panoply::{ContainerId, FindContainerError, TransactionError, actor_of};
+use panoply::{ContainerId, FindContainerError, Inventory, ItemId, TransactionError, actor_of};
 
 use super::World;
 use crate::scenario::Refusal;
@@ -26,7 +28,21 @@ impl World {
         }
     }
 
-    fn refusal(&self, error: &TransactionError) -> Refusal {
+    /// Runs a drop, and labels the first pile that it makes.
+    pub(super) fn drop_as(&mut self, drop: Command, label: &str) -> Result<(), Refusal> {
+        let piles = |inventory: &Inventory| {
+            let items = inventory.owners().flat_map(|owner| inventory.items(owner));
+            BTreeSet::from_iter(items.map(|item| item.id()))
+        };
+        let before = piles(self.realm.inventory());
+        self.run(drop)?;
+        let first = piles(self.realm.inventory()).into_iter().find(|id| !before.contains(id));
+        // The label of a pile that never came to be stands for an id that nothing has.
+        self.labels.items.insert(label, first.unwrap_or(ItemId::new(0)));
+        Ok(())
+    }
+
+    pub(super) fn refusal(&self, error: &TransactionError) -> Refusal {
         let (realm, labels) = (&self.realm, &self.labels);
         let catalog = realm.inventory().catalog();
         let named = error.container().and_then(ContainerId::owner_and_name);

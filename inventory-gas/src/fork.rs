@@ -1,0 +1,74 @@
+//! Copies in which to try something out.
+//!
+//! Nothing says in advance whom a change will reach. So it is tried on a copy of the actors that it
+//! names, and tried again with any others that the rules have looked for.
+
+use ability_system::__private::Hosted;
+use ability_system::{AbilitySystem, ActorId};
+use inventory_core::__private::Follow;
+use inventory_core::OwnerId;
+
+use crate::{LinkedInventory, actor_of};
+
+/// What is known so far to be needed in a copy.
+pub(crate) struct Fork<'a> {
+    linked: &'a LinkedInventory,
+    system: &'a AbilitySystem,
+    owners: Vec<OwnerId>,
+    actors: Vec<ActorId>,
+}
+
+impl<'a> Fork<'a> {
+    /// Starts with these owners, their actors, and whomever those are using an ability on. A
+    /// behavior may reach for its target's items, and never look for the actor.
+    pub(crate) fn of(
+        linked: &'a LinkedInventory,
+        system: &'a AbilitySystem,
+        owners: Vec<OwnerId>,
+    ) -> Self {
+        let named =
+            owners.iter().flat_map(|&it| linked.links.actor(it).into_iter().chain([actor_of(it)]));
+        let mut actors =
+            Vec::from_iter(named.clone().chain(named.flat_map(|it| system.targets_of(it))));
+        actors.sort_unstable();
+        actors.dedup();
+        Self { linked, system, owners, actors }
+    }
+
+    /// Does `work` on copies, until one has had all that the work looked for. Returns that one.
+    pub(crate) fn try_out<R>(
+        mut self,
+        mut work: impl FnMut(&mut LinkedInventory, &mut AbilitySystem) -> R,
+    ) -> (R, LinkedInventory, AbilitySystem) {
+        loop {
+            let (mut linked, mut system) = self.copy();
+            let result = work(&mut linked, &mut system);
+            if !self.widen(&system) {
+                return (result, linked, system);
+            }
+        }
+    }
+
+    /// Adds the actors that a copy has looked for in vain, and returns whether there were any.
+    pub(crate) fn widen(&mut self, copy: &AbilitySystem) -> bool {
+        self.system.widen(&mut self.actors, copy)
+    }
+
+    /// A copy of the actors, of the named owners, and of all owners that feed those actors.
+    pub(crate) fn copy(&self) -> (LinkedInventory, AbilitySystem) {
+        let (real, system) = (self.linked, self.system.fork(&self.actors));
+        let mut owners = self.owners.clone();
+        owners.extend(system.actors().flat_map(|actor| real.links.owners(actor.id())));
+        let mut linked = LinkedInventory::around(
+            real.inventory.fork(owners.iter().copied()),
+            real.catalog.clone(),
+        );
+        linked.ledger = real.ledger.fork(system.actors().map(|actor| actor.id()));
+        (linked.trades, linked.is_replica) = (real.trades.fork(&owners), real.is_replica);
+        for owner in owners {
+            linked.links.set(owner, real.links.actor(owner));
+            linked.grounds.extend(real.ground(actor_of(owner)).map(|it| (it.actor(), it.clone())));
+        }
+        (linked, system)
+    }
+}
