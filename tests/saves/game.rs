@@ -1,5 +1,6 @@
 //! The content and code of the game that the samples are saves of.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use panoply::*;
@@ -8,9 +9,23 @@ use serde_json::{Value, json};
 pub(crate) const BEATS: Variable<u32> = Variable::new("beats");
 pub(crate) const NOTES: Variable<Value> = Variable::new("notes");
 
+/// A game's data that JSON cannot hold, and that is saved as RON.
+pub(crate) type BeyondJson = (f64, Option<Option<u8>>, BTreeMap<(u8, u8), i128>);
+
 pub(crate) fn content() -> Content {
+    content_with(None)
+}
+
+pub(crate) fn modded_content() -> Content {
+    content_with(Some(include_str!("mod.toml")))
+}
+
+fn content_with(the_mod: Option<&str>) -> Content {
     let mut builder = Content::builder();
     builder.toml("pack.toml", include_str!("pack.toml"));
+    if let Some(text) = the_mod {
+        builder.toml("mod.toml", text);
+    }
     builder.behavior("drum", Drum).magnitude("judge", Judge);
     builder.build().unwrap_or_else(|error| panic!("{error}"))
 }

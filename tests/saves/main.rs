@@ -77,6 +77,23 @@ fn the_samples_of_format_2_use_every_field() {
 }
 
 #[test]
+fn the_samples_of_format_2_use_every_variant() {
+    let today = scenes::samples().into_iter().filter(|(name, _)| name.ends_with(".json"));
+    let text = String::from_iter(today.map(|(_, bytes)| String::from_utf8(bytes).unwrap()));
+    // Variants that are spelled like a key, such as `grant`, cannot be told from it here.
+    let enums = [
+        "full mixed minimal",
+        "no tried untried interrupted",
+        "current base bonus up_to_channel tagged",
+        "learned once anonymous target",
+        "inf -inf -0 $json $ron",
+    ];
+    for word in enums.iter().flat_map(|words| words.split(' ')) {
+        assert!(text.contains(&format!("\"{word}\"")), "no sample has `{word}`");
+    }
+}
+
+#[test]
 fn a_save_that_is_made_today_plays_on_like_the_sample_of_its_scene() {
     for (name, bytes) in scenes::samples() {
         let recorded = samples::recorded(&folder("format-2"), &name);
@@ -86,10 +103,10 @@ fn a_save_that_is_made_today_plays_on_like_the_sample_of_its_scene() {
 
 #[test]
 fn a_binary_save_is_at_most_half_as_large_again_as_in_format_1() {
-    // Format 1 cannot hold the duel, rolled gear, grids, trades or the ground.
-    let is_compared = |name: &str| {
-        ![".json", "duel", "rolled", "market", "journey"].iter().any(|it| name.contains(it))
-    };
+    // Format 1 cannot hold these scenes.
+    let newer = ["duel", "rolled", "market", "journey", "siege", "shade", "parcel"];
+    let is_compared =
+        |name: &str| !name.ends_with(".json") && !newer.iter().any(|it| name.contains(it));
     for (name, bytes) in scenes::samples().iter().filter(|(name, _)| is_compared(name)) {
         let old = std::fs::read(folder("format-1/scenes").join(name)).unwrap();
         assert!(2 * bytes.len() <= 3 * old.len(), "{name}: {} and {}", old.len(), bytes.len());

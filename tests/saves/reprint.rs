@@ -3,7 +3,7 @@
 use ability_system::AbilitySave;
 use inventory_core::InventorySave;
 use inventory_gas::GearSave;
-use panoply::save::{Format, RealmSave, Save};
+use panoply::save::{Format, RealmSave, Save, SpecSave};
 use panoply::*;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -58,6 +58,8 @@ fn every_kind_of_save_reads_the_same_after_a_reprint() {
                 "gear" => assert_reads_the_same::<GearSave>(name, bytes, &again),
                 "abilities" => assert_reads_the_same::<AbilitySave>(name, bytes, &again),
                 "inventory" => assert_reads_the_same::<InventorySave>(name, bytes, &again),
+                "spec" => assert_reads_the_same::<SpecSave>(name, bytes, &again),
+                "pile" => assert_reads_the_same::<ExtractedItem>(name, bytes, &again),
                 _ => {
                     let read = |bytes| Save::from_bytes(bytes).unwrap();
                     assert!(read(bytes) == read(&again), "{name}");

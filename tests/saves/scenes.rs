@@ -2,6 +2,7 @@
 //!
 //! The scenes use the public API alone, so that any release can write its samples from them.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use ability_system::AbilitySave;
@@ -12,7 +13,7 @@ use panoply::*;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::game::{content, data};
+use crate::game::{BeyondJson, content, data, modded_content};
 
 /// Each sample's file name and bytes. The name says which kind of save it is.
 pub(crate) fn samples() -> Vec<(String, Vec<u8>)> {
@@ -25,7 +26,7 @@ pub(crate) fn samples() -> Vec<(String, Vec<u8>)> {
             .push((format!("{name}.json"), String::from_iter(json.lines().map(str::trim)).into()));
     };
     let (fight, ancient, duel, rolled) = (fight(), ancient(), duel(), rolled());
-    let journey = journey();
+    let (journey, (siege, arrow)) = (journey(), siege());
     let realms = [
         ("realm-empty", &Realm::new(content())),
         ("realm-fight", &fight),
@@ -34,6 +35,8 @@ pub(crate) fn samples() -> Vec<(String, Vec<u8>)> {
         ("realm-rolled", &rolled),
         ("realm-market", &market()),
         ("realm-journey", &journey),
+        ("realm-siege", &siege),
+        ("inert-shade", &without_its_mod()),
         ("realm-random-1", &random_play(1)),
         ("realm-random-2", &random_play(2)),
         ("realm-random-3", &random_play(3)),
@@ -73,6 +76,8 @@ pub(crate) fn samples() -> Vec<(String, Vec<u8>)> {
     samples.extend(encoded("abilities-ancient", &AbilitySave::of(ancient.system())));
     samples.extend(encoded("inventory-fight", &InventorySave::of(fight.inventory())));
     samples.extend(encoded("inventory-alone", &InventorySave::of(&inventory_alone())));
+    samples.extend(encoded("spec-siege", &siege.save_spec(&arrow)));
+    samples.extend(encoded("pile-parcel", &parcel()));
     samples
 }
 
@@ -99,6 +104,11 @@ fn awkward() -> Data {
         "rolls": [1.0, -0.0, 0.1, 1e21, 1e-7, 5e-324, 3],
         "maker": { "name": "Éowyn \"the\"\n🗡", "10": null, "9": true },
     }))
+}
+
+fn beyond_json() -> Data {
+    let value: BeyondJson = (f64::INFINITY, Some(None), BTreeMap::from([((1, 2), i128::MAX)]));
+    Data::new(&value).unwrap()
 }
 
 fn commit(realm: &mut Realm, transaction: Transaction) -> Option<ItemId> {
@@ -272,6 +282,80 @@ fn journey() -> Realm {
     actor.learn("omen").unwrap();
     realm.tick(Duration::from_millis(1500)).unwrap();
     realm
+}
+
+/// A long past, effects that others than the hero have brought or applied, and a spec in flight.
+fn siege() -> (Realm, EffectSpec) {
+    let (mut realm, [hero, imp, _]) = cast();
+
+    // Past 256 other piles, the purse remembers ranges of ids.
+    let bag = realm.container(hero, "bag").unwrap();
+    let purse = give(&mut realm, bag, "coin");
+    for _ in 0..257 {
+        let coin = commit(&mut realm, Transaction::new().give(bag.slot(1), "coin")).unwrap();
+        commit(&mut realm, Transaction::new().merge(coin, purse));
+    }
+    let arrows = give(&mut realm, bag, NewItem::new("arrow").units(12));
+    let checkpoint = ActorSave::of(&realm, hero, Format::Binary).unwrap();
+    commit(&mut realm, Transaction::new().split(arrows, 5, bag.slot(3)));
+    checkpoint.restore(&mut realm, hero).unwrap();
+
+    let (mut home, _) = cast();
+    let ghost = home.spawn("ghost").unwrap();
+    home.actor_mut(imp).unwrap().apply(Application::new("haunt").source(ghost)).unwrap();
+    ActorSave::of(&home, imp, Format::Binary).unwrap().import(&mut realm, imp).unwrap();
+
+    // The snapshot of the bonus of Vast is below every float.
+    let mut actor = realm.actor_mut(hero).unwrap();
+    actor.set_base("Vast", 1.7e308).unwrap();
+    for effect in ["shrunken", "dwarfed"] {
+        actor.apply(effect).unwrap();
+    }
+
+    let warden = realm.spawn("warden").unwrap();
+    let [grid, worn] = ["bag", "worn"].map(|it| realm.container(warden, it).unwrap());
+    let cell = Cell::new(1, 2);
+    let hook = Transaction::new().give(grid.slot(cell.turned(Turn::ThreeQuarters)), "hook");
+    commit(&mut realm, hook.select(grid.slot(cell)));
+    realm.drop_on_ground(&GroundDrop::units(arrows, 2).only_for([imp, warden])).unwrap();
+
+    give(&mut realm, worn, "bow");
+    let volley = Activation::new("volley").location([4.0, 0.0, 9.5]).payload(beyond_json());
+    realm.actor_mut(warden).unwrap().activate(volley).unwrap();
+    let launched = realm.drain_events().find_map(|event| match event {
+        Event::Actor(ActorEvent::Launched(shot)) => shot.specs.first().cloned(),
+        _ => None,
+    });
+    let arrow = launched.unwrap();
+    realm.actor_mut(imp).unwrap().apply_spec(&arrow).unwrap();
+    realm.tick(Duration::from_millis(1500)).unwrap();
+    (realm, arrow)
+}
+
+/// A realm that was loaded while its mod was missing. It keeps an archetype, a set, a base, a
+/// passive, layouts, an item, a rarity and an affix that nothing defines.
+fn without_its_mod() -> Realm {
+    let mut realm = Realm::new(modded_content());
+    let shade = realm.spawn("shade").unwrap();
+    realm.actor_mut(shade).unwrap().set_base("Gloom", 7.5).unwrap();
+    let [worn, vials] = ["worn", "vials"].map(|it| realm.container(shade, it).unwrap());
+    give(&mut realm, vials, "gem");
+    let relic = give(&mut realm, worn, "relic");
+    let coffin = ContainerId::contents_of(relic);
+    commit(&mut realm, Transaction::new().give(coffin.slot(Cell::new(1, 0)), "pike"));
+    commit(&mut realm, Transaction::new().roll(relic, "cursed", 1));
+    RealmSave::of(&realm, Format::Binary).load(content()).unwrap().0
+}
+
+/// A pile in the game's hands, with another inside it.
+fn parcel() -> ExtractedItem {
+    let (mut realm, [hero, ..]) = cast();
+    let bag = realm.container(hero, "bag").unwrap();
+    let sword = NewItem::new("sword").affix("mending").instance(beyond_json());
+    let sword = give(&mut realm, bag, sword);
+    give(&mut realm, ContainerId::contents_of(sword), NewItem::new("gem").counter("Cut", 3));
+    let receipt = realm.commit(&Transaction::new().extract(sword)).unwrap();
+    receipt.extracted(0).unwrap().clone()
 }
 
 /// A realm that has run for years and been turned back once, with numbers at their limits.

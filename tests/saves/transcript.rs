@@ -8,12 +8,12 @@ use std::time::Duration;
 use ability_system::AbilitySave;
 use inventory_core::InventorySave;
 use inventory_gas::GearSave;
-use panoply::save::{ActorSave, RealmSave};
+use panoply::save::{ActorSave, RealmSave, Report, SpecSave};
 use panoply::*;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::game::{BEATS, NOTES, content};
+use crate::game::{BEATS, BeyondJson, NOTES, content, modded_content};
 use crate::scenes::cast;
 
 /// The transcript of the sample with this file name.
@@ -23,6 +23,30 @@ pub(crate) fn of(name: &str, bytes: &[u8]) -> String {
         "realm" => {
             let (realm, report) = RealmSave::from_bytes(bytes).unwrap().load(content()).unwrap();
             assert!(report.is_empty(), "{report}");
+            lines = play_realm(realm);
+        }
+        "inert" => {
+            let save = RealmSave::from_bytes(bytes).unwrap();
+            lines.extend(notes(&save.load(content()).unwrap().1));
+            lines.push("# with its mod again".into());
+            let (realm, report) = save.load(modded_content()).unwrap();
+            lines.extend(notes(&report));
+            lines.extend(play_realm(realm));
+        }
+        "spec" => {
+            // Its source is not in this realm, so it lands with what it has captured.
+            let (mut realm, [hero, ..]) = cast();
+            let spec = realm.load_spec(&decode::<SpecSave>(name, bytes)).unwrap();
+            realm.actor_mut(hero).unwrap().apply_spec(&spec).unwrap();
+            realm.drain_events().for_each(drop);
+            lines = play_realm(realm);
+        }
+        "pile" => {
+            let (mut realm, [hero, ..]) = cast();
+            let pile: ExtractedItem = decode(name, bytes);
+            let worn = realm.container(hero, "worn").unwrap();
+            realm.commit(&Transaction::new().insert(&pile, worn)).unwrap();
+            realm.drain_events().for_each(drop);
             lines = play_realm(realm);
         }
         "actor" => {
@@ -38,8 +62,7 @@ pub(crate) fn of(name: &str, bytes: &[u8]) -> String {
                 actor.learn("kick").unwrap();
                 actor.set_base("Might", 3.0).unwrap();
                 let outcome = bring_back(&save, &mut realm, hero).unwrap();
-                let notes = outcome.report.iter().map(|it| format!("{:?} {}", it.kind, it.name));
-                lines.extend(notes);
+                lines.extend(notes(&outcome.report));
                 realm.drain_events().for_each(drop);
                 if restored.is_empty() {
                     restored = realm_state(&realm);
@@ -71,6 +94,10 @@ pub(crate) fn of(name: &str, bytes: &[u8]) -> String {
         }
     }
     lines.join("\n") + "\n"
+}
+
+fn notes(report: &Report) -> Vec<String> {
+    report.iter().map(|it| format!("{:?} {}", it.kind, it.name)).collect()
 }
 
 fn decode<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> T {
@@ -210,7 +237,11 @@ fn json(value: &Value) -> String {
 }
 
 fn data(label: &str, data: Option<&Data>) -> String {
-    data.map(|data| format!(" {label}={}", json(&data.get().unwrap()))).unwrap_or_default()
+    let Some(data) = data else { return String::new() };
+    if serde_json::to_value(data).unwrap().get("$ron").is_some() {
+        return part(label, Some(data.get::<BeyondJson>().unwrap()));
+    }
+    format!(" {label}={}", json(&data.get().unwrap()))
 }
 
 fn time(remaining: Remaining) -> Option<Duration> {
