@@ -70,7 +70,7 @@ pub mod prelude {
 pub mod __private {
     pub use crate::net::replica::WatchReplica;
     pub use crate::net::server::ReceiveInSteps;
-    pub use crate::realm::WatchRealm;
+    pub use crate::realm::{ExcerptRealm, WatchRealm};
     pub use ability_system::__private::Hosted;
     pub use gameplay_tags::__private::Resolve;
 

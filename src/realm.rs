@@ -369,3 +369,13 @@ pub impl Realm {
         inventory_core::__private::Follow::latest_version(self.inventory())
     }
 }
+
+/// What a tool needs, to tell all that a transaction would do.
+#[easy_ext::ext(ExcerptRealm)]
+pub impl Realm {
+    /// A copy of as much as a transaction would reach, on which it can be committed.
+    fn excerpt_for(&self, transaction: &Transaction) -> Self {
+        let (linked, system) = inventory_gas::__private::excerpt_for(&self.linked, &self.system, transaction);
+        Self::of(self.content.clone(), system, linked)
+    }
+}

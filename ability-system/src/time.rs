@@ -14,7 +14,8 @@ pub(crate) const END_OF_TIME: Nanos = Nanos::MAX / 2;
 /// Seconds as content gives them, rounded to microseconds. `None` if negative or not finite.
 #[inline]
 pub(crate) fn from_seconds(seconds: f64) -> Option<Nanos> {
-    (0.0..f64::INFINITY).contains(&seconds).then(|| {
+    // The bits of any other number, NaN too, are no less than those of infinity.
+    ((seconds + 0.0).to_bits() < f64::INFINITY.to_bits()).then(|| {
         // This is `round`, which on many processors is a call into the C library.
         let micros = (seconds * 1e6).min(1e16);
         let whole = micros as i64;

@@ -65,7 +65,7 @@ type BatchKey = usize;
 /// however they are spread over time.
 #[derive(Clone, Debug, Default)]
 struct Batch {
-    timers: ArrayVec<Timer, 16>,
+    timers: ArrayVec<Timer, 32>,
     /// The batch that was filled before this one.
     earlier: Option<BatchKey>,
 }
@@ -78,7 +78,7 @@ pub(crate) struct Timers {
     /// For each phase, the latest batch of each instant.
     latest: [FxHashMap<Nanos, BatchKey>; 4],
     /// Some of those that were asked for lately, by [`recent_at`]. Most timers join one of a few.
-    recent: [Option<(Nanos, BatchKey)>; RECENT],
+    recent: [Recent; RECENT],
     batches: Slab<Batch>,
     /// How many batches the last sweep left.
     swept: usize,
@@ -89,8 +89,8 @@ impl AbilitySystem {
     #[inline(always)]
     pub(crate) fn set_timer(&mut self, phase: Phase, timer: Timer, at: Nanos) {
         let timers = &mut self.timers;
-        if let Some((instant, key)) = timers.recent[recent_at((at, phase))]
-            && instant == at
+        let Recent { at: instant, key } = timers.recent[recent_at((at, phase))];
+        if instant == at
             && timers.batches.get_mut(key).is_some_and(|it| it.timers.try_push(timer).is_ok())
         {
             return;
@@ -100,6 +100,19 @@ impl AbilitySystem {
 }
 
 const RECENT: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+struct Recent {
+    at: Nanos,
+    key: BatchKey,
+}
+
+impl Default for Recent {
+    /// No batch has this key.
+    fn default() -> Self {
+        Self { at: 0, key: BatchKey::MAX }
+    }
+}
 
 /// Two moments of one instant never share a place.
 #[inline(always)]
@@ -111,24 +124,15 @@ fn recent_at((at, phase): Moment) -> usize {
 impl Timers {
     #[inline(never)]
     fn add(&mut self, moment @ (at, phase): Moment, timer: Timer, actors: &Actors) {
-        match self.latest[phase as usize].get(&at) {
-            Some(&key) if self.batches[key].timers.try_push(timer).is_ok() => {
-                self.recent[recent_at(moment)] = Some((at, key));
-            }
-            _ => self.begin_batch(moment, timer, actors),
+        let latest = self.latest[phase as usize].entry(at).or_insert_with(|| {
+            self.moments.push(Reverse(moment));
+            self.batches.insert(Batch::default())
+        });
+        if self.batches[*latest].timers.try_push(timer).is_err() {
+            *latest = self.batches.insert(Batch { earlier: Some(*latest), ..Batch::default() });
+            self.batches[*latest].timers.push(timer);
         }
-    }
-
-    #[inline(never)]
-    fn begin_batch(&mut self, (at, phase): Moment, timer: Timer, actors: &Actors) {
-        let key = self.batches.insert(Batch::default());
-        self.recent[recent_at((at, phase))] = Some((at, key));
-        let batch = &mut self.batches[key];
-        batch.timers.push(timer);
-        batch.earlier = self.latest[phase as usize].insert(at, key);
-        if batch.earlier.is_none() {
-            self.moments.push(Reverse((at, phase)));
-        }
+        self.recent[recent_at(moment)] = Recent { at, key: *latest };
         if self.batches.len() > 2 * self.swept + 16 {
             self.sweep(actors);
         }
@@ -136,6 +140,7 @@ impl Timers {
 
     /// Drops the batches whose timers are all dead. They would pile up in a game that applies and
     /// removes effects without ticking.
+    #[cold]
     fn sweep(&mut self, actors: &Actors) {
         self.moments.retain(|&Reverse(moment @ (at, phase))| {
             let (mut next, mut kept) = (self.latest[phase as usize].remove(&at), None);
@@ -151,7 +156,7 @@ impl Timers {
             self.latest[phase as usize].extend(kept.map(|key| (at, key)));
             kept.is_some()
         });
-        (self.swept, self.recent) = (self.batches.len(), [None; RECENT]);
+        (self.swept, self.recent) = (self.batches.len(), Default::default());
     }
 
     /// The earliest instant that has a timer, unless it is after `until`.
@@ -165,7 +170,7 @@ impl Timers {
         self.next_due(now)?;
         let Reverse((at, phase)) = self.moments.pop()?;
         let mut next = self.latest[phase as usize].remove(&at);
-        self.recent[recent_at((at, phase))] = None;
+        self.recent[recent_at((at, phase))] = Recent::default();
         due.clear();
         let mut keys = SmallVec::<[BatchKey; 64]>::new();
         while let Some(key) = next {
@@ -194,7 +199,7 @@ mod tests {
         for order in [[0, 1, 2, 3], [3, 2, 1, 0], [1, 3, 0, 2]] {
             let mut timers = Timers::default();
             for (phase, serial, actor) in order.map(|at| in_order[at]) {
-                timers.begin_batch(
+                timers.add(
                     (7, phase),
                     Timer::of_run(ActorId::from(u64::from(actor)), serial),
                     &Actors::default(),

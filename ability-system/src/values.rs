@@ -151,5 +151,11 @@ impl NamedValues {
 /// The number if it is finite, with -0 made 0 so that equal numbers have equal bits.
 #[inline]
 pub(crate) fn finite(value: f64) -> Option<f64> {
-    value.is_finite().then_some(value + 0.0)
+    is_finite(value).then_some(value + 0.0)
+}
+
+/// This takes fewer instructions than `f64::is_finite`.
+#[inline(always)]
+pub(crate) fn is_finite(value: f64) -> bool {
+    value.abs() <= f64::MAX
 }

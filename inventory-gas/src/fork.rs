@@ -6,9 +6,10 @@
 use ability_system::__private::Hosted;
 use ability_system::{AbilitySystem, ActorId};
 use inventory_core::__private::Follow;
-use inventory_core::OwnerId;
+use inventory_core::{Operation, OwnerId, Transaction};
 
-use crate::{LinkedInventory, actor_of};
+use crate::__private::OwnersIn;
+use crate::{GearSource, LinkedInventory, actor_of, owner_of};
 
 /// What is known so far to be needed in a copy.
 pub(crate) struct Fork<'a> {
@@ -71,4 +72,25 @@ impl<'a> Fork<'a> {
         }
         (linked, system)
     }
+}
+
+/// A copy of all that a transaction would reach, as it is now. Each of those actors comes with its own
+/// items, its trading partner and the items behind its effects, so that it can be described.
+pub fn excerpt_for(
+    real: &LinkedInventory,
+    system: &AbilitySystem,
+    transaction: &Transaction,
+) -> (LinkedInventory, AbilitySystem) {
+    let (_, linked, tried) = Fork::of(real, system, real.owners_in(transaction))
+        .try_out(|linked, system| linked.commit(system, transaction));
+    let mut owners = Vec::from_iter(linked.inventory.owners());
+    // These count even if they lack the container, so that the refusal is the same.
+    let containers = transaction.operations().iter().flat_map(Operation::containers);
+    owners.extend(containers.filter_map(|it| Some(it.id()?.owner_and_name()?.0)));
+    for actor in tried.actors().filter_map(|it| system.actor(it.id()).ok()) {
+        let (own, objects) = (owner_of(actor.id()), actor.effects().map(|it| it.source_object()));
+        let givers = objects.filter_map(|it| real.inventory.item(GearSource::of(it?).item()?));
+        owners.extend(givers.map(|it| it.owner()).chain([own]).chain(real.trades.partner(own)));
+    }
+    Fork::of(real, system, owners).copy()
 }

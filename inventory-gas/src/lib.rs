@@ -106,6 +106,7 @@ pub mod __private {
         Bonuses, BuiltFrom, Containers, Contents, EquipIf, Grants, ItemPrice, ModifiesHost,
         ModifiesItem, Requires, StartingItems, Stats, WeightAttribute,
     };
+    pub use crate::fork::excerpt_for;
     pub use crate::ground::{PlainDrop, SendGround};
     pub use crate::linked::OwnersIn;
     pub use crate::replica::RebuildGear;

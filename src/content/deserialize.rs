@@ -324,6 +324,10 @@ impl<'de> MapAccess<'de> for Entries<'_> {
         let value = self.table.child(self.table.at.at(entry));
         value.guard(seed.deserialize(value))
     }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.rest.len())
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -112,10 +112,13 @@ impl Cell {
     /// Works out the value of an independent cell.
     #[inline(always)]
     pub(super) fn refold(&mut self, actor: ActorId, id: AttributeId, changes: &mut Changes) {
-        self.set_current(actor, id, Current::of(fold(self.base, &self.entries)), changes);
+        let new = Current::of(fold(self.base, &self.entries));
+        if new != self.current {
+            self.set_current(actor, id, new, changes);
+        }
     }
 
-    /// Stores a current value, and notes the change for the step's report.
+    /// Stores a current value that differs, and notes the change for the step's report.
     #[inline(always)]
     pub(super) fn set_current(
         &mut self,
@@ -125,9 +128,7 @@ impl Cell {
         changes: &mut Changes,
     ) {
         let old = std::mem::replace(&mut self.current, new);
-        if new != old {
-            changes.note(&mut self.change, ValueChange { actor, attribute, old, new });
-        }
+        changes.note(&mut self.change, ValueChange { actor, attribute, old, new });
     }
 
     /// Notes that the cell waits for something, and returns false if it already did.

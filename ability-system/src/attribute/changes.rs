@@ -16,8 +16,8 @@ pub(super) struct ValueChange {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Changes {
     list: Vec<ValueChange>,
-    /// Some value has changed twice, and so may be what it was.
-    has_repeats: bool,
+    /// Some value has changed back, and so may still be what it was.
+    has_undone: bool,
 }
 
 impl Changes {
@@ -26,7 +26,8 @@ impl Changes {
     pub(super) fn note(&mut self, position: &mut u32, change: ValueChange) {
         match self.list.get_mut(*position as usize) {
             Some(own) if own.actor == change.actor && own.attribute == change.attribute => {
-                (own.new, self.has_repeats) = (change.new, true);
+                own.new = change.new;
+                self.has_undone |= own.new == own.old;
             }
             _ => {
                 *position = self.list.len() as u32;
@@ -38,7 +39,7 @@ impl Changes {
     /// Has the step report none of an actor's changes so far.
     pub(crate) fn leave_out(&mut self, actor: ActorId) {
         self.list.iter_mut().filter(|it| it.actor == actor).for_each(|it| it.new = it.old);
-        self.has_repeats = true;
+        self.has_undone = true;
     }
 
     pub(crate) fn actors(&self) -> impl Iterator<Item = ActorId> {
@@ -53,7 +54,7 @@ impl Changes {
     #[inline(never)]
     fn forget_undone(&mut self) {
         self.list.retain(|change| change.new != change.old);
-        self.has_repeats = false;
+        self.has_undone = false;
     }
 }
 
@@ -62,7 +63,7 @@ impl Changes {
 pub(crate) fn report_changes(step: &mut Step<'_>) {
     let AbilitySystem { scratch, events, .. } = step.system;
     let changes = &mut scratch.values.changes;
-    if changes.has_repeats {
+    if changes.has_undone {
         changes.forget_undone();
     }
     let event = |&ValueChange { actor, attribute, old, new }: &ValueChange| {

@@ -119,18 +119,8 @@ impl Cell {
         if self.entries.len() == self.entries.capacity() {
             self.entries.reserve_exact(1 + self.entries.len() / 4);
         }
-        self.entries.push(*new);
-        let mut unsorted = &mut self.entries[..];
-        while let [rest @ .., hole] = unsorted {
-            match rest.last().filter(|before| new.comes_before(before)) {
-                Some(before) => *hole = *before,
-                None => {
-                    *hole = *new;
-                    break;
-                }
-            }
-            unsorted = rest;
-        }
+        let at = self.entries.iter().take_while(|entry| entry.comes_before(new)).count();
+        self.entries.insert(at, *new);
         self.is_independent &= self.entries.len() <= FEW;
     }
 

@@ -44,10 +44,11 @@ impl Entry {
     /// Whether it is folded before another. Mostly two values of one class decide.
     #[inline(always)]
     pub(super) fn comes_before(&self, other: &Self) -> bool {
-        if self.class == other.class && self.value < other.value {
-            return true;
+        match self.value.partial_cmp(&other.value) {
+            Some(Ordering::Less) if self.class == other.class => true,
+            Some(Ordering::Greater) if self.class == other.class => false,
+            _ => self.order(other).is_lt(),
         }
-        self.order(other).is_lt()
     }
 
     /// The order of folding. Entries that differ only in origin fold alike in either order.

@@ -15,7 +15,7 @@ use crate::catalog::Stage;
 use crate::effect::{self, Inputs, Moment};
 use crate::role::{Duty, Role};
 use crate::step::Step;
-use crate::values::finite;
+use crate::values::{finite, is_finite};
 use crate::{AbilitySystem, ActorId, AttributeDefinition, AttributeId, UnclampedValue, vitals};
 
 /// Works out all that is out of date. Lower ranks go first, so whatever a stage reads is final.
@@ -102,8 +102,14 @@ fn follow_change(
 #[inline(always)]
 fn stop_waiting(cell: &mut Cell, stage: Stage, def: &AttributeDefinition, role: &Role) {
     cell.waiting.remove(stage.into());
-    if def.is_independent && role.does(Duty::Decide) {
-        cold_path();
+    if def.is_independent {
+        regain_independence(cell, role);
+    }
+}
+
+#[cold]
+fn regain_independence(cell: &mut Cell, role: &Role) {
+    if role.does(Duty::Decide) {
         cell.is_independent =
             cell.presence == Presence::Here && cell.waiting.is_empty() && cell.entries.len() <= FEW;
     }
@@ -134,7 +140,7 @@ fn evaluate_channel(
                 actor = step.system.actors.again(id);
                 value
             };
-            if !value.is_finite() {
+            if !is_finite(value) {
                 cold_path();
                 // One NaN stands for all that is not finite, so that bits compare.
                 value = f64::NAN;
@@ -190,17 +196,17 @@ fn evaluate_current(
     def: &AttributeDefinition,
     pending: &mut PendingValues,
 ) -> bool {
-    let Some(cell) = actor.attributes.cell(attribute) else { return false };
-    let (folded, bounds) = (fold(cell.base, &cell.entries), actor.attributes.bounds(def));
+    let bounds = actor.attributes.bounds(def);
     let Some(cell) = actor.attributes.cell_mut(attribute) else { return false };
+    let folded = fold(cell.base, &cell.entries);
     stop_waiting(cell, Stage::Current, def, &actor.role);
     let is_over_max = cell.base > bounds.max;
     let new = match cell.presence {
         Presence::Here if def.meta => Current::of(0.0),
-        Presence::Here if def.hooks.adjusting.is_empty() && actor.role.does(Duty::Decide) => {
-            Current::of(bounds.clamp(folded))
+        Presence::Here if !actor.role.does(Duty::Decide) || !def.hooks.adjusting.is_empty() => {
+            Current::of(adjusted(&mut actor.role, (attribute, def), folded, bounds))
         }
-        Presence::Here => Current::of(adjusted(&mut actor.role, (attribute, def), folded, bounds)),
+        Presence::Here => Current::of(bounds.clamp(folded)),
         Presence::Never | Presence::Away => Current::NONE,
     };
     if is_over_max {

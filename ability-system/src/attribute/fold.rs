@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::entry::{Class, Entry, Origin};
 use crate::Op;
+use crate::values::is_finite;
 
 /// The value after every channel of `entries`, which must be sorted. It is never -0.
 #[inline(always)]
@@ -20,7 +21,7 @@ pub(crate) fn fold(base: f64, entries: &[Entry]) -> f64 {
         [only] => base + only.total(),
         _ => base + sum(entries),
     };
-    if sum.is_finite() { sum } else { fold_groups(base, entries) }
+    if is_finite(sum) { sum } else { fold_groups(base, entries) }
 }
 
 #[inline(always)]
@@ -94,7 +95,7 @@ pub(super) fn best_of_each_type(group: &[Entry]) -> SmallVec<[&Entry; 8]> {
 #[inline(always)]
 pub(crate) fn execute(base: f64, op: Op, value: f64, stacks: u32) -> f64 {
     let sum = base + value * f64::from(stacks);
-    if op == Op::AddBase && sum.is_finite() {
+    if op == Op::AddBase && is_finite(sum) {
         return sum;
     }
     std::hint::cold_path();

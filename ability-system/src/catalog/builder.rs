@@ -16,7 +16,7 @@ use crate::__private::{FormulaScope, Grantable, UnnamedEffect, unnamed_effect};
 use crate::formula::Scope;
 use crate::{
     AbilityDef, ArchetypeDef, AttributeHooks, AttributeSetDef, Behavior, CurveDef, CustomMagnitude,
-    EffectDef, Execution, Requirement, vitals,
+    EffectDef, EffectDefinition, Execution, Requirement, vitals,
 };
 
 /// The game's code, by name.
@@ -34,13 +34,13 @@ pub(super) struct Code {
 pub struct AbilityCatalogBuilder {
     sets: Vec<(String, AttributeSetDef)>,
     defaults: Vec<attribute::DefaultBase>,
-    curves: Vec<(String, CurveDef)>,
-    effects: Vec<(String, EffectDef)>,
-    abilities: Vec<(String, AbilityDef)>,
+    curves: Vec<(String, Arc<CurveDef>)>,
+    effects: Vec<(String, Arc<EffectDef>)>,
+    /// An `EffectDef` is large, so each becomes one only while it is compiled.
+    unnamed: Vec<(String, UnnamedEffect)>,
+    abilities: Vec<(String, Arc<AbilityDef>)>,
     archetypes: Vec<(String, ArchetypeDef)>,
     grantable: Vec<String>,
-    /// The rolls that some of the effects can read.
-    rolls: NameMap<Vec<String>>,
     host_conditions: BTreeMap<String, &'static FormulaScope>,
     prices: Vec<(Vec<String>, PriceDef)>,
     code: Code,
@@ -54,10 +54,10 @@ impl AbilityCatalogBuilder {
             defaults: Vec::new(),
             curves: Vec::new(),
             effects: Vec::new(),
+            unnamed: Vec::new(),
             abilities: Vec::new(),
             archetypes: Vec::new(),
             grantable: Vec::new(),
-            rolls: NameMap::new(),
             host_conditions: BTreeMap::new(),
             prices: Vec::new(),
             code: Code::default(),
@@ -74,19 +74,19 @@ impl AbilityCatalogBuilder {
 
     /// Defines a curve.
     pub fn curve(&mut self, name: &str, curve: CurveDef) -> &mut Self {
-        self.curves.push((name.into(), curve));
+        self.curves.push((name.into(), curve.into()));
         self
     }
 
     /// Defines an effect.
     pub fn effect(&mut self, name: &str, effect: EffectDef) -> &mut Self {
-        self.effects.push((name.into(), effect));
+        self.effects.push((name.into(), effect.into()));
         self
     }
 
     /// Defines an ability.
     pub fn ability(&mut self, name: &str, ability: AbilityDef) -> &mut Self {
-        self.abilities.push((name.into(), ability));
+        self.abilities.push((name.into(), ability.into()));
         self
     }
 
@@ -143,6 +143,25 @@ impl AbilityCatalogBuilder {
         let catalog = self.compile(&mut checker);
         checker.finish().map(|_| catalog)
     }
+
+    /// `rolls` are those that it can read, if its giver has any.
+    fn compile_effect(
+        &self,
+        checker: &mut Checker,
+        tables: &Tables,
+        (name, def): (&str, &EffectDef),
+        rolls: Option<Vec<String>>,
+    ) -> EffectDefinition {
+        checker.within("effects", name, |checker| {
+            let compile = |c: &mut Checker| effect::compile(c, tables, &self.code, name, def);
+            let compiled = match rolls {
+                Some(rolls) => checker.with_rolls(rolls, compile),
+                None => compile(checker),
+            };
+            lint::effect(checker, tables, def, &compiled);
+            compiled
+        })
+    }
 }
 
 /// Compiling as one part of larger content.
@@ -189,11 +208,8 @@ pub impl AbilityCatalogBuilder {
 
     /// Defines an effect that the host may grant, under the name that [`unnamed_effect`] gives.
     fn unnamed_effect(&mut self, effect: UnnamedEffect) -> &mut Self {
-        let UnnamedEffect { place, display_name, modifiers, rolls } = effect;
-        let name = unnamed_effect(&place);
-        rolls.into_iter().for_each(|rolls| _ = self.rolls.insert(&name, rolls));
-        let def = EffectDef { name: Some(display_name), modifiers, ..EffectDef::infinite() };
-        self.effect(&name, def).grantable(&name)
+        self.unnamed.push((unnamed_effect(&effect.place), effect));
+        self
     }
 
     /// Defines a price of the host's, which is written at these keys.
@@ -249,6 +265,7 @@ pub impl AbilityCatalogBuilder {
         let sets = declare(checker, "attribute_sets", &mut tables.sets, &sets);
         let curves = declare(checker, "curves", &mut tables.curves, &self.curves);
         let effects = declare(checker, "effects", &mut tables.effects, &self.effects);
+        let unnamed = declare(checker, "effects", &mut tables.effects, &self.unnamed);
         let abilities = declare(checker, "abilities", &mut tables.abilities, &self.abilities);
         let archetypes = declare(checker, "actors", &mut tables.archetypes, &self.archetypes);
 
@@ -264,15 +281,12 @@ pub impl AbilityCatalogBuilder {
             tables.health_set = set.and_then(|set| set.attributes.first_chunk().copied());
         }
         for (id, name, def) in effects {
-            let compiled = checker.within("effects", name, |checker| {
-                let compile = |c: &mut Checker| effect::compile(c, &tables, &self.code, name, def);
-                let compiled = match self.rolls.get(name) {
-                    Some(rolls) => checker.with_rolls(rolls.clone(), compile),
-                    None => compile(checker),
-                };
-                lint::effect(checker, &tables, def, &compiled);
-                compiled
-            });
+            let compiled = self.compile_effect(checker, &tables, (name, def), None);
+            tables.effects.define(id, compiled);
+        }
+        for (id, name, effect) in unnamed {
+            let (def, rolls) = (effect.definition(), effect.rolls.clone());
+            let compiled = self.compile_effect(checker, &tables, (name, &def), rolls);
             tables.effects.define(id, compiled);
         }
         for (id, name, def) in abilities {
@@ -298,7 +312,7 @@ pub impl AbilityCatalogBuilder {
             checker.within("actors", name, |c| lint::archetype(c, &tables, def, &compiled));
             tables.archetypes.define(id, compiled);
         }
-        for name in &self.grantable {
+        for name in self.grantable.iter().chain(self.unnamed.iter().map(|it| &it.0)) {
             let id = tables.effects.id(name.as_str());
             if let Some(effect) = id.and_then(|id| tables.effects.get_mut(id)) {
                 effect.grantable = effect.obstacle_to_granting().is_none();

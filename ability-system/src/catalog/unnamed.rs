@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::ModifierDef;
+use crate::{EffectDef, ModifierDef};
 
 const PREFIX: &str = "modifiers:";
 
@@ -17,6 +17,13 @@ pub struct UnnamedEffect {
     pub modifiers: Vec<ModifierDef>,
     /// If its giver has rolls, their names.
     pub rolls: Option<Vec<String>>,
+}
+
+impl UnnamedEffect {
+    pub(super) fn definition(&self) -> EffectDef {
+        let (name, modifiers) = (Some(self.display_name.clone()), self.modifiers.clone());
+        EffectDef { name, modifiers, ..EffectDef::infinite() }
+    }
 }
 
 /// The name under which the catalog has the effect that is written at this place.

@@ -3,6 +3,7 @@
 //! Each runs in nanoseconds or in gameplay events, as the effect's definition says. Lengths here are
 //! in that unit.
 
+use std::hint::cold_path;
 use std::mem::replace;
 
 use super::{Active, Executing, Removal, Status, remove, revise};
@@ -137,10 +138,14 @@ pub(crate) fn run_period(step: &mut Step<'_>, timer: Timer) {
     let Some(state) = step.system.actors.at_mut_quietly(timer.actor) else { return };
     let Some(active) = state.effects.timed_by(timer) else { return };
     let def = &step.catalog.effects()[active.spec.effect];
-    let period = def.plain_period.or_else(|| active.meters.as_ref()?.period_length);
-    let Some(period) = period.filter(|_| active.next_period == Some(now)) else {
+    if active.next_period != Some(now) {
         return;
+    }
+    let worked_out = || {
+        cold_path();
+        active.meters.as_ref()?.period_length
     };
+    let Some(period) = def.plain_period.or_else(worked_out) else { return };
     active.next_period = Some(now + period);
 
     let mut executing = Executing::of_active(state.id, active).at(timer.effect);

@@ -14,6 +14,7 @@ use crate::formula::Read;
 use crate::role::Duty;
 use crate::save::Audiences;
 use crate::step::Step;
+use crate::values::is_finite;
 use crate::{
     ActorEvent, ActorId, AttributeDefinition, AttributeId, Calculation, CuePhase, EffectDefinition,
     EffectEvent, Execution, ExecutionContext, GameplayEvent, Op, attribute, in_place,
@@ -43,7 +44,7 @@ struct Hit {
 impl Hit {
     fn note(&mut self, attribute: &AttributeDefinition, amount: f64) {
         // Cues reach other clients, who must not learn of a hidden attribute.
-        if attribute.visibility() == Visibility::All && amount.is_finite() {
+        if attribute.visibility() == Visibility::All && is_finite(amount) {
             self.first.get_or_insert(amount);
             if attribute.meta {
                 *self.delivered.get_or_insert(0.0) += amount;
@@ -170,7 +171,7 @@ impl<'a> Executing<'a> {
         attribute: AttributeId,
         value: f64,
     ) -> Option<f64> {
-        if value.is_finite() {
+        if is_finite(value) {
             return Some(value);
         }
         if step.view(self.event.target).base(attribute).is_some() {

@@ -24,6 +24,9 @@ impl EffectKey {
     }
 }
 
+/// An instance that has ended leaves the list by age at once, if it is among so many of the newest.
+const FEW_TO_MOVE: usize = 8;
+
 /// What a search needs of an instance.
 #[derive(Clone, Copy, Debug)]
 struct Listed {
@@ -39,7 +42,7 @@ pub(crate) struct Effects {
     instances: Vec<Option<Active>>,
     /// The empty places among those.
     free: ThinVec<EffectKey>,
-    /// Oldest first. One that has ended stays for a while with no key, so that ending many is linear.
+    /// Oldest first. One that has ended may stay for a while with no key, so that ending many is linear.
     by_age: Vec<Listed>,
     /// How many are not granted.
     pub(crate) applied: usize,
@@ -178,6 +181,8 @@ impl Effects {
         let count = self.instances.len() - self.free.len();
         if at + 1 == self.by_age.len() {
             self.by_age.pop();
+        } else if at + FEW_TO_MOVE >= self.by_age.len() {
+            self.by_age.remove(at);
         } else if self.by_age.len() > count + count / 4 + 2 {
             self.by_age.retain(|listed| listed.key != EffectKey::NONE);
         }

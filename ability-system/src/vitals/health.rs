@@ -138,6 +138,7 @@ fn take_damage(executed: &mut ExecutedModifier<'_>, set: &Set) {
 }
 
 /// Damage that has been done.
+#[derive(Clone, Copy)]
 struct Hit<'a> {
     actor: ActorId,
     source: ActorId,
@@ -162,7 +163,7 @@ impl Hit<'_> {
     }
 
     #[cold]
-    fn tell_of_death(&self, system: &mut AbilitySystem, death: Option<Tag>, kill: Option<Tag>) {
+    fn tell_of_death(self, system: &mut AbilitySystem, death: Option<Tag>, kill: Option<Tag>) {
         system.blame(self.actor, self.spec);
         self.tell(system, death, kill);
     }

@@ -105,7 +105,9 @@ pub(super) fn compile_with_unnamed<'a>(
 fn written(fragments: &Fragments) -> impl Iterator<Item = (Option<usize>, Vec<ModifierDef>)> {
     let grants = fragments.get::<Grants>().into_iter().flat_map(|it| it.0.iter().enumerate());
     let bonuses = fragments.get::<Bonuses>().filter(|it| !it.0.is_empty()).map(|Bonuses(all)| {
-        (None, all.iter().map(|(name, value)| ModifierDef::add(name, value.clone())).collect())
+        let mut modifiers = Vec::with_capacity(all.len());
+        modifiers.extend(all.iter().map(|(name, value)| ModifierDef::add(name, value.clone())));
+        (None, modifiers)
     });
     grants
         .filter_map(|(at, grant)| Some((Some(at), grant.gift().modifiers?.to_vec())))

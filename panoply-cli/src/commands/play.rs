@@ -103,7 +103,8 @@ impl Prompt {
         let told = self.session.narrate(&step.statement);
         // A loop that fails keeps what its earlier rounds have done.
         let has_acted = told.is_ok() || matches!(step.statement, Statement::Block(_));
-        let is_a_step = has_acted && !only_looks(&step.statement);
+        let is_refusal = matches!(step.statement, Statement::Refuse { .. });
+        let is_a_step = has_acted && !is_refusal && !step.statement.only_looks();
         self.history.after_command(&step.statement, is_a_step, &self.parser);
         told.map(Some).map_err(|fault| {
             self.has_unmet_expectation |= matches!(fault, Fault::Unmet(_));
@@ -116,20 +117,4 @@ impl Prompt {
         let line = self.history.undo(&mut self.session, &mut self.parser)?;
         Ok(report::line(format!("took back `{line}`")) + &before.changes(&self.session.world))
     }
-}
-
-fn only_looks(statement: &Statement) -> bool {
-    matches!(
-        statement,
-        Statement::Get(_)
-            | Statement::Show { .. }
-            | Statement::Explain { .. }
-            | Statement::Why { .. }
-            | Statement::Describe { .. }
-            | Statement::TryOn { .. }
-            | Statement::Preview(_)
-            | Statement::Expect(..)
-            | Statement::Record { .. }
-            | Statement::Refuse { .. }
-    )
 }

@@ -1,6 +1,8 @@
 //! What a scenario calls its actors and items.
 
 use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::Arc;
 
 use gameplay_tags::__private::{NameMap, same_name};
 use panoply::command::ContainerPath;
@@ -10,10 +12,35 @@ use panoply::{ActorId, GearSource, ItemId, ItemView, Realm, SourceObject, actor_
 /// again names the newer thing.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Labels {
-    pub(crate) actors: NameMap<ActorId>,
-    pub(crate) items: NameMap<ItemId>,
+    pub(crate) actors: Labelled<ActorId>,
+    pub(crate) items: Labelled<ItemId>,
     /// Names such as `ruby[3]` that were typed at the prompt, by id. They are not labels.
     pub(crate) printed_items: BTreeMap<u64, String>,
+}
+
+/// Ids by label. Clones share them until one gives a label, so a preview need not copy them.
+#[derive(Clone, Debug)]
+pub(crate) struct Labelled<I>(Arc<NameMap<I>>);
+
+impl<I: Clone> Labelled<I> {
+    /// Gives what had the label before.
+    pub(crate) fn insert(&mut self, label: &str, id: I) -> Option<I> {
+        Arc::make_mut(&mut self.0).insert(label, id)
+    }
+}
+
+impl<I> Default for Labelled<I> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<I> Deref for Labelled<I> {
+    type Target = NameMap<I>;
+
+    fn deref(&self) -> &NameMap<I> {
+        &self.0
+    }
 }
 
 impl Labels {

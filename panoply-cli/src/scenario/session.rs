@@ -13,7 +13,7 @@ use super::saves::SavesInMemory;
 use super::stage::Stage;
 use super::statement::{ContentSource, Statement};
 use super::world::World;
-use super::{ErrorKind, Failure, Fault};
+use super::{ErrorKind, Failure, Fault, Refusal};
 use crate::report;
 
 #[derive(Debug)]
@@ -127,7 +127,7 @@ impl Session {
 
     /// Executes a command, and gives what it prints and then what it changed.
     pub(crate) fn narrate(&mut self, command: &Statement) -> Result<String, Fault> {
-        if matches!(command, Statement::TryOn { .. } | Statement::Preview(_)) {
+        if command.only_looks() {
             return self.execute(command);
         }
         // A spawn changes nobody else, unless it takes over a label.
@@ -176,19 +176,29 @@ impl Session {
 
     /// Tries a command, or the open transaction, on a copy of the world.
     fn preview(&self, command: &Statement) -> String {
-        let mut copy = self.world.clone();
-        let outcome = match command {
-            Statement::Item(phrase) => copy.commit(std::slice::from_ref(phrase)),
-            Statement::Act(phrase) => copy.perform(phrase),
-            Statement::WaitFor(phrase) => copy.wait_for(phrase),
-            _ => copy.commit(self.transaction.as_deref().unwrap_or_default()),
+        let commit = |phrases| {
+            changes_by(self.world.excerpt_for(phrases)?, |copy| copy.commit(phrases))
         };
-        match outcome.map(|()| report::Snapshot::of(&self.world).changes(&copy)) {
+        let changes = match command {
+            Statement::Item(phrase) => commit(std::slice::from_ref(phrase)),
+            Statement::Act(phrase) => changes_by(self.world.clone(), |it| it.perform(phrase)),
+            Statement::WaitFor(phrase) => changes_by(self.world.clone(), |it| it.wait_for(phrase)),
+            _ => commit(self.transaction.as_deref().unwrap_or_default()),
+        };
+        match changes {
             Ok(changes) if changes.is_empty() => "nothing would change\n".into(),
             Ok(changes) => changes,
             Err(refusal) => report::line(format!("would be refused for {refusal}")),
         }
     }
+}
+
+fn changes_by(
+    mut copy: World,
+    command: impl FnOnce(&mut World) -> Result<(), Refusal>,
+) -> Result<String, Refusal> {
+    let before = report::Snapshot::of(&copy);
+    command(&mut copy).map(|()| before.changes(&copy))
 }
 
 fn failed(message: String) -> Failure {

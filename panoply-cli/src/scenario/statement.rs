@@ -118,3 +118,21 @@ pub(crate) enum Subject {
         kind: &'static str,
     },
 }
+
+impl Statement {
+    /// Whether it leaves the realm as it is, and raises no event.
+    pub(crate) fn only_looks(&self) -> bool {
+        matches!(
+            self,
+            Self::Get(_)
+                | Self::Show { .. }
+                | Self::Explain { .. }
+                | Self::Why { .. }
+                | Self::Describe { .. }
+                | Self::TryOn { .. }
+                | Self::Preview(_)
+                | Self::Expect(..)
+                | Self::Record { .. }
+        )
+    }
+}

@@ -177,7 +177,7 @@ impl Table<'_> {
         let children = children.into_iter();
         let value = match first.step {
             Step::Index(_) => Value::List(children.map(|(_, node)| node).collect()),
-            Step::Key(_) => Value::Table(children.map(|(it, node)| it.entry(node)).collect()),
+            Step::Key(_) => Value::table(children.map(|(it, node)| it.entry(node)).collect()),
         };
         Some(Node::new(value, span))
     }

@@ -13,6 +13,8 @@ use crate::scenario::{ErrorKind, Failure};
 /// Most steps keep a copy of the realm.
 const MOST_STEPS: usize = 200;
 
+const LOOKS: [&str; 8] = ["get", "show", "explain", "why", "describe", "try-on", "preview", "expect"];
+
 /// A line, and the way back to the moment before it.
 #[derive(Clone)]
 struct Step {
@@ -50,7 +52,7 @@ impl History {
             return;
         }
         // These are no steps, so they need no way back.
-        if matches!(line.split_whitespace().next(), Some("try-on" | "preview")) {
+        if line.split_whitespace().next().is_some_and(|verb| LOOKS.contains(&verb)) {
             self.next = None;
             return;
         }

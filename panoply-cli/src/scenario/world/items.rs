@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use panoply::__private::ExcerptRealm;
 use panoply::command::{Command, CommandError, Outcome};
 use panoply::{ContainerId, FindContainerError, Inventory, ItemId, TransactionError, actor_of};
 
@@ -26,6 +27,12 @@ impl World {
             }
             outcome => Ok(outcome.map(drop)?),
         }
+    }
+
+    /// A copy of as much as these item commands would reach.
+    pub(crate) fn excerpt_for(&self, phrases: &[Phrase]) -> Result<Self, Refusal> {
+        let (transaction, _) = Phrase::transaction(phrases, self)?;
+        Ok(Self { labels: self.labels.clone(), ..Self::new(self.realm.excerpt_for(&transaction)) })
     }
 
     /// Runs a drop, and labels the first pile that it makes.
