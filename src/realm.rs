@@ -375,7 +375,8 @@ pub impl Realm {
 pub impl Realm {
     /// A copy of as much as a transaction would reach, on which it can be committed.
     fn excerpt_for(&self, transaction: &Transaction) -> Self {
-        let (linked, system) = inventory_gas::__private::excerpt_for(&self.linked, &self.system, transaction);
+        let (linked, system) =
+            inventory_gas::__private::excerpt_for(&self.linked, &self.system, transaction);
         Self::of(self.content.clone(), system, linked)
     }
 }

@@ -36,16 +36,17 @@ use crate::vitals::Life;
 use crate::{ActorId, ReplicationMode};
 
 #[derive(Clone, Debug)]
+// What a timer reads lies together, in few lines of the cache.
+#[repr(C)]
 pub(crate) struct Actor {
+    pub(crate) attributes: Attributes,
     pub(crate) id: ActorId,
     /// It grows whenever the actor is borrowed to be changed. A period that changes nothing, such
     /// as regeneration at a full pool, leaves it as it is.
     pub(crate) version: u64,
+    pub(crate) role: Role,
     /// Its next change is to be [noted](watch).
     pub(crate) is_watched: bool,
-    pub(crate) role: Role,
-    /// An actor from a save of format 1 has none.
-    pub(crate) heritage: Option<Arc<Heritage>>,
     /// Without one the actor has no attributes, effects or abilities, but can still be a source.
     pub(crate) has_ability_system: bool,
     pub(crate) in_play: bool,
@@ -53,11 +54,12 @@ pub(crate) struct Actor {
     pub(crate) has_host_conditions: bool,
     pub(crate) life: Life,
     pub(crate) replication: ReplicationMode,
-    pub(crate) attributes: Attributes,
     pub(crate) effects: Effects,
-    pub(crate) abilities: Abilities,
     /// All its tags: loose ones, and those of effects and running abilities.
     pub(crate) tags: TagCounts,
+    /// An actor from a save of format 1 has none.
+    pub(crate) heritage: Option<Arc<Heritage>>,
+    pub(crate) abilities: Abilities,
     pub(crate) loose_tags: ThinVec<LooseTag>,
     /// What it has that today's content does not define. Most actors have none.
     pub(crate) inert: Option<Box<Inert>>,

@@ -133,7 +133,7 @@ impl<'a> Change<'a> {
     /// last reconcile.
     #[inline]
     pub fn play_changed(&self) -> &[ActorId] {
-        &self.step.system.scratch.grants.play_changed
+        &self.step.system.scratch.todo.grants.play_changed
     }
 
     /// Whether the actor is there, in play, and has an ability system.
@@ -199,7 +199,7 @@ impl<'a> Change<'a> {
         if (def.acts_on_application() || def.grants_abilities.iter().any(starts))
             && !step.is_loading()
         {
-            step.system.scratch.grants.new.push(NewGrant::Effect(handle));
+            step.system.scratch.todo.grants.new.push(NewGrant::Effect(handle));
         }
         Some(handle)
     }
@@ -249,7 +249,7 @@ impl<'a> Change<'a> {
         );
         let handle = SpecHandle { actor, serial };
         if def.activate_on_grant && !step.is_loading() {
-            step.system.scratch.grants.new.push(NewGrant::Spec(handle));
+            step.system.scratch.todo.grants.new.push(NewGrant::Spec(handle));
         }
         Some(handle)
     }
@@ -328,18 +328,18 @@ impl fmt::Debug for Change<'_> {
 /// Lets the host bring grants up to date. Then the revoked effects apply what follows their end,
 /// and the new grants run their one-time reactions, in the order that they were made.
 pub(crate) fn reconcile(step: &mut Step<'_>) {
-    if step.system.scratch.grants.questions.has_link() {
+    if step.system.scratch.todo.grants.questions.has_link() {
         return questions::reconcile_in_chain(step);
     }
-    let older_passives = step.system.scratch.passives.len();
-    let pending = &mut step.system.scratch.grants;
+    let older_passives = step.system.scratch.todo.passives.len();
+    let pending = &mut step.system.scratch.todo.grants;
     (pending.host_changed, pending.is_reconciling) = (false, true);
     // The host is busy with this call, and the edits that it makes do not need it.
     let edits = Step { catalog: step.catalog, system: step.system, host: &mut () };
     let mut change = Change { step: edits, is_empty: true };
     step.host.reconcile(&mut change);
     let is_empty = change.is_empty;
-    let pending = &mut step.system.scratch.grants;
+    let pending = &mut step.system.scratch.todo.grants;
     pending.is_reconciling = false;
     pending.play_changed.clear();
     pending.paid.clear();
@@ -351,7 +351,7 @@ pub(crate) fn reconcile(step: &mut Step<'_>) {
 
     step.recompute();
     let scratch = &step.system.scratch;
-    if scratch.grants.new.is_empty() && scratch.passives.len() == older_passives {
+    if scratch.todo.grants.new.is_empty() && scratch.todo.passives.len() == older_passives {
         return step.catch_up();
     }
     react_to_new_grants(step, older_passives);
@@ -359,7 +359,7 @@ pub(crate) fn reconcile(step: &mut Step<'_>) {
 
 #[cold]
 fn react_to_new_grants(step: &mut Step<'_>, older_passives: usize) {
-    let new_grants = mem::take(&mut step.system.scratch.grants.new);
+    let new_grants = mem::take(&mut step.system.scratch.todo.grants.new);
     let mut passives = ability::take_passives(step, older_passives);
     step.catch_up();
     for new in new_grants {

@@ -9,6 +9,7 @@
 
 mod chain;
 mod scratch;
+mod todo;
 
 use std::mem;
 
@@ -19,7 +20,7 @@ use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
 use crate::save::Audiences;
-use crate::timer::{Phase, Timer};
+use crate::timer::{self, Phase, Timer};
 use crate::{AbilityCatalog, AbilitySystem, ActorEvent, ActorId, ActorView, Host};
 use crate::{ability, actor, attribute, effect, grant, vitals};
 
@@ -54,7 +55,7 @@ impl Step<'_> {
         let catalog = system.scratch.catalog.take().unwrap_or_else(|| system.catalog.clone());
         let is_nested = mem::replace(&mut system.scratch.in_step, true);
         let mut step = Step { catalog: &catalog, system, host };
-        let older_passives = step.system.scratch.passives.len();
+        let older_passives = step.system.scratch.todo.passives.len();
 
         let result = work(&mut step);
         if is_nested {
@@ -70,7 +71,7 @@ impl Step<'_> {
     /// Does `work` as a call from a hook would, within this step.
     #[inline(always)]
     pub(crate) fn nest<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
-        let older_passives = self.system.scratch.passives.len();
+        let older_passives = self.system.scratch.todo.passives.len();
         let result = work(self);
         self.end_nested(older_passives);
         result
@@ -88,10 +89,10 @@ impl Step<'_> {
         let mut due = mem::take(&mut self.system.scratch.due);
         while let Some(phase) = self.system.timers.take_due(self.system.now, &mut due) {
             match phase {
-                Phase::Period => self.run_each(&due, effect::run_period),
-                Phase::Expiry => self.run_each(&due, effect::expire),
+                Phase::Period => self.run_each(phase, &due, effect::run_period),
+                Phase::Expiry => self.run_each(phase, &due, effect::expire),
                 Phase::Wake | Phase::End => {
-                    self.run_each(&due, |step, timer| ability::run_timer(step, phase, timer))
+                    self.run_each(phase, &due, |step, timer| ability::run_timer(step, phase, timer))
                 }
             }
         }
@@ -100,12 +101,15 @@ impl Step<'_> {
     }
 
     #[inline(never)]
-    fn run_each(&mut self, timers: &[Timer], run: impl Fn(&mut Self, Timer)) {
-        for &timer in timers {
-            self.system.scratch.chain = Default::default();
-            run(self, timer);
-            if self.system.scratch.must_follow_up() {
-                self.follow_timer_up();
+    fn run_each(&mut self, phase: Phase, timers: &[Timer], run: impl Fn(&mut Self, Timer)) {
+        for some in timers.chunks(timer::PREFETCHED) {
+            timer::prefetch(phase, some, &self.system.actors);
+            for &timer in some {
+                self.system.scratch.chain = Default::default();
+                run(self, timer);
+                if self.system.scratch.may_follow_up() {
+                    self.follow_timer_up();
+                }
             }
         }
     }
@@ -123,7 +127,7 @@ impl Step<'_> {
             self.follow_up();
             attribute::lower_bases(self);
             let (has_told, scratch) = (attribute::tell_hooks(self), &self.system.scratch);
-            if !has_told && scratch.unjudged.is_empty() && !scratch.grants.host_changed {
+            if !has_told && scratch.todo.unjudged.is_empty() && !scratch.todo.grants.host_changed {
                 return self.report();
             }
         }
@@ -133,19 +137,19 @@ impl Step<'_> {
     /// deaths and revivals, then abilities that activate on grant, then gameplay events.
     #[inline(always)]
     fn follow_up(&mut self) {
-        while self.system.scratch.must_follow_up() {
+        while self.system.scratch.may_follow_up() {
             self.catch_up();
             let scratch = &mut self.system.scratch;
-            if scratch.grants.is_due() {
+            if scratch.todo.grants.is_due() {
                 grant::reconcile(self);
-            } else if !scratch.lives.is_empty() {
+            } else if !scratch.todo.lives.is_empty() {
                 vitals::settle_lives(self);
-            } else if !scratch.passives.is_empty() {
+            } else if !scratch.todo.passives.is_empty() {
                 ability::start_passives(self, 0);
-            } else if scratch.gameplay_events.len() > 0 {
+            } else if scratch.todo.gameplay_events.len() > 0 {
                 ability::handle_next_event(self);
             } else {
-                return;
+                return scratch.todo.followed_up();
             }
         }
     }
@@ -164,9 +168,9 @@ impl Step<'_> {
         loop {
             self.recompute();
             let scratch = &self.system.scratch;
-            if !scratch.ended_effects.is_empty() {
+            if !scratch.todo.ended_effects.is_empty() {
                 effect::apply_end_effects(self);
-            } else if !scratch.ended_runs.is_empty() && !scratch.chain.is_too_deep() {
+            } else if !scratch.todo.ended_runs.is_empty() && !scratch.chain.is_too_deep() {
                 // Deep in a chain this waits, so behaviors that end each other need no stack.
                 ability::tell_ended(self);
             } else {
@@ -181,13 +185,14 @@ impl Step<'_> {
     #[inline(always)]
     pub(crate) fn recompute(&mut self) {
         loop {
-            while let Some(actor) = self.system.scratch.unjudged.pop() {
+            while let Some(actor) = self.system.scratch.todo.unjudged.pop() {
                 effect::judge_suppression(self, actor);
             }
             attribute::evaluate(self);
             let scratch = &self.system.scratch;
-            let is_done = scratch.conditions.is_empty() || scratch.is_midway;
-            if scratch.unjudged.is_empty() && (is_done || !effect::judge_next_condition(self)) {
+            let is_done = scratch.todo.conditions.is_empty() || scratch.is_midway;
+            if scratch.todo.unjudged.is_empty() && (is_done || !effect::judge_next_condition(self))
+            {
                 return;
             }
         }

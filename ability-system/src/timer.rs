@@ -56,6 +56,23 @@ impl Timer {
     }
 }
 
+/// How many timers are prefetched together.
+pub(crate) const PREFETCHED: usize = 64;
+
+/// Asks memory for what these timers will touch. In a large game none of it is in the cache, and to
+/// wait for each timer's in turn would take longer than their work.
+#[inline(never)]
+pub(crate) fn prefetch(phase: Phase, timers: &[Timer], actors: &Actors) {
+    for timer in timers {
+        let Some(actor) = actors.at(timer.actor) else { continue };
+        actor.effects.prefetch(timer.effect);
+        actor.attributes.prefetch();
+        if phase == Phase::Expiry {
+            actor.effects.prefetch_ending(timer.effect);
+        }
+    }
+}
+
 type Moment = (Nanos, Phase);
 
 /// Where a batch is in the slab.

@@ -168,7 +168,8 @@ pub(super) fn start(
     spec: Serial,
     launch: &Launch<'_>,
 ) -> Result<RunHandle, ActivationError> {
-    let (serial, older_passives) = (step.system.take_serial(), step.system.scratch.passives.len());
+    let (serial, older_passives) =
+        (step.system.take_serial(), step.system.scratch.todo.passives.len());
     let spec = step.system.actors[actor].abilities.spec(spec).ok_or(ActivationError::NotGranted)?;
     let def = &step.catalog.abilities()[spec.ability];
     let (ability, spec, holder, input, terms) =
@@ -235,7 +236,7 @@ pub(super) fn start(
 fn own_tags(step: &mut Step<'_>, actor: ActorId, def: &AbilityDefinition) {
     actor::count_tags(step, actor, &def.owned_tags, 1);
     if step.catalog.0.cancels_by_tags {
-        step.system.scratch.lives.push_back((actor, step.system.scratch.chain.link));
+        step.system.scratch.todo.lives.push_back((actor, step.system.scratch.chain.link));
     }
 }
 

@@ -299,8 +299,8 @@ pub(super) fn commit_on(
         if !step.host.pay(step.system, &claim, &mut random) {
             return Err(ActivationError::ItemCost);
         }
-        step.system.scratch.grants.paid.push(event.run);
-        step.system.scratch.grants.host_changed = true;
+        step.system.scratch.todo.grants.paid.push(event.run);
+        step.system.scratch.todo.grants.host_changed = true;
     }
     step.system.random = random;
 
@@ -329,8 +329,14 @@ pub(super) fn pay(step: &mut Step<'_>, actor: ActorId, Payment { spec, modifiers
 
 /// Reconciles grants after the host has paid for a run.
 pub(super) fn reconcile_payment(step: &mut Step<'_>, actor: ActorId, serial: Serial) {
-    let Some(at) =
-        step.system.scratch.grants.paid.iter().position(|&run| run == RunHandle { actor, serial })
+    let Some(at) = step
+        .system
+        .scratch
+        .todo
+        .grants
+        .paid
+        .iter()
+        .position(|&run| run == RunHandle { actor, serial })
     else {
         return;
     };

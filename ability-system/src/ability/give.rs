@@ -106,7 +106,7 @@ pub(crate) fn give_spec(
     match &mut step.system.scratch.saved_grants {
         _ if !is_passive => {}
         Some(loading) => _ = loading.disturbed.insert(actor),
-        None => step.system.scratch.passives.push(SpecHandle { actor, serial }),
+        None => step.system.scratch.todo.passives.push(SpecHandle { actor, serial }),
     }
     serial
 }
@@ -185,7 +185,7 @@ pub(crate) fn revoke_first_specs(
             runs.push(run.serial);
         }
         for serial in runs {
-            if !step.system.scratch.grants.spares(RunHandle { actor, serial }) {
+            if !step.system.scratch.todo.grants.spares(RunHandle { actor, serial }) {
                 end_run(step, actor, serial, Ending::Cancelled);
             }
         }

@@ -10,14 +10,14 @@ use crate::{AbilityDefinition, ActorId, MOST_PER_ACTOR, SpecHandle};
 /// Takes the passives that are lined up to start, but for the first `older`.
 #[inline]
 pub(crate) fn take_passives(step: &mut Step<'_>, older: usize) -> Vec<SpecHandle> {
-    let passives = &mut step.system.scratch.passives;
+    let passives = &mut step.system.scratch.todo.passives;
     if passives.len() > older { passives.drain(older..).collect() } else { Vec::new() }
 }
 
 /// Starts the passives that are lined up, but for the first `older`.
 #[inline(always)]
 pub(crate) fn start_passives(step: &mut Step<'_>, older: usize) {
-    while step.system.scratch.passives.len() > older {
+    while step.system.scratch.todo.passives.len() > older {
         start_newer(step, older);
     }
 }
@@ -57,7 +57,11 @@ fn start_passive(step: &mut Step<'_>, actor: ActorId, serial: Serial) -> Option<
 /// Lines up an actor's passives that wait to start, oldest first.
 pub(crate) fn line_up_passives(step: &mut Step<'_>, actor: ActorId) {
     let owed = step.system.actors[actor].abilities.specs.iter().filter(|spec| spec.owed.is_some());
-    step.system.scratch.passives.extend(owed.map(|spec| SpecHandle { actor, serial: spec.serial }));
+    step.system
+        .scratch
+        .todo
+        .passives
+        .extend(owed.map(|spec| SpecHandle { actor, serial: spec.serial }));
 }
 
 impl Run {

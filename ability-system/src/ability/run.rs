@@ -29,7 +29,7 @@ pub(crate) fn end_run(step: &mut Step<'_>, actor: ActorId, serial: Serial, endin
     if def.behavior.is_none() || is_loading {
         abilities.remove_run(at);
     } else if !run.is_busy {
-        step.system.scratch.ended_runs.push_back(event.run);
+        step.system.scratch.todo.ended_runs.push_back(event.run);
     }
     actor::count_tags(step, actor, &def.owned_tags, -1);
     step.emit_to_owners(match ending {
@@ -78,7 +78,7 @@ pub(super) fn runs_where(
 
 /// Tells the behavior of the first run that has ended.
 pub(crate) fn tell_ended(step: &mut Step<'_>) {
-    let Some(RunHandle { actor, serial }) = step.system.scratch.ended_runs.pop_front() else {
+    let Some(RunHandle { actor, serial }) = step.system.scratch.todo.ended_runs.pop_front() else {
         return;
     };
     let cause = match step.system.actors[actor].abilities.run(serial).and_then(|run| run.ending) {
@@ -105,7 +105,7 @@ pub(super) fn call_behavior(
     }
     enter(step, actor, serial, cause, call);
     if step.system.actors[actor].abilities.running(serial).is_none() {
-        step.system.scratch.ended_runs.push_back(RunHandle { actor, serial });
+        step.system.scratch.todo.ended_runs.push_back(RunHandle { actor, serial });
     }
     reconcile_payment(step, actor, serial);
     step.catch_up();

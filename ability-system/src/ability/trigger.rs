@@ -192,7 +192,7 @@ impl AbilitySystem {
         let (link, number) = (self.scratch.chain.link, self.events_sent);
         self.events_sent += 1;
         let queued = QueuedEvent { actor, event, link, number, sender };
-        in_place::push(&mut self.scratch.gameplay_events.events, queued);
+        in_place::push(&mut self.scratch.todo.gameplay_events.events, queued);
     }
 }
 
@@ -203,7 +203,7 @@ impl AbilitySystem {
 #[inline(never)]
 pub(crate) fn handle_next_event(step: &mut Step<'_>) {
     let AbilitySystem { actors, scratch, events, .. } = step.system;
-    let mailbox = &mut scratch.gameplay_events;
+    let mailbox = &mut scratch.todo.gameplay_events;
     let has_triggers = |spec: &Spec| !step.catalog.abilities()[spec.ability].triggers.is_empty();
     while let Some(&QueuedEvent { actor, ref event, .. }) = mailbox.next() {
         let state =
@@ -222,7 +222,7 @@ pub(crate) fn handle_next_event(step: &mut Step<'_>) {
 
 #[inline(never)]
 fn answer_next_event(step: &mut Step<'_>) {
-    let mailbox = &mut step.system.scratch.gameplay_events;
+    let mailbox = &mut step.system.scratch.todo.gameplay_events;
     let Some(queued) = mailbox.next().cloned() else { return };
     mailbox.pass();
     step.go_on_from(queued.link, |step| answer(step, &queued));

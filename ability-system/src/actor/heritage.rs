@@ -101,7 +101,7 @@ pub(crate) fn give(step: &mut Step<'_>, actor: ActorId, gifts: &Gifts) {
         }
     }
     for &ability in &gifts.abilities {
-        let older_passives = step.system.scratch.passives.len();
+        let older_passives = step.system.scratch.todo.passives.len();
         ability::learn(step, actor, ability, Terms::plain(actor), None);
         ability::start_passives(step, older_passives);
     }
@@ -138,7 +138,7 @@ pub(crate) fn set_archetype(step: &mut Step<'_>, actor: ActorId, archetype: Arch
 
     let has_ability_system = state.has_ability_system;
     step.host.add_containers(step.system, actor, archetype);
-    step.system.scratch.grants.host_changed = true;
+    step.system.scratch.todo.grants.host_changed = true;
     if has_ability_system {
         give_missing_bases(step, actor, archetype);
         give_lacking(step, actor, &news);

@@ -20,7 +20,7 @@ pub(crate) fn populate(step: &mut Step<'_>, actor: ActorId, archetype: Archetype
     step.system.actors[actor].spawn_stamp =
         step.system.now + step.system.next_serial + u64::from(kind);
     step.host.spawned(step.system, actor, archetype);
-    step.system.scratch.grants.host_changed = true;
+    step.system.scratch.todo.grants.host_changed = true;
     if def.has_ability_system {
         give_attributes(step, actor, archetype);
     }
@@ -46,7 +46,7 @@ fn give_attributes(step: &mut Step<'_>, actor: ActorId, archetype: ArchetypeId) 
     let state = &mut step.system.actors[actor];
     state.has_ability_system = true;
     state.replication = archetype.replication;
-    step.system.scratch.grants.play_changed.push(actor);
+    step.system.scratch.todo.grants.play_changed.push(actor);
 
     let sets = archetype.gifts.sets.iter().map(|&set| &step.catalog.attribute_sets()[set]);
     state.attributes.make_room_for(sets.flat_map(|set| &set.attributes).copied(), step.catalog);
@@ -71,7 +71,7 @@ pub(crate) fn set_in_play(step: &mut Step<'_>, actor: ActorId, in_play: bool) {
         return;
     }
     state.in_play = in_play;
-    step.system.scratch.grants.play_changed.push(actor);
+    step.system.scratch.todo.grants.play_changed.push(actor);
     if in_play {
         attribute::recheck_maximums(step, actor);
     }
@@ -137,6 +137,6 @@ pub(crate) fn complete_despawn(step: &mut Step<'_>, actor: ActorId) {
     // The step's report leaves out an actor that is gone.
     step.system.scratch.values.changes.leave_out(actor);
     step.system.actors.remove(actor);
-    step.system.scratch.grants.play_changed.push(actor);
+    step.system.scratch.todo.grants.play_changed.push(actor);
     step.emit(ActorEvent::Despawned { actor });
 }

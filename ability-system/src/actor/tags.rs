@@ -49,10 +49,10 @@ fn count_each(step: &mut Step<'_>, actor: ActorId, tags: &[Tag], times: i64) {
     }
     let scratch = &mut step.system.scratch;
     if is_tested {
-        actor.judge_again(&mut scratch.unjudged);
+        actor.judge_again(&mut scratch.todo.unjudged);
     }
     if step.catalog.0.cancels_by_tags && !actor.abilities.runs.is_empty() {
-        scratch.lives.push_back((actor.id, scratch.chain.link));
+        scratch.todo.lives.push_back((actor.id, scratch.chain.link));
     }
     let (id, read) = (actor.id, &step.catalog.0.host_tags);
     if read.iter().any(|&read| tags.iter().any(|&tag| table.matches(tag, read))) {

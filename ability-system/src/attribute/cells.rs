@@ -1,6 +1,7 @@
 //! Where one actor's cells are kept.
 
 use gameplay_tags::__private::DenseId;
+use prefetch_index::prefetch_index;
 use thin_vec::ThinVec;
 
 use super::cell::Cell;
@@ -58,6 +59,12 @@ impl Cells {
             return &mut self.longest.cells[at];
         }
         self.other_entry(id, catalog)
+    }
+
+    /// Asks memory for the first cells, which are those of health if the actor has any.
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        [1, 3].into_iter().for_each(|at| prefetch_index(&self.longest.cells, at));
     }
 
     fn block_of(&self, id: AttributeId) -> Option<usize> {

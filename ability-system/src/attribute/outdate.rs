@@ -101,7 +101,7 @@ pub(super) fn outdate_readers(step: &mut Step<'_>, actor: ActorId, id: Attribute
 pub(crate) fn outdate(step: &mut Step<'_>, node: Node) {
     let Some(actor) = step.system.actors.at_mut(node.actor_index()) else { return };
     let Some(&(attribute, Stage::Channel(channel))) = step.catalog.0.stages.get(node.rank()) else {
-        return actor.judge_again(&mut step.system.scratch.unjudged);
+        return actor.judge_again(&mut step.system.scratch.todo.unjudged);
     };
     if let Some(cell) = actor.attributes.cell_mut(attribute)
         && cell.wait_for(Stage::Channel(channel).into())

@@ -55,13 +55,15 @@ impl Bounds {
 }
 
 #[derive(Clone, Debug, Default)]
+// The cells come last, to lie beside what else a timer reads of their actor.
+#[repr(C)]
 pub(crate) struct Attributes {
-    /// The live modifiers and conditions, on any actor, that read each attribute. Sorted.
-    pub(crate) readers: ThinVec<(AttributeId, Node)>,
     /// The effects in force that have modifiers with a `for`. Sorted.
     pub(crate) tagged: ThinVec<Serial>,
     pub(crate) sets: SmallVec<[HeldSet; 2]>,
     pub(crate) host_modifiers: ThinVec<HostModifier>,
+    /// The live modifiers and conditions, on any actor, that read each attribute. Sorted.
+    pub(crate) readers: ThinVec<(AttributeId, Node)>,
     pub(super) cells: Cells,
 }
 
@@ -74,6 +76,11 @@ impl Attributes {
     #[inline(always)]
     pub(crate) fn cell_mut(&mut self, id: AttributeId) -> Option<&mut Cell> {
         self.cells.get_mut(id)
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        self.cells.prefetch();
     }
 
     /// The cells that have a base, in an order that no result may depend on.

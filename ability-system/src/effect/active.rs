@@ -17,19 +17,21 @@ pub(crate) enum Status {
 
 /// One instance of a lasting effect.
 #[derive(Clone, Debug)]
+// All that a period reads is in its first line of the cache.
+#[repr(C, align(64))]
 pub(crate) struct Active {
-    pub(crate) serial: Serial,
-    pub(crate) spec: EffectSpec,
-    /// For a granted effect, which of its source object's grants it is.
-    pub(crate) grant: Option<u32>,
-    pub(crate) stacks: u32,
-    pub(crate) status: Status,
-    /// How long it lasts each time that its duration starts again.
-    pub(crate) duration: Nanos,
-    pub(crate) expires_at: Option<Nanos>,
     pub(crate) next_period: Option<Nanos>,
+    pub(crate) serial: Serial,
     /// The version that its actor had as its last period began, or 0.
     pub(crate) last_version: u64,
+    pub(crate) stacks: u32,
+    pub(crate) status: Status,
+    pub(crate) spec: EffectSpec,
+    pub(crate) expires_at: Option<Nanos>,
+    /// How long it lasts each time that its duration starts again.
+    pub(crate) duration: Nanos,
+    /// For a granted effect, which of its source object's grants it is.
+    pub(crate) grant: Option<u32>,
     pub(crate) meters: Option<Box<Meters>>,
     /// Present once it has come back from an actor save.
     pub(crate) travel: Option<Box<Travel>>,

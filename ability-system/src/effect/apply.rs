@@ -215,7 +215,7 @@ fn add(
     measures: &Measures,
     joined: Option<(EffectKey, Serial)>,
 ) -> EffectHandle {
-    let older_passives = step.system.scratch.passives.len();
+    let older_passives = step.system.scratch.todo.passives.len();
     let serial = joined.map_or_else(|| step.system.take_serial(), |joined| joined.1);
     if let Some((effect, _)) = joined {
         let timer = Timer { serial, actor: target.index(), effect };

@@ -1,6 +1,7 @@
 //! Executing: how an instant effect, or one period, changes bases.
 
 use std::borrow::Cow;
+use std::iter;
 
 use definition_kit::Visibility;
 use gameplay_tags::{Tag, TagSet};
@@ -16,8 +17,9 @@ use crate::save::Audiences;
 use crate::step::Step;
 use crate::values::is_finite;
 use crate::{
-    ActorEvent, ActorId, AttributeDefinition, AttributeId, Calculation, CuePhase, EffectDefinition,
-    EffectEvent, Execution, ExecutionContext, GameplayEvent, Op, attribute, in_place,
+    ActorEvent, ActorEventKind, ActorId, AttributeDefinition, AttributeId, Calculation, CuePhase,
+    EffectDefinition, EffectEvent, Execution, ExecutionContext, GameplayEvent, Op, attribute,
+    in_place,
 };
 
 /// One execution of an effect.
@@ -108,7 +110,9 @@ impl<'a> Executing<'a> {
 
     #[inline(always)]
     pub(super) fn announce(&self, step: &mut Step<'_>) {
-        step.emit(ActorEvent::EffectExecuted(self.event));
+        // An iterator has the event copied straight to its place.
+        let event = iter::once_with(|| ActorEvent::EffectExecuted(self.event));
+        step.system.events.emit_all(ActorEventKind::EffectExecuted, event);
     }
 
     #[inline(never)]

@@ -79,7 +79,7 @@ pub(super) fn watch(
 /// Has suppression look at an actor on which an instance has come, gone or changed. Even one that
 /// stays suppressed could be in force in a state that the host imagines.
 fn judge_again(step: &mut Step<'_>, id: ActorId, def: &EffectDefinition) {
-    step.system.actors[id].judge_again(&mut step.system.scratch.unjudged);
+    step.system.actors[id].judge_again(&mut step.system.scratch.todo.unjudged);
     if def.feeds_host {
         grant::reopen(step, id);
     }

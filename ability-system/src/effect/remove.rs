@@ -89,7 +89,7 @@ fn wind_up(
     let Some(active) = step.system.actors[actor].effects.at(key) else { return };
     if def.acts_on_ending() && removal != Removal::WithItsActor && !step.is_loading() {
         let ended = EndedEffect { actor, spec: active.spec.clone(), removal };
-        step.system.scratch.ended_effects.push(ended);
+        step.system.scratch.todo.ended_effects.push(ended);
     }
     if def.is_listed() {
         list(step, Way::Out, actor, active.listing(def), def);
@@ -119,7 +119,7 @@ pub(crate) fn remove_where(
 
 /// Applies `on_expire` or `on_remove`, and then `on_end`, for each effect that has ended.
 pub(crate) fn apply_end_effects(step: &mut Step<'_>) {
-    let ended = take(&mut step.system.scratch.ended_effects);
+    let ended = take(&mut step.system.scratch.todo.ended_effects);
     for EndedEffect { actor, spec, removal } in ended {
         let def = &step.catalog.effects()[spec.effect];
         let first = if removal == Removal::Expired { &def.on_expire } else { &def.on_remove };

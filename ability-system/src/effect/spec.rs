@@ -19,6 +19,7 @@ use crate::{
 
 /// Where an effect comes from.
 #[derive(Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct EffectContext {
     pub(crate) source: Option<ActorId>,
     pub(crate) source_object: Option<SourceObject>,
@@ -96,6 +97,8 @@ impl EffectContext {
 /// An effect with its level, context and caller values, and what it has captured of its source.
 /// It can be applied later, and to many.
 #[derive(Debug, PartialEq)]
+// What each event of an active effect needs comes first.
+#[repr(C)]
 pub struct EffectSpec {
     pub(crate) effect: EffectId,
     pub(crate) level: f64,

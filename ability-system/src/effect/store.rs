@@ -1,6 +1,9 @@
 //! One actor's active effects.
 
+use std::slice::from_ref;
+
 use gameplay_tags::__private::search;
+use prefetch_index::prefetch_index;
 use thin_vec::ThinVec;
 
 use super::{Active, Status};
@@ -36,20 +39,22 @@ struct Listed {
 }
 
 #[derive(Clone, Debug, Default)]
+// What a timer reads comes first.
+#[repr(C)]
 pub(crate) struct Effects {
     /// An instance is large, so it is built and dropped where it lies, and stays there while others come
     /// and go. A slab from a library would copy it in and out.
     instances: Vec<Option<Active>>,
-    /// The empty places among those.
-    free: ThinVec<EffectKey>,
     /// Oldest first. One that has ended may stay for a while with no key, so that ending many is linear.
     by_age: Vec<Listed>,
+    /// The empty places among those.
+    free: ThinVec<EffectKey>,
     /// How many are not granted.
     pub(crate) applied: usize,
-    /// Those that have a pool. Oldest first.
-    pub(crate) pools: ThinVec<Serial>,
     /// Those that are immune to effects, or block abilities. Oldest first.
     pub(crate) wards: ThinVec<Serial>,
+    /// Those that have a pool. Oldest first.
+    pub(crate) pools: ThinVec<Serial>,
     /// Those that suppression must judge, in the order that it does.
     pub(crate) watched: ThinVec<(Rank, Serial)>,
 }
@@ -115,6 +120,23 @@ impl Effects {
         Some(Timer { serial, actor: actor.index(), effect })
     }
 
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: EffectKey) {
+        prefetch_index(&self.instances, key.0 as usize);
+    }
+
+    /// Asks memory for the rest of an instance, and for the lists that it is to leave and join.
+    #[inline(always)]
+    pub(crate) fn prefetch_ending(&self, key: EffectKey) {
+        if let Some(Active { spec, expires_at, .. }) = self.at(key) {
+            prefetch_index(from_ref(&spec.context.extras), 0);
+            prefetch_index(from_ref(&spec.source_tags), 0);
+            prefetch_index(from_ref(expires_at), 0);
+        }
+        prefetch_index(&self.by_age, 2);
+        prefetch_index(&self.free, 0);
+    }
+
     /// The effect that a timer was set for, if it is still there.
     #[inline]
     pub(crate) fn timed_by(&mut self, timer: Timer) -> Option<&mut Active> {
@@ -168,6 +190,10 @@ impl Effects {
 
     #[inline(never)]
     fn add_place(&mut self) -> EffectKey {
+        // There are many short lists of large things, so they grow by a quarter.
+        if self.instances.len() == self.instances.capacity() {
+            self.instances.reserve_exact(1 + self.instances.len() / 4);
+        }
         self.instances.push(None);
         EffectKey(self.instances.len() as u32 - 1)
     }

@@ -111,14 +111,14 @@ pub(crate) fn judge_suppression(step: &mut Step<'_>, id: ActorId) {
         let group = group_at(&step.system.actors[id].effects.watched, next);
         next = group.end;
         if has_live {
-            step.system.scratch.conditions.push(Reverse((rank, id)));
+            step.system.scratch.todo.conditions.push(Reverse((rank, id)));
         } else {
             judge_group(step, id, group);
         }
     }
     step.system.actors[id].is_unjudged = false;
     if has_live {
-        step.system.scratch.conditions.push(Reverse((REMOVALS, id)));
+        step.system.scratch.todo.conditions.push(Reverse((REMOVALS, id)));
     } else {
         remove_doomed(step, id);
     }
@@ -127,7 +127,7 @@ pub(crate) fn judge_suppression(step: &mut Step<'_>, id: ActorId) {
 /// Judges the first live effect that waits, on values that are up to date. Returns whether any did.
 #[cold]
 pub(crate) fn judge_next_condition(step: &mut Step<'_>) -> bool {
-    let waiting = &mut step.system.scratch.conditions;
+    let waiting = &mut step.system.scratch.todo.conditions;
     let Some(next @ Reverse((rank, id))) = waiting.pop() else { return false };
     while waiting.peek() == Some(&next) {
         waiting.pop();
@@ -166,7 +166,7 @@ fn remove_doomed(step: &mut Step<'_>, id: ActorId) {
             && view.state.role.does(Duty::Correct)
     });
     let mut doomed: SmallVec<[Serial; 4]> = doomed.map(|active| active.serial).collect();
-    if !doomed.is_empty() && step.system.scratch.grants.questions.postpone_removals(id) {
+    if !doomed.is_empty() && step.system.scratch.todo.grants.questions.postpone_removals(id) {
         return;
     }
     doomed.sort_unstable();

@@ -99,6 +99,6 @@ pub(crate) fn end_tied(step: &mut Step<'_>, actor: ActorId, anchor: Anchor) {
     for (serial, target) in own.collect::<SmallVec<[Instance; 4]>>() {
         remove(step, target, serial, Removal::Removed);
         // Suppression may be in the middle of this very actor, and would miss the change.
-        step.system.scratch.unjudged.push(target);
+        step.system.scratch.todo.unjudged.push(target);
     }
 }

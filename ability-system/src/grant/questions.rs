@@ -52,7 +52,7 @@ pub(crate) fn reopen(step: &mut Step<'_>, actor: ActorId) {
     if !state.has_host_conditions && state.dependents.is_empty() {
         return;
     }
-    let (here, pending) = (step.system.scratch.chain.link, &mut step.system.scratch.grants);
+    let (here, pending) = (step.system.scratch.chain.link, &mut step.system.scratch.todo.grants);
     let Questions { open, link, .. } = &mut pending.questions;
     open.extend((open.last() != Some(&actor)).then_some(actor));
     *link = link.filter(|link| link.depth > here.depth).or(Some(here));
@@ -63,16 +63,16 @@ pub(crate) fn reopen(step: &mut Step<'_>, actor: ActorId) {
 /// switch each other on and off come to the chain's limit.
 #[cold]
 pub(super) fn reconcile_in_chain(step: &mut Step<'_>) {
-    let link = step.system.scratch.grants.questions.link.take();
+    let link = step.system.scratch.todo.grants.questions.link.take();
     step.go_on_from(link.unwrap_or_default(), reconcile);
 }
 
 /// Reconciles while saved state is on its way back. The host goes by its saved answers, and judges
 /// again when all is there.
 pub(crate) fn rederive(step: &mut Step<'_>) {
-    step.system.scratch.grants.questions.is_too_early = true;
+    step.system.scratch.todo.grants.questions.is_too_early = true;
     reconcile(step);
-    step.system.scratch.grants.questions.is_too_early = false;
+    step.system.scratch.todo.grants.questions.is_too_early = false;
 }
 
 /// Ends a reconcile. What its own edits have opened again, the host has foreseen.
@@ -80,14 +80,15 @@ pub(crate) fn rederive(step: &mut Step<'_>) {
 pub(super) fn close(step: &mut Step<'_>) {
     step.recompute();
     let AbilitySystem { actors, scratch, .. } = &mut *step.system;
-    let Questions { open, answered, link, postponed, .. } = &mut scratch.grants.questions;
+    let todo = &mut *scratch.todo;
+    let Questions { open, answered, link, postponed, .. } = &mut todo.grants.questions;
     open.retain(|actor| answered.binary_search(actor).is_err());
     answered.clear();
-    scratch.grants.host_changed = !open.is_empty();
+    todo.grants.host_changed = !open.is_empty();
     if open.is_empty() {
         *link = None;
         for id in postponed.drain(..) {
-            actors.get_mut(id).into_iter().for_each(|it| it.judge_again(&mut scratch.unjudged));
+            actors.get_mut(id).into_iter().for_each(|it| it.judge_again(&mut todo.unjudged));
         }
     }
 }
@@ -121,7 +122,7 @@ impl AbilitySystem {
 
 impl Change<'_> {
     fn questions(&mut self) -> &mut Questions {
-        &mut self.step.system.scratch.grants.questions
+        &mut self.step.system.scratch.todo.grants.questions
     }
 
     /// Says whether the host keeps judging conditions over an actor, and has them judged again.
@@ -139,7 +140,7 @@ impl Change<'_> {
             return Vec::new();
         }
         let system = &*self.step.system;
-        let open = &system.scratch.grants.questions.open;
+        let open = &system.scratch.todo.grants.questions.open;
         let affected = system.spread(open.iter().copied(), |actor, waiting| {
             let reads_it = |other: &Actor| system.sources_of(other).any(|it| it == actor.id);
             let dependents = actor.dependents.iter().filter_map(|&id| system.actors.get(id));
@@ -166,8 +167,8 @@ impl Change<'_> {
         let real = &*self.step.system;
         let mut system = real.around(real.actors.excerpt(actors));
         system.scratch.take_over_values(&real.scratch);
-        let pending = &mut system.scratch.grants;
-        (pending.is_reconciling, pending.paid) = (true, real.scratch.grants.paid.clone());
+        let pending = &mut system.scratch.todo.grants;
+        (pending.is_reconciling, pending.paid) = (true, real.scratch.todo.grants.paid.clone());
         // Open questions keep every `remove_if` waiting.
         pending.questions.open.extend(actors);
 

@@ -145,7 +145,7 @@ pub(super) fn fill(
     contents: Contents,
     loose_ends: &mut LooseEnds,
 ) {
-    step.system.scratch.grants.play_changed.push(actor);
+    step.system.scratch.todo.grants.play_changed.push(actor);
     let state = &mut step.system.actors[actor];
     state.heritage = contents.legacy.map(|legacy| legacy.heritage);
     state.inert = contents.inert.unless_empty();

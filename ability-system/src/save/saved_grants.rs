@@ -163,7 +163,7 @@ pub(super) fn loading_step<R>(
 ) -> (R, BTreeSet<ActorId>) {
     let (effects, specs) = (Waiting(FxHashMap::default()), Waiting(FxHashMap::default()));
     system.scratch.saved_grants = Some(SavedGrants { effects, specs, disturbed: BTreeSet::new() });
-    system.scratch.grants.host_changed = true;
+    system.scratch.todo.grants.host_changed = true;
     system.adopt(host);
     let result = Step::run(system, host, work);
     (result, system.scratch.saved_grants.take().map(|it| it.disturbed).unwrap_or_default())

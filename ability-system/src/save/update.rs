@@ -205,7 +205,7 @@ pub(super) fn arrive(
         let containers = archetype.map(|it| step.host.add_containers(step.system, actor, it));
         for name in containers.unwrap_or_default() {
             reader.note(AdjustmentKind::Gained, &name);
-            step.system.scratch.grants.host_changed = true;
+            step.system.scratch.todo.grants.host_changed = true;
         }
         if let Some(news) = news.filter(|news| **news != Gifts::default()) {
             let gained = actor::give_lacking(step, actor, news);

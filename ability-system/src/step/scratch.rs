@@ -1,42 +1,21 @@
-//! What a step has still to do.
+//! What a step keeps while it runs.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
-
-use super::chain::{Chain, Chains, Link};
-use crate::EffectId;
-use crate::ability::Mailbox;
+use super::chain::{Chain, Chains};
+use super::todo::Todo;
 use crate::attribute::PendingValues;
-use crate::catalog::Rank;
-use crate::effect::EndedEffect;
-use crate::grant::PendingGrants;
 use crate::id::Serial;
 use crate::save::SavedGrants;
 use crate::time::Nanos;
 use crate::timer::Timer;
-use crate::{AbilityCatalog, ActorId, RunHandle, SpecHandle};
+use crate::{AbilityCatalog, ActorId, EffectId};
 
-/// The lists that edits fill and the phases of a step empty, in the order of those phases.
+/// What edits note, and the phases of a step then deal with.
 ///
 /// None of this is state. Between steps it is empty, and is kept only for its memory.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch {
-    /// Actors whose effects may have to be suppressed, resumed or removed.
-    pub(crate) unjudged: Vec<ActorId>,
     pub(crate) values: PendingValues,
-    /// The ranks of live effects that wait to be judged, each on one actor.
-    pub(crate) conditions: BinaryHeap<Reverse<(Rank, ActorId)>>,
-    /// Effects whose `on_expire`, `on_remove` and `on_end` are still to be applied.
-    pub(crate) ended_effects: Vec<EndedEffect>,
-    /// Runs whose behaviors are still to be told that they have ended.
-    pub(crate) ended_runs: VecDeque<RunHandle>,
-    pub(crate) grants: PendingGrants,
-    /// Actors that may have died or come to life, or whose tags may now cancel a run.
-    pub(crate) lives: VecDeque<(ActorId, Link)>,
-    /// Specs with `activate_on_grant` that are to start. A rule notes how many there are as it
-    /// begins, so that it starts only those that it has given itself.
-    pub(crate) passives: Vec<SpecHandle>,
-    pub(crate) gameplay_events: Mailbox,
+    pub(crate) todo: Todo,
     /// Actors whose tags have changed.
     pub(crate) retagged: Vec<ActorId>,
 
@@ -60,24 +39,16 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    /// Whether a step has anything to catch up with. This is asked so often that it is one test.
+    /// Whether a step has anything to catch up with.
     #[inline(always)]
     pub(super) fn must_catch_up(&self) -> bool {
-        self.to_catch_up() > 0
+        self.values.due() > 0 || self.todo.may_have_work() && self.todo.must_catch_up()
     }
 
-    /// The same for following up, which begins with catching up.
+    /// Whether it may have anything to follow up, which begins with catching up.
     #[inline(always)]
-    pub(super) fn must_follow_up(&self) -> bool {
-        let waiting = self.lives.len() | self.passives.len() | self.gameplay_events.len();
-        (self.to_catch_up() | waiting | self.grants.play_changed.len()) > 0
-            || self.grants.host_changed
-    }
-
-    #[inline(always)]
-    fn to_catch_up(&self) -> usize {
-        let stale = self.values.due() | self.unjudged.len() | self.conditions.len();
-        stale | self.ended_effects.len() | self.ended_runs.len()
+    pub(super) fn may_follow_up(&self) -> bool {
+        self.values.due() > 0 || self.todo.may_have_work()
     }
 
     /// How much of its cooldown may be left as a run commits. That is none once it has started.
@@ -87,8 +58,8 @@ impl Scratch {
 
     /// For copies of some actors: notes all that is out of date in their originals.
     pub(crate) fn take_over_values(&mut self, original: &Self) {
-        self.unjudged.clone_from(&original.unjudged);
-        self.conditions.clone_from(&original.conditions);
+        self.todo.unjudged.clone_from(&original.todo.unjudged);
+        self.todo.conditions.clone_from(&original.todo.conditions);
         self.values.take_over(&original.values);
     }
 

@@ -95,7 +95,10 @@ impl AbilitySystem {
         self.look_at_life(actor);
         self.scratch.deaths.retain(|death| death.0 != actor);
         let death = self.catalog.0.damage_tags.death;
-        self.scratch.gameplay_events.retain(|it| it.actor != actor || Some(it.event.tag) != death);
+        self.scratch
+            .todo
+            .gameplay_events
+            .retain(|it| it.actor != actor || Some(it.event.tag) != death);
     }
 }
 
@@ -125,14 +128,14 @@ pub(crate) fn note_health(step: &mut Step<'_>, id: ActorId, health: AttributeId)
     let actor = &step.system.actors[id];
     if Life::at(actor.attributes.current(health)) != actor.life {
         let scratch = &mut step.system.scratch;
-        scratch.lives.push_back((id, scratch.chain.link));
+        scratch.todo.lives.push_back((id, scratch.chain.link));
     }
 }
 
 /// Cancels the runs of those who have died, and lines up the passives of those who live again. Then
 /// cancels the runs whose `cancel_if` holds.
 pub(crate) fn settle_lives(step: &mut Step<'_>) {
-    while let Some((actor, link)) = step.system.scratch.lives.pop_front() {
+    while let Some((actor, link)) = step.system.scratch.todo.lives.pop_front() {
         if step.system.actors.get(actor).is_some_and(|it| it.last_values.is_none()) {
             step.go_on_from(link, |step| settle_life(step, actor));
         }

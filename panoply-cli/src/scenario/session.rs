@@ -176,9 +176,8 @@ impl Session {
 
     /// Tries a command, or the open transaction, on a copy of the world.
     fn preview(&self, command: &Statement) -> String {
-        let commit = |phrases| {
-            changes_by(self.world.excerpt_for(phrases)?, |copy| copy.commit(phrases))
-        };
+        let commit =
+            |phrases| changes_by(self.world.excerpt_for(phrases)?, |copy| copy.commit(phrases));
         let changes = match command {
             Statement::Item(phrase) => commit(std::slice::from_ref(phrase)),
             Statement::Act(phrase) => changes_by(self.world.clone(), |it| it.perform(phrase)),

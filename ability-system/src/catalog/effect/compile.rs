@@ -40,7 +40,8 @@ pub(in crate::catalog) fn compile(
     }
     let values = checker.at("values", |checker| compile_values(checker, tables, code, def));
     let (lasts, scope) = (def.period.is_none() && !is_instant, Scope::Effect(Timing::Live));
-    let (mut modifiers, mut tagged_modifiers) = (Vec::with_capacity(def.modifiers.len()), Vec::new());
+    let (mut modifiers, mut tagged_modifiers) =
+        (Vec::with_capacity(def.modifiers.len()), Vec::new());
     for compiled in checker.each("modifiers", &def.modifiers, |checker, modifier| {
         modifier::compile(checker, tables, code, modifier, lasts)
     }) {

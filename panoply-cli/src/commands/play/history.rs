@@ -13,7 +13,8 @@ use crate::scenario::{ErrorKind, Failure};
 /// Most steps keep a copy of the realm.
 const MOST_STEPS: usize = 200;
 
-const LOOKS: [&str; 8] = ["get", "show", "explain", "why", "describe", "try-on", "preview", "expect"];
+const LOOKS: [&str; 8] =
+    ["get", "show", "explain", "why", "describe", "try-on", "preview", "expect"];
 
 /// A line, and the way back to the moment before it.
 #[derive(Clone)]
