@@ -59,15 +59,17 @@ impl<'a> Grant<'a> {
         Self { values, ..self }
     }
 
-    #[inline(always)]
     fn terms(self, actor: ActorId) -> Terms {
+        let mut terms = self.without_values(actor);
+        terms.values.fill_for_grant(self.counters, self.values);
+        terms
+    }
+
+    #[inline(always)]
+    fn without_values(self, actor: ActorId) -> Terms {
         let source_object = Some(self.source_object.clone());
         let context = EffectContext { source: Some(actor), source_object, extras: None };
-        Terms {
-            level: self.level,
-            context,
-            values: CallerValues::of_grant(self.counters, self.values),
-        }
+        Terms { level: self.level, context, values: CallerValues::default() }
     }
 }
 
@@ -180,8 +182,16 @@ impl<'a> Change<'a> {
         let (moment, effects) = (step.system.moment(), &mut step.system.actors[actor].effects);
         let (key, active) = effects.insert(
             #[inline(always)]
-            || Active::new(serial, EffectSpec::new(effect, grant.terms(actor)), Some(grant.index)),
+            || {
+                Active::new(
+                    serial,
+                    EffectSpec::new(effect, grant.without_values(actor)),
+                    Some(grant.index),
+                )
+            },
         );
+        // They are set where they lie, which is quicker than to copy them there.
+        active.spec.values.fill_for_grant(grant.counters, grant.values);
         if let Some(length) =
             def.period.as_ref().and_then(|it| def.plain_period.or_else(|| it.plain_period()))
         {

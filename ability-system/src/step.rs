@@ -185,7 +185,7 @@ impl Step<'_> {
     #[inline(always)]
     pub(crate) fn recompute(&mut self) {
         loop {
-            while let Some(actor) = self.system.scratch.todo.unjudged.pop() {
+            while let Some(actor) = self.system.scratch.todo.next_unjudged() {
                 effect::judge_suppression(self, actor);
             }
             attribute::evaluate(self);

@@ -37,13 +37,16 @@ impl Default for CallerValues {
 }
 
 impl CallerValues {
-    /// The values of a grant: its item's counters, and further values over those.
+    /// Makes these the values of a grant: its item's counters, and further values over those.
     #[inline]
-    pub(crate) fn of_grant(counters: &[(ValueName, i64)], further: &[(ValueName, f64)]) -> Self {
-        let mut values = Self { lenient: true, ..Self::default() };
-        counters.iter().for_each(|&(name, count)| values.set(name, count as f64));
-        further.iter().for_each(|&(name, value)| values.set(name, value));
-        values
+    pub(crate) fn fill_for_grant(
+        &mut self,
+        counters: &[(ValueName, i64)],
+        further: &[(ValueName, f64)],
+    ) {
+        self.lenient = true;
+        counters.iter().for_each(|&(name, count)| self.set(name, count as f64));
+        further.iter().for_each(|&(name, value)| self.set(name, value));
     }
 
     /// One of them.

@@ -178,12 +178,12 @@ impl Effects {
     pub(crate) fn insert(&mut self, make: impl FnOnce() -> Active) -> (EffectKey, &mut Active) {
         let key = self.free.pop().unwrap_or_else(|| self.add_place());
         let active = in_place::fill(&mut self.instances[key.0 as usize], make());
-        let listed = Listed { serial: active.serial, effect: active.spec.effect, key };
+        let (serial, effect) = (active.serial, active.spec.effect);
         self.applied += usize::from(active.grant.is_none());
-        if self.by_age.last().is_none_or(|newest| newest.serial < listed.serial) {
-            self.by_age.push(listed);
+        if self.by_age.last().is_none_or(|newest| newest.serial < serial) {
+            self.by_age.push(Listed { serial, effect, key });
         } else {
-            list_older(&mut self.by_age, listed);
+            list_older(&mut self.by_age, serial, effect, key);
         }
         (key, active)
     }
@@ -227,8 +227,9 @@ impl Effects {
 
 /// Only a load brings back an effect that is not the newest.
 #[inline(never)]
-fn list_older(by_age: &mut Vec<Listed>, listed: Listed) {
-    match search(by_age, listed.serial, |other| other.serial) {
+fn list_older(by_age: &mut Vec<Listed>, serial: Serial, effect: EffectId, key: EffectKey) {
+    let listed = Listed { serial, effect, key };
+    match search(by_age, serial, |other| other.serial) {
         Ok(at) if by_age[at].key == EffectKey::NONE => by_age[at] = listed,
         Ok(at) | Err(at) => by_age.insert(at, listed),
     }

@@ -51,6 +51,12 @@ impl Todo {
         (unjudged | self.ended_effects.len() | self.ended_runs.len()) > 0
     }
 
+    /// Taking from a list makes no work.
+    #[inline(always)]
+    pub(super) fn next_unjudged(&mut self) -> Option<ActorId> {
+        self.lists.unjudged.pop()
+    }
+
     /// To be called when no grant, life, passive or gameplay event waits.
     #[inline(always)]
     pub(super) fn followed_up(&mut self) {
