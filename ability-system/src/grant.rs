@@ -59,15 +59,17 @@ impl<'a> Grant<'a> {
         Self { values, ..self }
     }
 
-    #[inline(always)]
     fn terms(self, actor: ActorId) -> Terms {
+        let mut terms = self.without_values(actor);
+        terms.values.fill_for_grant(self.counters, self.values);
+        terms
+    }
+
+    #[inline(always)]
+    fn without_values(self, actor: ActorId) -> Terms {
         let source_object = Some(self.source_object.clone());
         let context = EffectContext { source: Some(actor), source_object, extras: None };
-        Terms {
-            level: self.level,
-            context,
-            values: CallerValues::of_grant(self.counters, self.values),
-        }
+        Terms { level: self.level, context, values: CallerValues::default() }
     }
 }
 
@@ -133,7 +135,7 @@ impl<'a> Change<'a> {
     /// last reconcile.
     #[inline]
     pub fn play_changed(&self) -> &[ActorId] {
-        &self.step.system.scratch.grants.play_changed
+        &self.step.system.scratch.todo.grants.play_changed
     }
 
     /// Whether the actor is there, in play, and has an ability system.
@@ -180,8 +182,16 @@ impl<'a> Change<'a> {
         let (moment, effects) = (step.system.moment(), &mut step.system.actors[actor].effects);
         let (key, active) = effects.insert(
             #[inline(always)]
-            || Active::new(serial, EffectSpec::new(effect, grant.terms(actor)), Some(grant.index)),
+            || {
+                Active::new(
+                    serial,
+                    EffectSpec::new(effect, grant.without_values(actor)),
+                    Some(grant.index),
+                )
+            },
         );
+        // They are set where they lie, which is quicker than to copy them there.
+        active.spec.values.fill_for_grant(grant.counters, grant.values);
         if let Some(length) =
             def.period.as_ref().and_then(|it| def.plain_period.or_else(|| it.plain_period()))
         {
@@ -199,7 +209,7 @@ impl<'a> Change<'a> {
         if (def.acts_on_application() || def.grants_abilities.iter().any(starts))
             && !step.is_loading()
         {
-            step.system.scratch.grants.new.push(NewGrant::Effect(handle));
+            step.system.scratch.todo.grants.new.push(NewGrant::Effect(handle));
         }
         Some(handle)
     }
@@ -249,7 +259,7 @@ impl<'a> Change<'a> {
         );
         let handle = SpecHandle { actor, serial };
         if def.activate_on_grant && !step.is_loading() {
-            step.system.scratch.grants.new.push(NewGrant::Spec(handle));
+            step.system.scratch.todo.grants.new.push(NewGrant::Spec(handle));
         }
         Some(handle)
     }
@@ -328,18 +338,18 @@ impl fmt::Debug for Change<'_> {
 /// Lets the host bring grants up to date. Then the revoked effects apply what follows their end,
 /// and the new grants run their one-time reactions, in the order that they were made.
 pub(crate) fn reconcile(step: &mut Step<'_>) {
-    if step.system.scratch.grants.questions.has_link() {
+    if step.system.scratch.todo.grants.questions.has_link() {
         return questions::reconcile_in_chain(step);
     }
-    let older_passives = step.system.scratch.passives.len();
-    let pending = &mut step.system.scratch.grants;
+    let older_passives = step.system.scratch.todo.passives.len();
+    let pending = &mut step.system.scratch.todo.grants;
     (pending.host_changed, pending.is_reconciling) = (false, true);
     // The host is busy with this call, and the edits that it makes do not need it.
     let edits = Step { catalog: step.catalog, system: step.system, host: &mut () };
     let mut change = Change { step: edits, is_empty: true };
     step.host.reconcile(&mut change);
     let is_empty = change.is_empty;
-    let pending = &mut step.system.scratch.grants;
+    let pending = &mut step.system.scratch.todo.grants;
     pending.is_reconciling = false;
     pending.play_changed.clear();
     pending.paid.clear();
@@ -351,7 +361,7 @@ pub(crate) fn reconcile(step: &mut Step<'_>) {
 
     step.recompute();
     let scratch = &step.system.scratch;
-    if scratch.grants.new.is_empty() && scratch.passives.len() == older_passives {
+    if scratch.todo.grants.new.is_empty() && scratch.todo.passives.len() == older_passives {
         return step.catch_up();
     }
     react_to_new_grants(step, older_passives);
@@ -359,7 +369,7 @@ pub(crate) fn reconcile(step: &mut Step<'_>) {
 
 #[cold]
 fn react_to_new_grants(step: &mut Step<'_>, older_passives: usize) {
-    let new_grants = mem::take(&mut step.system.scratch.grants.new);
+    let new_grants = mem::take(&mut step.system.scratch.todo.grants.new);
     let mut passives = ability::take_passives(step, older_passives);
     step.catch_up();
     for new in new_grants {

@@ -37,13 +37,16 @@ impl Default for CallerValues {
 }
 
 impl CallerValues {
-    /// The values of a grant: its item's counters, and further values over those.
+    /// Makes these the values of a grant: its item's counters, and further values over those.
     #[inline]
-    pub(crate) fn of_grant(counters: &[(ValueName, i64)], further: &[(ValueName, f64)]) -> Self {
-        let mut values = Self { lenient: true, ..Self::default() };
-        counters.iter().for_each(|&(name, count)| values.set(name, count as f64));
-        further.iter().for_each(|&(name, value)| values.set(name, value));
-        values
+    pub(crate) fn fill_for_grant(
+        &mut self,
+        counters: &[(ValueName, i64)],
+        further: &[(ValueName, f64)],
+    ) {
+        self.lenient = true;
+        counters.iter().for_each(|&(name, count)| self.set(name, count as f64));
+        further.iter().for_each(|&(name, value)| self.set(name, value));
     }
 
     /// One of them.
@@ -151,5 +154,11 @@ impl NamedValues {
 /// The number if it is finite, with -0 made 0 so that equal numbers have equal bits.
 #[inline]
 pub(crate) fn finite(value: f64) -> Option<f64> {
-    value.is_finite().then_some(value + 0.0)
+    is_finite(value).then_some(value + 0.0)
+}
+
+/// This takes fewer instructions than `f64::is_finite`.
+#[inline(always)]
+pub(crate) fn is_finite(value: f64) -> bool {
+    value.abs() <= f64::MAX
 }

@@ -1,6 +1,7 @@
 //! Executing: how an instant effect, or one period, changes bases.
 
 use std::borrow::Cow;
+use std::iter;
 
 use definition_kit::Visibility;
 use gameplay_tags::{Tag, TagSet};
@@ -14,9 +15,11 @@ use crate::formula::Read;
 use crate::role::Duty;
 use crate::save::Audiences;
 use crate::step::Step;
+use crate::values::is_finite;
 use crate::{
-    ActorEvent, ActorId, AttributeDefinition, AttributeId, Calculation, CuePhase, EffectDefinition,
-    EffectEvent, Execution, ExecutionContext, GameplayEvent, Op, attribute, in_place,
+    ActorEvent, ActorEventKind, ActorId, AttributeDefinition, AttributeId, Calculation, CuePhase,
+    EffectDefinition, EffectEvent, Execution, ExecutionContext, GameplayEvent, Op, attribute,
+    in_place,
 };
 
 /// One execution of an effect.
@@ -43,7 +46,7 @@ struct Hit {
 impl Hit {
     fn note(&mut self, attribute: &AttributeDefinition, amount: f64) {
         // Cues reach other clients, who must not learn of a hidden attribute.
-        if attribute.visibility() == Visibility::All && amount.is_finite() {
+        if attribute.visibility() == Visibility::All && is_finite(amount) {
             self.first.get_or_insert(amount);
             if attribute.meta {
                 *self.delivered.get_or_insert(0.0) += amount;
@@ -107,7 +110,9 @@ impl<'a> Executing<'a> {
 
     #[inline(always)]
     pub(super) fn announce(&self, step: &mut Step<'_>) {
-        step.emit(ActorEvent::EffectExecuted(self.event));
+        // An iterator has the event copied straight to its place.
+        let event = iter::once_with(|| ActorEvent::EffectExecuted(self.event));
+        step.system.events.emit_all(ActorEventKind::EffectExecuted, event);
     }
 
     #[inline(never)]
@@ -170,7 +175,7 @@ impl<'a> Executing<'a> {
         attribute: AttributeId,
         value: f64,
     ) -> Option<f64> {
-        if value.is_finite() {
+        if is_finite(value) {
             return Some(value);
         }
         if step.view(self.event.target).base(attribute).is_some() {

@@ -1,6 +1,9 @@
 //! One actor's active effects.
 
+use std::slice::from_ref;
+
 use gameplay_tags::__private::search;
+use prefetch_index::prefetch_index;
 use thin_vec::ThinVec;
 
 use super::{Active, Status};
@@ -24,6 +27,9 @@ impl EffectKey {
     }
 }
 
+/// An instance that has ended leaves the list by age at once, if it is among so many of the newest.
+const FEW_TO_MOVE: usize = 8;
+
 /// What a search needs of an instance.
 #[derive(Clone, Copy, Debug)]
 struct Listed {
@@ -33,20 +39,22 @@ struct Listed {
 }
 
 #[derive(Clone, Debug, Default)]
+// What a timer reads comes first.
+#[repr(C)]
 pub(crate) struct Effects {
     /// An instance is large, so it is built and dropped where it lies, and stays there while others come
     /// and go. A slab from a library would copy it in and out.
     instances: Vec<Option<Active>>,
+    /// Oldest first. One that has ended may stay for a while with no key, so that ending many is linear.
+    by_age: Vec<Listed>,
     /// The empty places among those.
     free: ThinVec<EffectKey>,
-    /// Oldest first. One that has ended stays for a while with no key, so that ending many is linear.
-    by_age: Vec<Listed>,
     /// How many are not granted.
     pub(crate) applied: usize,
-    /// Those that have a pool. Oldest first.
-    pub(crate) pools: ThinVec<Serial>,
     /// Those that are immune to effects, or block abilities. Oldest first.
     pub(crate) wards: ThinVec<Serial>,
+    /// Those that have a pool. Oldest first.
+    pub(crate) pools: ThinVec<Serial>,
     /// Those that suppression must judge, in the order that it does.
     pub(crate) watched: ThinVec<(Rank, Serial)>,
 }
@@ -112,6 +120,23 @@ impl Effects {
         Some(Timer { serial, actor: actor.index(), effect })
     }
 
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: EffectKey) {
+        prefetch_index(&self.instances, key.0 as usize);
+    }
+
+    /// Asks memory for the rest of an instance, and for the lists that it is to leave and join.
+    #[inline(always)]
+    pub(crate) fn prefetch_ending(&self, key: EffectKey) {
+        if let Some(Active { spec, expires_at, .. }) = self.at(key) {
+            prefetch_index(from_ref(&spec.context.extras), 0);
+            prefetch_index(from_ref(&spec.source_tags), 0);
+            prefetch_index(from_ref(expires_at), 0);
+        }
+        prefetch_index(&self.by_age, 2);
+        prefetch_index(&self.free, 0);
+    }
+
     /// The effect that a timer was set for, if it is still there.
     #[inline]
     pub(crate) fn timed_by(&mut self, timer: Timer) -> Option<&mut Active> {
@@ -153,18 +178,22 @@ impl Effects {
     pub(crate) fn insert(&mut self, make: impl FnOnce() -> Active) -> (EffectKey, &mut Active) {
         let key = self.free.pop().unwrap_or_else(|| self.add_place());
         let active = in_place::fill(&mut self.instances[key.0 as usize], make());
-        let listed = Listed { serial: active.serial, effect: active.spec.effect, key };
+        let (serial, effect) = (active.serial, active.spec.effect);
         self.applied += usize::from(active.grant.is_none());
-        if self.by_age.last().is_none_or(|newest| newest.serial < listed.serial) {
-            self.by_age.push(listed);
+        if self.by_age.last().is_none_or(|newest| newest.serial < serial) {
+            self.by_age.push(Listed { serial, effect, key });
         } else {
-            list_older(&mut self.by_age, listed);
+            list_older(&mut self.by_age, serial, effect, key);
         }
         (key, active)
     }
 
     #[inline(never)]
     fn add_place(&mut self) -> EffectKey {
+        // There are many short lists of large things, so they grow by a quarter.
+        if self.instances.len() == self.instances.capacity() {
+            self.instances.reserve_exact(1 + self.instances.len() / 4);
+        }
         self.instances.push(None);
         EffectKey(self.instances.len() as u32 - 1)
     }
@@ -178,6 +207,8 @@ impl Effects {
         let count = self.instances.len() - self.free.len();
         if at + 1 == self.by_age.len() {
             self.by_age.pop();
+        } else if at + FEW_TO_MOVE >= self.by_age.len() {
+            self.by_age.remove(at);
         } else if self.by_age.len() > count + count / 4 + 2 {
             self.by_age.retain(|listed| listed.key != EffectKey::NONE);
         }
@@ -196,8 +227,9 @@ impl Effects {
 
 /// Only a load brings back an effect that is not the newest.
 #[inline(never)]
-fn list_older(by_age: &mut Vec<Listed>, listed: Listed) {
-    match search(by_age, listed.serial, |other| other.serial) {
+fn list_older(by_age: &mut Vec<Listed>, serial: Serial, effect: EffectId, key: EffectKey) {
+    let listed = Listed { serial, effect, key };
+    match search(by_age, serial, |other| other.serial) {
         Ok(at) if by_age[at].key == EffectKey::NONE => by_age[at] = listed,
         Ok(at) | Err(at) => by_age.insert(at, listed),
     }
