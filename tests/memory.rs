@@ -11,6 +11,7 @@ mod packs;
 use std::fmt::Write;
 
 use panoply::{ActorId, Application, Content, Realm, Transaction};
+use panoply_cli::scenario::Console;
 
 /// Each fighter has poisoned the next and been cursed by it, and the last two are also the first's foes.
 fn brawl(fighters: usize) -> (Realm, ActorId) {
@@ -52,6 +53,21 @@ fn previews_allocate_the_same_in_a_brawl_of_any_size() {
         calls.map(|call| allocation_counter::measure(call).bytes_total)
     };
     assert_eq!(bytes(1_000), bytes(100));
+}
+
+#[test]
+fn a_scenario_previews_with_the_same_memory_in_a_brawl_of_any_size() {
+    let bytes = |fighters| {
+        let ((mut realm, hero), mut console) = (brawl(fighters), Console::default());
+        console.label("hero", hero);
+        console.run(&mut realm, "label hero.bag belt as belt").unwrap();
+        let preview = || {
+            let told = console.run(&mut realm, "preview equip belt hero.worn").unwrap();
+            assert!(told.contains("-10 -> -15"), "{told}");
+        };
+        allocation_counter::measure(preview).count_total
+    };
+    assert_eq!(bytes(900), bytes(200));
 }
 
 #[test]

@@ -68,6 +68,11 @@ pub(crate) const ALL: &[Pack] = &[
             |level: u64| format!("{level},{}", joined(50, |n| ((n + level) % 10).to_string()));
         format!("Level,{}\n{}", joined(50, |n| format!("curve_{n}")), lines(levels, row))
     }),
+    ("curves of one digit.csv", |curves| {
+        let row =
+            |n: u64| format!("curve_{n},{}", joined(50, |level| ((n + level) % 10).to_string()));
+        format!("Name,{}\n{}", joined(50, |level| level.to_string()), lines(curves, row))
+    }),
     ("broken at the end.toml", |items| {
         lines(items, |n| format!("[items.relic_{n}]\nweight = 1.5\nmax_stack = 20")) + "name = Oops"
     }),
@@ -106,10 +111,5 @@ pub(crate) const DENSE: &[Pack] = &[
     }),
     ("one attribute set.toml", |count| {
         format!("[attribute_sets.Stats]\n{}", lines(count, |n| format!("Stat{n} = {}", n % 200)))
-    }),
-    ("curves of one digit.csv", |curves| {
-        let row =
-            |n: u64| format!("curve_{n},{}", joined(50, |level| ((n + level) % 10).to_string()));
-        format!("Name,{}\n{}", joined(50, |level| level.to_string()), lines(curves, row))
     }),
 ];

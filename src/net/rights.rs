@@ -11,7 +11,7 @@ use crate::{
 };
 use ability_system::__private::{HasValues, ServerOnly};
 
-/// Lets a game allow requests that would otherwise be refused, such as dropping an item. A closure
+/// Lets a game allow requests that would otherwise be refused, such as destroying an item. A closure
 /// can be a policy. Give the same one to the server and to each replica.
 pub trait Policy: Send + Sync + 'static {
     /// Whether to allow the [request](Asker::request). Whatever this allows runs as it stands, so

@@ -55,7 +55,7 @@ impl Realm {
 
     /// Despawns every actor but the `travellers` and those that are linked with them, and hands back
     /// the items of the despawned. Each that stays starts over with what a filter takes of it, as
-    /// in a [respawn](Self::respawn), but its pools are not filled.
+    /// in a [respawn](Self::respawn), but its health and stamina are not filled.
     ///
     /// The clock and the random numbers go on, so no level repeats the rolls of another.
     pub fn change_level(

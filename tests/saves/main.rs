@@ -1,12 +1,12 @@
 //! Saves that each format wrote open for ever, hold what they held, and play on as they did.
 //!
-//! The files in `format-1/scenes` come from the last release that wrote format 1. Never write the
-//! saves again. Change a transcript only when a rule has changed on purpose.
+//! The files in `format-1/scenes` come from the last release that wrote format 1. Never write a
+//! released save again. Change a transcript only when a rule has changed on purpose.
 //!
-//! Until format 2 is released, this writes the files in `format-2` again:
+//! This adds the samples of new scenes to `format-2`:
 //!
 //! ```sh
-//! cargo test --test saves -- --ignored write_the_samples
+//! cargo test --test saves -- --ignored write_the_missing_samples
 //! ```
 
 mod game;
@@ -115,6 +115,6 @@ fn a_binary_save_is_at_most_half_as_large_again_as_in_format_1() {
 
 #[test]
 #[ignore = "it writes files"]
-fn write_the_samples_of_format_2() {
-    samples::write(&folder("format-2"));
+fn write_the_missing_samples() {
+    samples::write_missing(&folder("format-2"));
 }

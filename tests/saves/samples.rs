@@ -22,10 +22,12 @@ pub(crate) fn recorded(folder: &Path, name: &str) -> String {
     fs::read_to_string(folder.join(name).with_extension("txt")).unwrap().replace("\r\n", "\n")
 }
 
-/// Writes every scene, and its transcript, with this build.
-pub(crate) fn write(folder: &Path) {
-    fs::create_dir_all(folder).unwrap();
+/// Writes each scene that has no sample yet, and its transcript, with this build.
+pub(crate) fn write_missing(folder: &Path) {
     for (name, bytes) in scenes::samples() {
+        if folder.join(&name).exists() {
+            continue;
+        }
         fs::write(folder.join(&name).with_extension("txt"), transcript::of(&name, &bytes)).unwrap();
         fs::write(folder.join(name), bytes).unwrap();
     }

@@ -37,7 +37,7 @@ pub(crate) const COMMANDS: &[Form] = &[
     form("wait-for ACTOR ABILITY", "Lets time pass until a cooldown is over"),
     form("spawn LABEL ARCHETYPE", "Makes an actor"),
     form("despawn ACTOR", "Removes an actor and what it carries"),
-    form("respawn ACTOR", "Starts an actor over, with its progress and full pools"),
+    form("respawn ACTOR", "Starts an actor over, with its progress, and full health and stamina"),
     form("change-level [ACTOR]...", "Removes every other actor, and starts these over"),
     form("set-archetype ACTOR ARCHETYPE", "Names its archetype, and gives what it lacks"),
     form("link OWNER ACTOR", "Makes an owner's items grant to an actor"),

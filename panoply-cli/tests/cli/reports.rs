@@ -1,6 +1,6 @@
 //! What `show`, `explain`, `why` and `preview` print.
 
-use crate::support::{assert_mentions, on_starter};
+use crate::support::{Desk, assert_mentions, on_starter};
 
 const ARMED: &str = "give hero.worn war_belt as belt
     add-affix belt mighty Might=6
@@ -54,4 +54,38 @@ fn a_preview_tells_what_would_change_and_changes_nothing() {
 #[test]
 fn a_preview_of_a_refusal_fails_nothing() {
     assert_mentions(&printed("preview equip gem hero.worn"), ["would be refused", "not_accepted"]);
+}
+
+/// Ada's belt weakens Bo through her curse, and is on offer to Cy.
+const ENTANGLED: &str = r#"+++
+attribute_sets.Combat = { Might = 10, Armor = 0 }
+containers.backpack = { type = "Bag", slots = 4 }
+containers.paperdoll = { type = "Doll", state = "Equipped", slots = 1 }
+items.belt.bonuses = { Might = 5 }
+effects.curse = { duration = 9, modifiers = [{ attribute = "Armor", value = "-source.Might" }] }
+actors.hero = { attribute_sets = ["Combat"], containers = { bag = "backpack", worn = "paperdoll" } }
+actors.ghost = {}
++++
+spawn ada hero
+spawn bo hero
+spawn cy hero
+spawn di ghost
+give ada.bag belt as belt
+apply bo curse source=ada
+trade ada.bag cy.bag
+offer belt
+accept cy
+"#;
+
+#[test]
+fn a_preview_tells_just_what_the_command_then_does_to_others_too() {
+    let play = |line: &str| Desk::new().piping(format!("{ENTANGLED}{line}\n"), &["play"]);
+    let before = play("");
+    assert_eq!(before.stderr, "");
+    let told = |line: &str| play(line).stdout[before.stdout.len()..].to_owned();
+    for command in ["equip belt ada.worn", "move belt bo.bag", "give cy.worn belt as sash"] {
+        assert_eq!(told(&format!("preview {command}")), told(command));
+    }
+    assert_mentions(&told("preview equip belt ada.worn"), ["-10 -> -15", "accepted -> open"]);
+    assert_mentions(&told("preview move belt di.bag"), ["no_such_container"]);
 }
