@@ -26,7 +26,10 @@ armored_echo = { duration = 1, on_expire = ["armored_echo"], modifiers = [{ attr
 type Case = (&'static str, u64, fn(u64) -> Duration);
 
 const CASES: &[Case] = &[
-    ("spawn in `play`", 10_000, spawn_in_play),
+    ("spawn in `play`", 10_000, |actors| play(actors, |n| format!("spawn hero{n} adventurer\n"))),
+    ("spawn and give in `play`", 2_000, |actors| {
+        play(actors, |n| format!("spawn hero{n} adventurer\ngive hero{n}.bag ruby\n"))
+    }),
     ("give full stacks to one container", 65_000, give_stacks),
     ("link owners to one actor", 40_000, link_owners),
     ("end play with many grants", 65_000, |items| {
@@ -71,8 +74,8 @@ fn hoarder() -> (Realm, ActorId) {
     (realm, hoarder)
 }
 
-fn spawn_in_play(actors: u64) -> Duration {
-    let lines = String::from_iter((0..actors).map(|n| format!("spawn hero{n} adventurer\n")));
+fn play(actors: u64, lines: fn(u64) -> String) -> Duration {
+    let lines = String::from_iter((0..actors).map(lines));
     let mut play = Command::new(std::env::current_exe().unwrap());
     play.arg("play").stdin(Stdio::piped()).stdout(Stdio::null());
     timed(|| {

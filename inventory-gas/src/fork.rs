@@ -81,9 +81,11 @@ pub fn excerpt_for(
     system: &AbilitySystem,
     transaction: &Transaction,
 ) -> (LinkedInventory, AbilitySystem) {
-    let (_, linked, tried) = Fork::of(real, system, real.owners_in(transaction))
+    // The try may end without one of these, as it does once it has emptied a heap on the ground.
+    let mut owners = real.owners_in(transaction);
+    let (_, linked, tried) = Fork::of(real, system, owners.clone())
         .try_out(|linked, system| linked.commit(system, transaction));
-    let mut owners = Vec::from_iter(linked.inventory.owners());
+    owners.extend(linked.inventory.owners());
     // These count even if they lack the container, so that the refusal is the same.
     let containers = transaction.operations().iter().flat_map(Operation::containers);
     owners.extend(containers.filter_map(|it| Some(it.id()?.owner_and_name()?.0)));

@@ -18,6 +18,8 @@ enraged = { duration = 2, grants_tags = ["State.Enraged"] }
 rage = { duration = 6, period = 0.5, modifiers = [{ attribute = "IncomingDamage", value = "if(target.has(State.Enraged), 3, 0)" }] }
 broken = { duration = 2, period = 0.5, modifiers = [{ attribute = "Health", value = "0 / (level - 1)" }] }
 fickle = { duration = 5, period = 0.5, modifiers = [{ attribute = "Stamina", value = "-floor(rand() * 1.3)" }] }
+aegis = { duration = 4, modifiers = [{ attribute = "MaxShield", value = 9 }, { attribute = "Shield", value = 9 }] }
+venom = { duration = 4, period = 0.5, modifiers = [{ attribute = "IncomingDamage", value = 1 }] }
 leech = { duration = 5, period = 0.5, modifiers = [{ attribute = "Stamina", value = "min(0, source.Health - 90)" }] }
 
 [actors.troll]
@@ -34,7 +36,7 @@ impl AttributeHooks for Deaf {}
 fn hooks_that_do_nothing_change_no_event() {
     let effects = [
         "vigor", "sealed", "tired", "revived", "hurt", "enraged", "rage", "broken", "fickle",
-        "leech",
+        "leech", "aegis", "venom",
     ];
     let events = |content: Content| {
         let (mut realm, mut dice) = (Realm::new(content.clone()), Realm::new(content));

@@ -119,9 +119,18 @@ impl Cell {
         if self.entries.len() == self.entries.capacity() {
             self.entries.reserve_exact(1 + self.entries.len() / 4);
         }
-        let at = self.entries.iter().take_while(|entry| entry.comes_before(new)).count();
+        let at = if self.entries.len() > MANY {
+            self.place_among_many(new)
+        } else {
+            self.entries.iter().take_while(|entry| entry.comes_before(new)).count()
+        };
         self.entries.insert(at, *new);
         self.is_independent &= self.entries.len() <= FEW;
+    }
+
+    #[cold]
+    fn place_among_many(&self, new: &Entry) -> usize {
+        self.entries.partition_point(|entry| entry.comes_before(new))
     }
 
     #[inline(never)]

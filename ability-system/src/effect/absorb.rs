@@ -25,6 +25,8 @@ pub(crate) fn absorb(
     tags: &TagSet,
     emptied: &mut Vec<Serial>,
 ) -> f64 {
+    // This moves the actor's version on even if it has no pool, so a period that deals damage never
+    // idles, though it may change no base.
     let effects = &mut system.actors[actor].effects;
     for position in 0..effects.pools.len() {
         if let Some(active) = effects.get_mut(effects.pools[position])

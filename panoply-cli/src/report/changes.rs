@@ -48,6 +48,11 @@ impl Snapshot {
         Self::of_actors(world, world.realm.system().actors())
     }
 
+    /// The same for just some actors and their items.
+    pub(crate) fn of_some(world: &World, actors: &[ActorId]) -> Self {
+        Self::of_actors(world, actors.iter().filter_map(|&id| world.realm.actor(id).ok()))
+    }
+
     fn of_actors<'a>(world: &World, actors: impl Iterator<Item = ActorView<'a>>) -> Self {
         let mut subjects = BTreeMap::new();
         for actor in actors {
@@ -64,10 +69,9 @@ impl Snapshot {
         self.changes_to(&Self::of(now), now)
     }
 
-    /// The same for a command that has done nothing but spawn the actor with this label.
-    pub(crate) fn arrival(now: &World, label: &str) -> String {
-        let actor = now.realm.actor(now.labels.actor(label));
-        Self(BTreeMap::new()).changes_to(&Self::of_actors(now, actor.into_iter()), now)
+    /// The same for a command that has reached only these actors.
+    pub(crate) fn changes_of_some(&self, now: &World, actors: &[ActorId]) -> String {
+        self.changes_to(&Self::of_some(now, actors), now)
     }
 
     fn changes_to(&self, after: &Self, now: &World) -> String {

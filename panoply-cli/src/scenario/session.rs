@@ -14,7 +14,7 @@ use super::stage::Stage;
 use super::statement::{ContentSource, Statement};
 use super::world::World;
 use super::{ErrorKind, Failure, Fault, Refusal};
-use crate::report;
+use crate::report::{self, Snapshot};
 
 #[derive(Debug)]
 pub(crate) struct Session {
@@ -135,9 +135,18 @@ impl Session {
             && let Some(label) =
                 phrase.spawned().filter(|&it| self.world.labels.actors.get(it).is_none())
         {
-            return Ok(self.execute(command)? + &report::Snapshot::arrival(&self.world, label));
+            let (nobody, printed) = (Snapshot::of_some(&self.world, &[]), self.execute(command)?);
+            let newcomer = [self.world.labels.actor(label)];
+            return Ok(printed + &nobody.changes_of_some(&self.world, &newcomer));
         }
-        let before = report::Snapshot::of(&self.world);
+        if let Statement::Item(phrase) = command
+            && let Ok(copy) = self.world.excerpt_for(std::slice::from_ref(phrase))
+        {
+            let reached = Vec::from_iter(copy.realm.system().actors().map(|actor| actor.id()));
+            let before = Snapshot::of_some(&self.world, &reached);
+            return Ok(self.execute(command)? + &before.changes_of_some(&self.world, &reached));
+        }
+        let before = Snapshot::of(&self.world);
         Ok(self.execute(command)? + &before.changes(&self.world))
     }
 
@@ -196,7 +205,7 @@ fn changes_by(
     mut copy: World,
     command: impl FnOnce(&mut World) -> Result<(), Refusal>,
 ) -> Result<String, Refusal> {
-    let before = report::Snapshot::of(&copy);
+    let before = Snapshot::of(&copy);
     command(&mut copy).map(|()| before.changes(&copy))
 }
 

@@ -65,6 +65,7 @@ items.belt.bonuses = { Might = 5 }
 effects.curse = { duration = 9, modifiers = [{ attribute = "Armor", value = "-source.Might" }] }
 actors.hero = { attribute_sets = ["Combat"], containers = { bag = "backpack", worn = "paperdoll" } }
 actors.ghost = {}
+actors.ground = { ability_system = false, containers = { heap = "backpack" } }
 +++
 spawn ada hero
 spawn bo hero
@@ -75,6 +76,8 @@ apply bo curse source=ada
 trade ada.bag cy.bag
 offer belt
 accept cy
+give bo.bag belt as spare
+drop-on-ground spare as heap
 "#;
 
 #[test]
@@ -83,9 +86,17 @@ fn a_preview_tells_just_what_the_command_then_does_to_others_too() {
     let before = play("");
     assert_eq!(before.stderr, "");
     let told = |line: &str| play(line).stdout[before.stdout.len()..].to_owned();
-    for command in ["equip belt ada.worn", "move belt bo.bag", "give cy.worn belt as sash"] {
+    for command in [
+        "equip belt ada.worn",
+        "move belt bo.bag",
+        "give cy.worn belt as sash",
+        "move spare bo.bag",
+    ] {
         assert_eq!(told(&format!("preview {command}")), told(command));
+        // What a loop has changed is found by a look at the whole realm.
+        assert_eq!(told(&format!("repeat 1\n{command}\nend")), told(command));
     }
     assert_mentions(&told("preview equip belt ada.worn"), ["-10 -> -15", "accepted -> open"]);
+    assert_mentions(&told("preview move spare bo.bag"), ["heap", "gone"]);
     assert_mentions(&told("preview move belt di.bag"), ["no_such_container"]);
 }

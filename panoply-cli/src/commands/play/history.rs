@@ -22,27 +22,28 @@ struct Step {
     line: String,
     is_in_transaction: bool,
     copy: Rc<Moment>,
-    /// The spawns between that copy and this step. A copy for each would make many spawns quadratic.
-    spawns: Option<Rc<Spawn>>,
+    /// The spawns and item commands between that copy and this step, which an `undo` does again. A copy
+    /// for each would make it quadratic to fill a world.
+    replays: Option<Rc<Replay>>,
 }
 
-/// The line of a spawn, and the spawns before it.
-struct Spawn {
+/// Such a line, and those before it.
+struct Replay {
     line: String,
-    earlier: Option<Rc<Spawn>>,
+    earlier: Option<Rc<Replay>>,
     count: usize,
 }
 
-/// So many spawns share one copy. It bounds the work of an `undo`.
-const MOST_SPAWNS: usize = 1000;
+/// So many of them share one copy. It bounds the work of an `undo`.
+const MOST_REPLAYS: usize = 1000;
 
 #[derive(Default)]
 pub(super) struct History {
     steps: VecDeque<Step>,
     /// The step that is being typed, which may take several lines.
     next: Option<Step>,
-    /// The step of the line before, if that was a spawn.
-    last_spawn: Option<Step>,
+    /// The step of the line before, if that can be done again.
+    last_replayable: Option<Step>,
     /// Whether a step was taken with a client connected.
     is_cut_off: bool,
 }
@@ -59,13 +60,14 @@ impl History {
         }
         let (line, is_in_transaction) = (line.trim().into(), parser.is_in_transaction());
         let replayed =
-            self.last_spawn.take().map(|Step { line, copy, spawns: earlier, .. }| {
-                let count = earlier.as_ref().map_or(1, |spawn| spawn.count + 1);
-                (copy, Some(Rc::new(Spawn { line, earlier, count })))
+            self.last_replayable.take().map(|Step { line, copy, replays: earlier, .. }| {
+                let count = earlier.as_ref().map_or(1, |replay| replay.count + 1);
+                (copy, Some(Rc::new(Replay { line, earlier, count })))
             });
-        let replayed = replayed.filter(|it| it.1.as_ref().is_some_and(|it| it.count < MOST_SPAWNS));
+        let replayed =
+            replayed.filter(|it| it.1.as_ref().is_some_and(|it| it.count < MOST_REPLAYS));
         let way_back = replayed.or_else(|| Some((Rc::new(session.moment(parser)?), None)));
-        self.next = way_back.map(|(copy, spawns)| Step { line, is_in_transaction, copy, spawns });
+        self.next = way_back.map(|(copy, replays)| Step { line, is_in_transaction, copy, replays });
     }
 
     /// A command that changed nothing, such as a query or a refused one, is no step.
@@ -74,8 +76,9 @@ impl History {
             self.is_cut_off |= is_a_step;
             return;
         };
-        if matches!(command, Statement::Act(phrase) if phrase.spawned().is_some()) {
-            self.last_spawn = Some(next.clone());
+        let is_spawn = matches!(command, Statement::Act(phrase) if phrase.spawned().is_some());
+        if is_spawn || matches!(command, Statement::Item(_)) {
+            self.last_replayable = Some(next.clone());
         }
         if next.is_in_transaction && !parser.is_in_transaction() {
             // From `begin` to `commit` is one step, or none if the transaction was refused.
@@ -98,13 +101,13 @@ impl History {
             return Err(refuse("what was done with a client connected cannot be undone"));
         }
         let step = self.next.take_if(|_| parser.is_in_loop()).or_else(|| self.steps.pop_back());
-        let Step { line, copy, spawns, .. } =
+        let Step { line, copy, replays, .. } =
             step.ok_or_else(|| refuse("there is nothing to undo"))?;
-        self.last_spawn = None;
+        self.last_replayable = None;
         session.rewind(parser, Rc::unwrap_or_clone(copy));
-        let spawns =
-            Vec::from_iter(successors(spawns.as_deref(), |spawn| spawn.earlier.as_deref()));
-        spawns.iter().rev().for_each(|spawn| session.replay(parser, &spawn.line));
+        let replays =
+            Vec::from_iter(successors(replays.as_deref(), |replay| replay.earlier.as_deref()));
+        replays.iter().rev().for_each(|replay| session.replay(parser, &replay.line));
         Ok(line)
     }
 }
